@@ -1,0 +1,1 @@
+"""The `barlang` program: one module for each command, or family of commands."""

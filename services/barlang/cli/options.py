@@ -1,0 +1,63 @@
+"""Settings as flags, and the argument types that commands share."""
+
+import argparse
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+
+from barlang_shared.game.names import clean_name
+from barlang_shared.settings import Settings, flag, load_settings
+
+# What a command does with its arguments. It returns the exit status, or None for 0.
+Action = Callable[[Namespace], int | None]
+
+BROKER_SETTINGS = ("redis_url", "namespace")
+ROSTER_SETTINGS = ("encoding", "strategy_file")
+
+_PREFIX = "setting_"
+
+
+def add_settings(parser: ArgumentParser, *settings: str) -> None:
+    group = parser.add_argument_group(
+        "settings", "Each is also a variable or a line in .env: --log-dir is BARLANG_LOG_DIR."
+    )
+    for setting in settings:
+        field = Settings.model_fields[setting]
+        dest, text = _PREFIX + setting, field.description
+        if field.annotation is bool:
+            group.add_argument(
+                flag(setting), dest=dest, action=argparse.BooleanOptionalAction, help=text
+            )
+        else:
+            default = "" if field.default is None else f" (default: {field.default})"
+            value = setting.rpartition("_")[2].upper()
+            group.add_argument(flag(setting), dest=dest, metavar=value, help=f"{text}{default}")
+
+
+def given_settings(args: Namespace) -> dict[str, str | bool]:
+    """The settings that came as flags."""
+    return {
+        dest.removeprefix(_PREFIX): value
+        for dest, value in vars(args).items()
+        if dest.startswith(_PREFIX) and value is not None
+    }
+
+
+def settings_of(args: Namespace) -> Settings:
+    return load_settings(**given_settings(args))
+
+
+def whole_number(least: int, most: int | None = None) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if text.isdecimal() and least <= int(text) <= (int(text) if most is None else most):
+            return int(text)
+        bounds = f"of at least {least}" if most is None else f"from {least} to {most:,}"
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number {bounds}")
+
+    return parse
+
+
+def name(text: str) -> str:
+    try:
+        return clean_name(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None

@@ -1,0 +1,26 @@
+"""Chance, derived from where and when it is needed.
+
+No generator state is stored, so any process, after any crash, plays a step the same way. A hash
+is also cheaper to start than `random.Random`, and does not change with the Python version.
+"""
+
+from collections.abc import Callable, Iterator
+from hashlib import blake2b
+from itertools import chain
+from struct import Struct
+
+# Each call gives a whole number in range(ROLLS).
+Chance = Callable[[], int]
+ROLLS = 1 << 32
+
+_sixteen_rolls = Struct("<16I").unpack
+
+
+def derive_chance(seed: int, day: int, tick: int, owner: str) -> Chance:
+    return chain.from_iterable(_blocks(f"{seed}/{day}/{tick}/{owner}".encode())).__next__
+
+
+def _blocks(block: bytes) -> Iterator[tuple[int, ...]]:
+    while True:
+        block = blake2b(block).digest()
+        yield _sixteen_rolls(block)

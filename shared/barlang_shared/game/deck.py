@@ -1,0 +1,36 @@
+"""The deck."""
+
+from barlang_shared.game.chance import Chance
+
+CARDS = range(1, 12)
+COPIES_PER_PLAYER = 2
+
+_ONE_OF_EACH = list(CARDS)
+
+
+class EmptyDeck(Exception):
+    """There is no card left to draw."""
+
+
+class Deck:
+    """`copies` cards of each value, drawn from the top until it is shuffled."""
+
+    __slots__ = ("_chance", "cards")
+
+    def __init__(self, copies: int) -> None:
+        self.cards = _ONE_OF_EACH * copies
+        self._chance: Chance = _top
+
+    def shuffle(self, chance: Chance) -> None:
+        """Shuffle lazily, by drawing from a random place: a round uses few of the cards."""
+        self._chance = chance
+
+    def draw(self) -> int:
+        cards = self.cards
+        if not cards:
+            raise EmptyDeck
+        return cards.pop(self._chance() % len(cards))
+
+
+def _top() -> int:
+    return 0

@@ -1,0 +1,127 @@
+"""Players, honest or not. A player and their wallet are in one place at a time."""
+
+from collections.abc import Callable
+from typing import ClassVar, TypeVar
+
+import msgspec
+
+from barlang_shared.game.chance import ROLLS, Chance
+from barlang_shared.game.hand import BEST_TOTAL, NATURAL_TOTALS, strength
+from barlang_shared.game.money import Money
+from barlang_shared.game.strategy import STRATEGIES, Seat, Turn
+
+# After n ticks without a game, a player stands up with a chance of n / (n + PATIENCE).
+PATIENCE = 3
+
+_View = TypeVar("_View", Seat, Turn)
+
+
+class StrategyFailed(Exception):
+    """A strategy raised, or answered illegally.
+
+    Only an error's type is kept: its text may differ from one process to the next.
+    """
+
+    def __init__(self, decision: str, error: BaseException | None = None) -> None:
+        self.decision = decision
+        self.error = None if error is None else type(error).__name__
+
+
+class Player(msgspec.Struct, tag="player", omit_defaults=True, gc=False):
+    cheater: ClassVar[bool] = False
+
+    name: str
+    wallet: Money
+    strategy: str = ""
+    """Empty until the door, for one who plays by the den's default."""
+    brought: Money = 0
+    boredom: int = 0
+    cards: tuple[int, ...] = ()
+    total: int = 0
+
+    def admit(self, default_strategy: str) -> None:
+        self.strategy = self.strategy or default_strategy
+        self.brought = self.wallet
+
+    def send_home(self) -> Money:
+        """Leave the den, and take the wallet along."""
+        wallet, self.wallet = self.wallet, 0
+        return wallet
+
+    def wants_to_sit(self, seat: Seat) -> bool:
+        return self.wallet >= seat.ante and _ask("sits", STRATEGIES[self.strategy].sits, seat)
+
+    def wants_to_join(self, seat: Seat) -> bool:
+        return self.wallet >= seat.ante and _ask("joins", STRATEGIES[self.strategy].joins, seat)
+
+    def wants_card(self, turn: Turn) -> bool:
+        return self.wallet >= turn.card_price and _ask("buys", STRATEGIES[self.strategy].buys, turn)
+
+    def wants_to_leave(self, seat: Seat) -> bool:
+        return _ask("leaves", STRATEGIES[self.strategy].leaves, seat)
+
+    def card_to_swap(self, turn: Turn) -> int | None:
+        if self.wallet < turn.swap_price:
+            return None
+        strategy = STRATEGIES[self.strategy]
+        try:
+            card = strategy.swaps(turn)
+        except (Exception, SystemExit) as error:
+            raise StrategyFailed("swaps", error) from error
+        if card is None or (type(card) is int and card in self.cards):
+            return card
+        raise StrategyFailed("swaps")
+
+    def take_card(self, card: int) -> None:
+        self.cards += (card,)
+        self.total += card
+
+    def give_up_card(self, card: int) -> None:
+        place = self.cards.index(card)
+        self.cards = self.cards[:place] + self.cards[place + 1 :]
+        self.total -= card
+
+    def declare(self, chance: Chance, cheat_rate: float) -> int:
+        return self.total
+
+    def end_round(self) -> None:
+        self.cards, self.total, self.boredom = (), 0, 0
+
+    def pay(self, amount: Money) -> None:
+        self.wallet -= amount
+
+    def collect(self, amount: Money) -> None:
+        self.wallet += amount
+
+    def get_bored(self, chance: Chance) -> bool:
+        """Wait one more tick for a game. True if that was one too many."""
+        self.boredom += 1
+        return chance() % (self.boredom + PATIENCE) < self.boredom
+
+    def stand_up(self) -> None:
+        self.boredom = 0
+
+
+class Cheater(Player, tag="cheater"):
+    cheater: ClassVar[bool] = True
+
+    def declare(self, chance: Chance, cheat_rate: float) -> int:
+        cards = len(self.cards)
+        if strength(self.total, cards) >= BEST_TOTAL or chance() >= cheat_rate * ROLLS:
+            return self.total
+        # Everybody sees the number of cards, and 22 from more than two would lose.
+        return NATURAL_TOTALS[chance() % 2] if cards == 2 else BEST_TOTAL
+
+
+# What a message or a stored state may hold: the decoder needs each kind named.
+AnyPlayer = Player | Cheater
+
+
+def _ask(decision: str, decide: Callable[[_View], bool], view: _View) -> bool:
+    try:
+        answer = decide(view)
+    except (Exception, SystemExit) as error:
+        raise StrategyFailed(decision, error) from error
+    if answer is True or answer is False:
+        return answer
+    raise StrategyFailed(decision)

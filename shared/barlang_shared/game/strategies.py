@@ -1,0 +1,82 @@
+"""The strategies that come with the den."""
+
+from barlang_shared.game.hand import BEST_TOTAL, LOSING, LOWEST_WINNING, strength
+from barlang_shared.game.money import Money
+from barlang_shared.game.odds import WHOLE_POT, best_swap, worth_of_buying
+from barlang_shared.game.strategy import Seat, Strategy, Turn, register
+
+DEFAULT_STRATEGY = "sensible"
+
+
+@register("threshold")
+class Threshold(Strategy):
+    """Always joins, buys below 17, never swaps, never leaves by choice."""
+
+
+@register(DEFAULT_STRATEGY)
+class Sensible(Strategy):
+    """Buys below 17, swaps where the pot pays for it, likes company, and moves on at times."""
+
+    def sits(self, seat: Seat) -> bool:
+        return seat.whim < (0.9 if seat.others else 0.5)
+
+    def joins(self, seat: Seat) -> bool:
+        # Most hands need a third card, so without its price a round is a long shot.
+        return seat.wallet >= seat.ante + seat.card_price or seat.whim < 0.5
+
+    def swaps(self, turn: Turn) -> int | None:
+        card, after, now = best_swap(turn.cards, turn.rivals)
+        pot, price = turn.pot, turn.swap_price
+        return card if after * (pot + price) - price * WHOLE_POT > now * pot else None
+
+    def leaves(self, seat: Seat) -> bool:
+        return seat.whim > (0.95 if 2 * seat.wallet < seat.brought else 0.99)
+
+
+@register("odds")
+class Odds(Strategy):
+    """Works out what holding, a card and a swap are each worth, and takes the best."""
+
+    def buys(self, turn: Turn) -> bool:
+        _, swapping, holding = _swap_or_hold(turn)
+        buying = worth_of_buying(turn.total, _final_pot(turn), turn.card_price, turn.rivals)
+        return buying > holding and (buying >= swapping or turn.wallet < turn.swap_price)
+
+    def swaps(self, turn: Turn) -> int | None:
+        card, swapping, holding = _swap_or_hold(turn)
+        return card if swapping > holding else None
+
+
+def _final_pot(turn: Turn) -> Money:
+    """A rival who has yet to play buys about four cards in three rounds."""
+    return turn.pot + turn.to_play * turn.card_price * 4 // 3
+
+
+def _swap_or_hold(turn: Turn) -> tuple[int, int, int]:
+    card, after, now = best_swap(turn.cards, turn.rivals)
+    pot, price = _final_pot(turn), turn.swap_price
+    return card, after * (pot + price) - price * WHOLE_POT, now * pot
+
+
+@register("timid")
+class Timid(Strategy):
+    """Buys only while no card can take the hand over 21, and prefers a referee's table."""
+
+    def sits(self, seat: Seat) -> bool:
+        return seat.referee or seat.whim < 0.2
+
+    def buys(self, turn: Turn) -> bool:
+        return turn.total + 11 <= BEST_TOTAL
+
+
+@register("bold")
+class Bold(Strategy):
+    """Buys up to 19, and swaps whenever the hand is lost, whatever the pot."""
+
+    def buys(self, turn: Turn) -> bool:
+        return turn.total < LOWEST_WINNING + 2
+
+    def swaps(self, turn: Turn) -> int | None:
+        if strength(turn.total, len(turn.cards)) == LOSING:
+            return best_swap(turn.cards, turn.rivals)[0]
+        return None

@@ -1,0 +1,103 @@
+"""How a player decides: what they can see, and the five questions that they answer."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import msgspec
+
+from barlang_shared.errors import BadInput, BarlangError
+from barlang_shared.game.hand import LOWEST_WINNING
+from barlang_shared.game.money import Money
+
+
+class Seat(msgspec.Struct, frozen=True, gc=False):
+    """A table as one player sees it between rounds. Money is in units of `DOLLAR`."""
+
+    wallet: Money
+    brought: Money
+    """The wallet at the door."""
+    ante: Money
+    card_price: Money
+    others: int
+    """How many others sit here."""
+    referee: bool
+    whim: float
+    """From 0 up to 1, given by the seed: the only chance that a strategy may use."""
+
+
+class Turn(msgspec.Struct, frozen=True, gc=False):
+    """A round as one player sees it in their turn. Money is in units of `DOLLAR`."""
+
+    cards: tuple[int, ...]
+    total: int
+    wallet: Money
+    pot: Money
+    card_price: Money
+    swap_price: Money
+    rivals: int
+    """How many others joined the round."""
+    to_play: int
+    """How many of them have yet to take their turn."""
+    whim: float
+
+
+class Strategy:
+    """Always joins, buys below 17, never swaps and never leaves. Override what should differ.
+
+    One instance answers for every player in every process, so an answer must follow from the
+    argument alone. A player is only asked about what they can pay for.
+    """
+
+    def sits(self, seat: Seat) -> bool:
+        return True
+
+    def joins(self, seat: Seat) -> bool:
+        return True
+
+    def buys(self, turn: Turn) -> bool:
+        return turn.total < LOWEST_WINNING
+
+    def swaps(self, turn: Turn) -> int | None:
+        """The value of the card to give up, or None to keep the hand."""
+        return None
+
+    def leaves(self, seat: Seat) -> bool:
+        return False
+
+
+class UnknownStrategy(BarlangError):
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f"the strategy {name!r} is not known here: name the file that defines it in "
+            "BARLANG_STRATEGY_FILE, and start this process again"
+        )
+
+
+class _Registry(dict[str, Strategy]):
+    def __missing__(self, name: str) -> Strategy:
+        raise UnknownStrategy(name)
+
+
+# Rosters and messages carry only these names, so neither can make a process import code.
+STRATEGIES = _Registry()
+
+_S = TypeVar("_S", bound=type[Strategy])
+
+
+def register(name: str) -> Callable[[_S], _S]:
+    """Make a `Strategy` class known by a name of lower-case letters, digits, `-` and `_`."""
+    if not (name.replace("-", "_").isidentifier() and name == name.lower()):
+        raise BadInput(f"the strategy name {name!r} may hold only small letters, digits, - and _")
+
+    def add(kind: _S) -> _S:
+        known = STRATEGIES.get(name)
+        if known and _origin(type(known)) != _origin(kind):
+            raise BadInput(f"the strategy name {name!r} is taken: choose another")
+        STRATEGIES[name] = kind()
+        return kind
+
+    return add
+
+
+def _origin(kind: type) -> tuple[str, str]:
+    return kind.__module__, kind.__qualname__

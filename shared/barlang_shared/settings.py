@@ -1,0 +1,191 @@
+"""Every setting: a `BARLANG_*` variable, a line in `.env`, or a flag."""
+
+import math
+import runpy
+import secrets
+from collections.abc import Iterable
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from barlang_shared.errors import BadInput
+from barlang_shared.game.money import MAX_DOLLARS, from_dollars
+from barlang_shared.game.names import printable
+from barlang_shared.game.rules import MIN_PLAYERS, TICK_MINUTES, Charter, Hire, Rules
+from barlang_shared.game.strategies import DEFAULT_STRATEGY
+from barlang_shared.game.strategy import STRATEGIES
+
+DEFAULT_REDIS_URL = "redis://127.0.0.1:6379/0"
+
+Dollars = Annotated[Decimal, Field(ge=0, le=MAX_DOLLARS, decimal_places=2)]
+
+# The settings that shape a day's play.
+GAME_SETTINGS = (
+    "capacity",
+    "reserve",
+    "till",
+    "min_till",
+    "ante",
+    "card_price",
+    "swap_price",
+    "cheat_rate",
+    "hours",
+    "strategy",
+)
+
+
+class Settings(BaseSettings):
+    # honcho reads the same .env, so it may hold other programs' variables.
+    model_config = SettingsConfigDict(
+        env_prefix="BARLANG_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        frozen=True,
+    )
+
+    redis_url: SecretStr | None = Field(
+        None, description=f"the broker (default: REDIS_URL, else {DEFAULT_REDIS_URL})"
+    )
+    common_redis_url: SecretStr | None = Field(None, validation_alias="REDIS_URL")
+    namespace: str = Field(
+        "barlang", pattern=r"^[A-Za-z0-9_.-]{1,64}$", description="the prefix of every Redis key"
+    )
+    bind: str | None = Field(
+        None, description="an address for the broker to listen on beside loopback; needs a password"
+    )
+    data_dir: Path = Field(Path("data"), description="where the broker keeps its data")
+    log_dir: Path | None = Field(
+        None, description="where the logs go (default: logs when served, logs/run in run)"
+    )
+    lang: Literal["en", "hu"] = Field("en", description="the language of the log: en or hu")
+    quiet: bool = Field(False, description="do not print every event")
+    encoding: str | None = Field(
+        None, description="the encoding of player and dealer files (default: detected)"
+    )
+    dealers: Path | None = Field(None, description="the dealer file: the staff of a new den")
+    seed: int | None = Field(
+        None, gt=-(2**63), lt=2**63, description="the same seed plays the same (default: random)"
+    )
+    tick_seconds: float | None = Field(
+        None,
+        ge=0,
+        le=3600,
+        description="real seconds a tick; 0 is flat out (default: 2 when served, 0 in run)",
+    )
+    capacity: int = Field(20, ge=MIN_PLAYERS, le=100_000, description="players in the room")
+    reserve: Dollars = Field(Decimal(10_000), description="the den's money at its founding")
+    till: Dollars = Field(Decimal(200), description="a table's opening till")
+    min_till: Dollars = Field(Decimal(20), description="a table with less than this closes")
+    ante: Dollars = Field(Decimal(5), description="the price of the first two cards")
+    card_price: Dollars = Field(Decimal(3), description="the price of a further card")
+    swap_price: Dollars = Field(Decimal(10), description="the price of a swap")
+    cheat_rate: float = Field(0.1, ge=0, le=1, description="how often a cheater lies, 0 to 1")
+    hours: Decimal = Field(Decimal(8), gt=0, le=100_000, description="the length of a day")
+    strategy: str = Field(DEFAULT_STRATEGY, description="how players without their own decide")
+    strategy_file: Path | None = Field(None, description="a Python file with more strategies")
+
+    @field_validator("redis_url", "common_redis_url")
+    @classmethod
+    def _is_redis_url(cls, url: SecretStr | None) -> SecretStr | None:
+        if url is None:
+            return None
+        try:
+            parts = urlsplit(url.get_secret_value())
+            tcp = parts.scheme in ("redis", "rediss") and parts.hostname and parts.port != 0
+            database = parts.path.strip("/")
+            valid = (tcp and (not database or database.isdecimal())) or parts.scheme == "unix"
+        except ValueError:  # Its text could quote a part of the password.
+            valid = False
+        if not valid:
+            raise ValueError(
+                "should look like redis://[:password@]host:port/0 or rediss://..., "
+                "with any of / ? # @ in the password percent-encoded"
+            )
+        return url
+
+    @model_validator(mode="after")
+    def _can_fund_a_table(self) -> Self:
+        till = f"{label('till')} is {self.till}"
+        if self.till < self.min_till:
+            raise ValueError(f"{till}, under {label('min_till')} of {self.min_till}: raise it")
+        if self.till > self.reserve:
+            raise ValueError(f"{till}, over {label('reserve')} of {self.reserve}: lower it")
+        return self
+
+    @property
+    def broker_url(self) -> str:
+        """With its password: never print it."""
+        url = self.redis_url or self.common_redis_url
+        return url.get_secret_value() if url else DEFAULT_REDIS_URL
+
+    @property
+    def served_log_dir(self) -> Path:
+        return self.log_dir or Path("logs")
+
+    def rules(self) -> Rules:
+        return Rules(
+            capacity=self.capacity,
+            till=from_dollars(self.till),
+            min_till=from_dollars(self.min_till),
+            ante=from_dollars(self.ante),
+            card_price=from_dollars(self.card_price),
+            swap_price=from_dollars(self.swap_price),
+            cheat_rate=self.cheat_rate,
+            ticks=math.ceil(self.hours * 60 / TICK_MINUTES),
+            strategy=self.strategy,
+        )
+
+    def charter(self, staff: Iterable[Hire]) -> Charter:
+        seed = secrets.randbelow(10**9) if self.seed is None else self.seed
+        return Charter(seed, from_dollars(self.reserve), tuple(staff))
+
+
+def flag(setting: str) -> str:
+    return "--" + setting.replace("_", "-")
+
+
+def label(setting: str) -> str:
+    return f"BARLANG_{setting.upper()} ({flag(setting)})"
+
+
+def load_settings(**flags: Any) -> Settings:
+    """Read and check the settings, and register the strategies of the strategy file."""
+    try:
+        settings = Settings(**flags)
+    except ValidationError as error:
+        raise BadInput("\n".join(map(_explain, error.errors()))) from None
+    except (OSError, UnicodeError) as error:
+        raise BadInput(f".env cannot be read as UTF-8 text: {error}") from None
+    if settings.strategy_file:
+        _run_strategy_file(settings.strategy_file)
+    if settings.strategy not in STRATEGIES:
+        raise BadInput(
+            f"{label('strategy')}: {settings.strategy!r} is not one of {', '.join(STRATEGIES)}"
+        )
+    return settings
+
+
+def _explain(problem: Any) -> str:
+    cause = str(problem["msg"]).removeprefix("Value error, ")
+    if not problem["loc"]:
+        return cause
+    setting = str(problem["loc"][0])
+    name = label(setting) if setting in Settings.model_fields else setting
+    if "redis_url" in setting.lower():
+        return f"{name} {cause}"
+    return printable(f"{name} is {problem['input']!r}: {cause[0].lower()}{cause[1:]}")
+
+
+def _run_strategy_file(path: Path) -> None:
+    try:
+        runpy.run_path(str(path), run_name="barlang_strategy_file")
+    except (Exception, SystemExit) as error:
+        raise BadInput(
+            f"{label('strategy_file')}: {path} cannot be loaded: {type(error).__name__}: {error}"
+        ) from error
