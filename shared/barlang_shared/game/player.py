@@ -1,7 +1,7 @@
 """Players, honest or not. A player and their wallet are in one place at a time."""
 
 from collections.abc import Callable
-from typing import ClassVar, TypeVar
+from typing import ClassVar, Literal, TypeVar
 
 import msgspec
 
@@ -13,16 +13,18 @@ from barlang_shared.game.strategy import STRATEGIES, Seat, Turn
 # After n ticks without a game, a player stands up with a chance of n / (n + PATIENCE).
 PATIENCE = 3
 
+Decision = Literal["sits", "joins", "buys", "swaps", "leaves"]
+
 _View = TypeVar("_View", Seat, Turn)
 
 
-class StrategyFailed(Exception):
+class Indecision(Exception):
     """A strategy raised, or answered illegally.
 
     Only an error's type is kept: its text may differ from one process to the next.
     """
 
-    def __init__(self, decision: str, error: BaseException | None = None) -> None:
+    def __init__(self, decision: Decision, error: BaseException | None = None) -> None:
         self.decision = decision
         self.error = None if error is None else type(error).__name__
 
@@ -67,10 +69,10 @@ class Player(msgspec.Struct, tag="player", omit_defaults=True, gc=False):
         try:
             card = strategy.swaps(turn)
         except (Exception, SystemExit) as error:
-            raise StrategyFailed("swaps", error) from error
+            raise Indecision("swaps", error) from error
         if card is None or (type(card) is int and card in self.cards):
             return card
-        raise StrategyFailed("swaps")
+        raise Indecision("swaps")
 
     def take_card(self, card: int) -> None:
         self.cards += (card,)
@@ -117,11 +119,11 @@ class Cheater(Player, tag="cheater"):
 AnyPlayer = Player | Cheater
 
 
-def _ask(decision: str, decide: Callable[[_View], bool], view: _View) -> bool:
+def _ask(decision: Decision, decide: Callable[[_View], bool], view: _View) -> bool:
     try:
         answer = decide(view)
     except (Exception, SystemExit) as error:
-        raise StrategyFailed(decision, error) from error
+        raise Indecision(decision, error) from error
     if answer is True or answer is False:
         return answer
-    raise StrategyFailed(decision)
+    raise Indecision(decision)

@@ -1,0 +1,72 @@
+"""The daily routine: works through the steps of a tick or an order, waiting where it must."""
+
+from collections.abc import Callable, Iterable
+from typing import Self
+
+from barlang.coordinator.books import Books, Step
+from barlang.coordinator.den import TICK, Den
+from barlang.coordinator.office import Office
+from barlang.coordinator.outbox import Outgoing
+from barlang_shared.game.rules import Charter, Rules
+from barlang_shared.messages.commands import Answer, TableAnswer
+from barlang_shared.messages.events import LOG_FORMAT, DenFounded
+from barlang_shared.messages.orders import Order
+from barlang_shared.register import Register
+
+
+class Coordinator:
+    """Each method returns what to send. Until `books.awaited` is empty, only `hear` is due."""
+
+    def __init__(self, den: Den, next_rules: Rules) -> None:
+        self.den, self.books = den, den.books
+        self._office = office = Office(den, next_rules)
+        self._steps: dict[Step, Callable[[], None]] = {
+            "close_low_tables": den.close_low_tables,
+            "let_in": den.let_in,
+            "play": den.play,
+            "show_out": den.show_out,
+            "next_tick": den.next_tick,
+            "close_tables": den.close_tables,
+            "send_home": den.send_home,
+            "close_day": den.close_day,
+            "count_waiting": office.count_waiting,
+            "open_day": office.open_day,
+            "ban": office.ban,
+            "confirm_ban": office.confirm_ban,
+            "confirm_unban": office.confirm_unban,
+            "confirm_feed": office.confirm_feed,
+            "reply": office.reply,
+        }
+
+    @classmethod
+    def found(cls, charter: Charter, rules: Rules) -> tuple[Self, list[Outgoing]]:
+        den = Den(Books(charter.seed, charter.reserve, rules), Register(), Register())
+        den.outbox.log(DenFounded(LOG_FORMAT, charter.seed, charter.reserve))
+        for hire in charter.staff:
+            den.hire(hire)
+        return cls(den, rules), den.outbox.drain()
+
+    def take(self, order: Order) -> list[Outgoing]:
+        self._office.take(order)
+        return self._carry_on()
+
+    def play_tick(self) -> list[Outgoing]:
+        self.books.agenda = list(TICK)
+        return self._carry_on()
+
+    def hear(self, answers: Iterable[Answer]) -> list[Outgoing]:
+        """Take all the awaited answers, in slot order."""
+        for answer in answers:
+            if isinstance(answer, TableAnswer):
+                self.den.hear_table(answer)
+            else:
+                self.den.hear_door(answer)
+                self._office.hear_door(answer)
+        self.books.awaited = []
+        return self._carry_on()
+
+    def _carry_on(self) -> list[Outgoing]:
+        books = self.books
+        while books.agenda and not books.awaited:
+            self._steps[books.agenda.pop(0)]()
+        return self.den.outbox.drain()

@@ -1,0 +1,1 @@
+"""Tables: the till, the seats, the round and the showdown, played by any number of workers."""

@@ -1,0 +1,53 @@
+"""The coordinator's commands, carried out on the tables in hand."""
+
+from barlang.dealer.dealer import AnyDealer, Dealer, Log, Referee
+from barlang_shared.game.chance import derive_chance
+from barlang_shared.messages.commands import (
+    CloseTable,
+    OpenTable,
+    PlayRound,
+    TableAnswer,
+    TableCommand,
+    Unseat,
+)
+from barlang_shared.messages.events import TableOpened
+
+
+class Tables(dict[str, AnyDealer]):
+    """Open tables by name: every one in a study, and in a worker those that it has commands for."""
+
+    def handle(self, command: TableCommand, log: Log) -> TableAnswer:
+        if isinstance(command, PlayRound):
+            dealer = self[command.table]
+            for player in command.newcomers:
+                if not dealer.seat(player, log):
+                    dealer.stood.append(player)
+            chance = derive_chance(dealer.seed, command.day, command.tick, "table " + dealer.name)
+            dealer.play_round(chance, command.credit, log)
+        elif isinstance(command, OpenTable):
+            dealer = self[command.table] = _open(command, log)
+        elif isinstance(command, Unseat):
+            dealer = self[command.table]
+            seated = {player.name: player for player in dealer.seats}
+            dealer.unseat(seated[command.player], "banned", log)
+        else:
+            dealer = self.pop(command.table)
+            dealer.close(command.reason, log)
+        stood, to_eject = dealer.stood, dealer.to_eject
+        dealer.stood, dealer.to_eject = [], []
+        closed = dealer.name not in self
+        return TableAnswer(command.slot, dealer.name, dealer.till, stood, to_eject, closed)
+
+    def abandon(self, command: TableCommand, log: Log) -> TableAnswer:
+        """Close a table on which this command raised. Both must be as they were before it."""
+        answer = self.handle(CloseTable(command.table, "fault", slot=command.slot), log)
+        if isinstance(command, PlayRound):
+            answer.stood += command.newcomers
+        return answer
+
+
+def _open(command: OpenTable, log: Log) -> AnyDealer:
+    terms = (command.till, command.ante, command.card_price, command.swap_price)
+    log.append(TableOpened(command.table, command.referee, *terms))
+    kind = Referee if command.referee else Dealer
+    return kind(command.table, *terms, command.cheat_rate, command.seed)

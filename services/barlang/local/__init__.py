@@ -1,0 +1,1 @@
+"""The services in one process: by direct calls, or on fakeredis."""

@@ -1,0 +1,1 @@
+"""The street and the ban list."""

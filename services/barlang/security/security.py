@@ -1,0 +1,133 @@
+"""Security: who waits, who may come in, and who is banned."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from barlang_shared.game.names import ban_key, name_key
+from barlang_shared.game.player import AnyPlayer
+from barlang_shared.game.rules import MIN_PLAYERS
+from barlang_shared.messages.commands import (
+    AddBan,
+    Admit,
+    Arrive,
+    CountWaiting,
+    DoorAnswer,
+    DoorCommand,
+    LiftBan,
+    ShowOut,
+)
+from barlang_shared.messages.events import (
+    Event,
+    PlayerAdmitted,
+    PlayerArrived,
+    PlayerBanned,
+    PlayerEjected,
+    PlayerRefused,
+    PlayerUnbanned,
+)
+from barlang_shared.register import Register
+
+
+class Security:
+    """The street is `passed_over` followed by `queue`, so that the banned are looked at once."""
+
+    def __init__(
+        self,
+        queue: Register[AnyPlayer],
+        passed_over: Register[AnyPlayer],
+        inside: Register[str],
+        bans: Register[str],
+    ) -> None:
+        self.queue, self.passed_over, self.inside, self.bans = queue, passed_over, inside, bans
+        self._pardoned = self._find_pardoned()
+
+    def handle(self, command: DoorCommand, log: list[Event]) -> DoorAnswer:
+        answer = DoorAnswer(command.slot)
+        match command:
+            case Arrive():
+                for player in command.players:
+                    if not self.add_to_street(player, log):
+                        answer.present.append(player.name)
+                        continue
+                    answer.added += 1
+                    if self.is_banned(player):
+                        answer.banned.append(player.name)
+            case CountWaiting():
+                answer.enough = len(list(islice(self._admissible(), MIN_PLAYERS))) == MIN_PLAYERS
+            case Admit():
+                while len(answer.admitted) < command.places and (
+                    guest := self.admit_next(command.default_strategy, log)
+                ):
+                    answer.admitted.append(guest)
+            case ShowOut():
+                for player in command.ejected:
+                    self.eject(player, log)
+                for name in command.gone_home:
+                    self.inside.take(name_key(name))
+            case AddBan():
+                answer.changed = self.add_ban(command.name, log)
+            case LiftBan():
+                answer.changed = self.lift_ban(command.name, log)
+        answer.queued = len(self.queue) + len(self._pardoned)
+        return answer
+
+    def is_banned(self, player: AnyPlayer) -> bool:
+        return ban_key(player.name) in self.bans
+
+    def add_to_street(self, player: AnyPlayer, log: list[Event]) -> bool:
+        key = name_key(player.name)
+        if key in self.queue or key in self.passed_over or key in self.inside:
+            return False
+        self.queue.add(key, player)
+        log.append(PlayerArrived(player.name, player.wallet, player.cheater))
+        return True
+
+    def admit_next(self, default_strategy: str, log: list[Event]) -> AnyPlayer | None:
+        """Let in whoever has waited longest and is not banned."""
+        player = self._next_in_line(log)
+        if player:
+            player.admit(default_strategy)
+            self.inside.add(name_key(player.name), player.name)
+            log.append(PlayerAdmitted(player.name, player.wallet, player.cheater, player.strategy))
+        return player
+
+    def eject(self, player: AnyPlayer, log: list[Event]) -> None:
+        key = name_key(player.name)
+        self.inside.take(key)
+        self.queue.add(key, player)
+        log.append(PlayerEjected(player.name, player.wallet))
+        self.add_ban(player.name, log)
+
+    def add_ban(self, name: str, log: list[Event]) -> bool:
+        if ban_key(name) in self.bans:
+            return False
+        self.bans.add(ban_key(name), name)
+        self._pardoned = [player for player in self._pardoned if not self.is_banned(player)]
+        log.append(PlayerBanned(name))
+        return True
+
+    def lift_ban(self, name: str, log: list[Event]) -> bool:
+        if ban_key(name) not in self.bans:
+            return False
+        log.append(PlayerUnbanned(self.bans.take(ban_key(name))))
+        self._pardoned = self._find_pardoned()
+        return True
+
+    def _find_pardoned(self) -> list[AnyPlayer]:
+        """Those who were passed over keep their place, for when their ban is lifted."""
+        return [player for player in self.passed_over if not self.is_banned(player)]
+
+    def _admissible(self) -> Iterator[AnyPlayer]:
+        return chain(self._pardoned, (p for p in self.queue if not self.is_banned(p)))
+
+    def _next_in_line(self, log: list[Event]) -> AnyPlayer | None:
+        if self._pardoned:
+            return self.passed_over.take(name_key(self._pardoned.pop(0).name))
+        while self.queue:
+            key = name_key(next(iter(self.queue)).name)
+            player = self.queue.take(key)
+            if not self.is_banned(player):
+                return player
+            self.passed_over.add(key, player)
+            log.append(PlayerRefused(player.name))
+        return None

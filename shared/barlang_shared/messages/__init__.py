@@ -1,0 +1,1 @@
+"""The whole contract between the services, and the form of the log."""

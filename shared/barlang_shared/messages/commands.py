@@ -1,0 +1,106 @@
+"""What the coordinator tells security and the dealers, and what they answer.
+
+Players travel inside these messages, wallets and all. Each command gets exactly one answer and
+one batch of events, both under the command's slot.
+"""
+
+import msgspec
+
+from barlang_shared.game.money import Money
+from barlang_shared.game.player import AnyPlayer
+from barlang_shared.messages.events import ClosingReason, snake_case
+
+
+class Command(msgspec.Struct, tag=snake_case, kw_only=True, gc=False):
+    slot: int = 0
+    day: int = 0
+    tick: int = 0
+
+
+class Arrive(Command):
+    players: list[AnyPlayer]
+
+
+class CountWaiting(Command):
+    pass
+
+
+class Admit(Command):
+    places: int
+    default_strategy: str
+
+
+class ShowOut(Command):
+    ejected: list[AnyPlayer]
+    gone_home: list[str]
+
+
+class AddBan(Command):
+    name: str
+
+
+class LiftBan(Command):
+    name: str
+
+
+DoorCommand = Arrive | CountWaiting | Admit | ShowOut | AddBan | LiftBan
+
+
+class OpenTable(Command):
+    table: str
+    referee: bool
+    till: Money
+    ante: Money
+    card_price: Money
+    swap_price: Money
+    cheat_rate: float
+    seed: int
+
+
+class PlayRound(Command):
+    table: str
+    newcomers: list[AnyPlayer]
+    credit: Money
+
+
+class Unseat(Command):
+    table: str
+    player: str
+
+
+class CloseTable(Command):
+    table: str
+    reason: ClosingReason
+
+
+TableCommand = OpenTable | PlayRound | Unseat | CloseTable
+
+
+class DoorAnswer(msgspec.Struct, tag="door", omit_defaults=True, gc=False):
+    """Beside `queued`, each field answers the command that it names."""
+
+    slot: int
+    queued: int = 0
+    """How many on the street the door has yet to deal with."""
+    admitted: list[AnyPlayer] = []
+    """Admit."""
+    enough: bool = False
+    """CountWaiting: enough could come in for a game."""
+    changed: bool = False
+    """AddBan, LiftBan: the ban list did not stand so already."""
+    added: int = 0
+    """Arrive, as are the next two."""
+    present: list[str] = []
+    banned: list[str] = []
+
+
+class TableAnswer(msgspec.Struct, tag="table", gc=False):
+    slot: int
+    table: str
+    till: Money
+    stood: list[AnyPlayer]
+    to_eject: list[AnyPlayer]
+    closed: bool
+
+
+Answer = DoorAnswer | TableAnswer

@@ -1,0 +1,100 @@
+"""What an operator tells the coordinator, and the receipt that comes back.
+
+Orders come from outside the den, so they check themselves as they are decoded.
+"""
+
+from typing import Literal
+
+import msgspec
+
+from barlang_shared.game.money import CENT, DOLLAR, MAX_DOLLARS, Money
+from barlang_shared.game.names import clean_name
+from barlang_shared.game.player import AnyPlayer
+from barlang_shared.game.rules import Hire
+from barlang_shared.messages.events import snake_case
+
+FEED_CHUNK = 2000
+
+
+class _Order(msgspec.Struct, tag=snake_case, kw_only=True):
+    id: str = ""
+
+
+class Feed(_Order):
+    """A part of a feed. Its parts are appended together, and share an id."""
+
+    players: list[AnyPlayer]
+    last: bool = True
+
+    def __post_init__(self) -> None:
+        for player in self.players:
+            _check_name(player.name)
+            _check_money(player.wallet)
+            if player != type(player)(player.name, player.wallet, player.strategy):
+                raise ValueError("a new player has only a name, a wallet and a strategy")
+
+
+class OpenDay(_Order):
+    pass
+
+
+class CloseDay(_Order):
+    pass
+
+
+class HireDealers(_Order):
+    staff: list[Hire]
+
+    def __post_init__(self) -> None:
+        for hire in self.staff:
+            _check_name(hire.name)
+            for amount in (hire.till, hire.ante, hire.card_price):
+                _check_money(amount or 0)
+
+
+class _Named(_Order):
+    name: str
+
+    def __post_init__(self) -> None:
+        _check_name(self.name)
+
+
+class Ban(_Named):
+    pass
+
+
+class Unban(_Named):
+    pass
+
+
+class Dismiss(_Named):
+    pass
+
+
+Order = Feed | OpenDay | CloseDay | HireDealers | Ban | Unban | Dismiss
+
+Outcome = Literal["done", "impossible", "unknown_name"]
+
+
+class Receipt(msgspec.Struct):
+    order: str
+    outcome: Outcome
+    notes: list[str]
+
+
+def feed_of(players: list[AnyPlayer]) -> list[Order]:
+    """Cut a feed into parts, so that no step and no message grows with the file."""
+    return [
+        Feed(players[start : start + FEED_CHUNK], last=start + FEED_CHUNK >= len(players))
+        for start in range(0, len(players), FEED_CHUNK)
+    ]
+
+
+def _check_name(name: str) -> None:
+    if clean_name(name) != name:
+        raise ValueError("a name is not in its clean form")
+
+
+def _check_money(amount: Money) -> None:
+    if amount % CENT or not 0 <= amount <= MAX_DOLLARS * DOLLAR:
+        raise ValueError(f"an amount is not whole cents from 0 to ${MAX_DOLLARS:,}")

@@ -1,0 +1,1 @@
+"""Events folded into a picture of the den, for those who only watch."""

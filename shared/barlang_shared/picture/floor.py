@@ -1,0 +1,72 @@
+"""The den at one line of its log. Its size follows the room and the staff, never the street."""
+
+import msgspec
+
+from barlang_shared.game.money import Money
+from barlang_shared.messages.events import ClosingReason, Ending, Obstacle
+
+NAMES_SHOWN = 50
+HISTORY_POINTS = 500
+
+
+class Guest(msgspec.Struct, omit_defaults=True, gc=False):
+    """A player who is inside."""
+
+    wallet: Money
+    cheater: bool = False
+    table: str | None = None
+
+
+class Hand(msgspec.Struct, omit_defaults=True, gc=False):
+    cards: list[int] = []
+    declared: int | None = None
+    caught: bool = False
+    prize: Money | None = None
+
+
+class Table(msgspec.Struct, omit_defaults=True, gc=False):
+    """A table of this day, or of the last one, with its latest round."""
+
+    referee: bool
+    opening_till: Money
+    till: Money
+    ante: Money
+    closed: ClosingReason | None = None
+    seats: list[str] = []
+    hands: dict[str, Hand] = {}
+    """In seat order. A hand stays on show after its player has stood up."""
+    pot: Money = 0
+    in_round: bool = False
+    joke: bool = False
+    rounds: int = 0
+
+
+class Floor(msgspec.Struct):
+    seq: int = 0
+    day: int = 1
+    tick: int = 0
+    ticks: int = 0
+    is_open: bool = False
+    ending: Ending | None = None
+    """Why the last day ended."""
+    obstacle: Obstacle | None = None
+    """Why the last attempt to open failed."""
+    seed: int | None = None
+    capacity: int = 0
+    reserve: Money = 0
+    opening_reserve: Money = 0
+    house: Money = 0
+    """The reserve and the tills."""
+    history: list[tuple[int, Money]] = []
+    """The house's money by tick, thinned on a long day."""
+    staff: dict[str, bool] = {}
+    """Whether each dealer is a referee."""
+    tables: dict[str, Table] = {}
+    guests: dict[str, Guest] = {}
+    street: int = 0
+    street_banned: int = 0
+    street_money: Money = 0
+    queue: list[tuple[str, bool]] = []
+    """The first on the street, and whether each is banned."""
+    banned: int = 0
+    latest_bans: list[str] = []

@@ -1,0 +1,1 @@
+"""Events and figures in words, in English and in Hungarian."""
