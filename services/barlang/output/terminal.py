@@ -1,0 +1,38 @@
+"""Tables and sentences for a terminal. No name is cut, wrapped or read as markup."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+
+from barlang.output.sheet import Sheet
+from barlang_shared.game.names import printable
+
+
+def print_heading(text: str) -> None:
+    bold = sys.stdout.isatty() and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb"
+    print(f"\x1b[1m{printable(text)}\x1b[0m" if bold else printable(text))
+
+
+def print_lines(*lines: str) -> None:
+    print("\n".join(map(printable, lines)))
+
+
+def print_sheet(sheet: Sheet) -> None:
+    """With an empty line above it. A sheet without rows is left out."""
+    if not sheet.rows:
+        return
+    rows = [[printable(cell) for cell in row] for row in (sheet.columns, *sheet.rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    print()
+    print_heading(sheet.title)
+    print("\n".join(_align(row, widths, sheet.labels) for row in rows))
+
+
+def _align(row: Sequence[str], widths: Sequence[int], labels: int) -> str:
+    line = ""
+    for place, (cell, width) in enumerate(zip(row, widths, strict=True)):
+        gap = " " * (width - cell_len(cell))
+        line += f"  {cell}{gap}" if place < labels else f"  {gap}{cell}"
+    return line.rstrip()

@@ -1,0 +1,1 @@
+"""What happened on one logged day, for the owner."""

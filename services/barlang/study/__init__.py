@@ -1,0 +1,1 @@
+"""Many days under each of several settings, and what they say together."""
