@@ -4,7 +4,6 @@ import argparse
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
-from barlang_shared.game.names import clean_name
 from barlang_shared.settings import Settings, flag, load_settings
 
 # What a command does with its arguments. It returns the exit status, or None for 0.
@@ -54,10 +53,3 @@ def whole_number(least: int, most: int | None = None) -> Callable[[str], int]:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number {bounds}")
 
     return parse
-
-
-def name(text: str) -> str:
-    try:
-        return clean_name(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None

@@ -57,7 +57,10 @@ def encode_lines(entries: Iterable[Entry]) -> bytes:
 
 def decode_line(line: bytes) -> Entry:
     """Raises ValueError, with the cause, for what is not a line of the log."""
-    record = _decode(line)
+    try:
+        record = _decode(line)
+    except RecursionError:
+        raise ValueError("the line is nested too deeply") from None
     if record.get("format", LOG_FORMAT) != LOG_FORMAT:
         raise ValueError(f"log format {record['format']!r} is unknown: upgrade barlang")
     kind = EVENT_TYPES.get(str(record.get("type")))

@@ -1,0 +1,1 @@
+"""Merges the events of all services into one ordered log."""

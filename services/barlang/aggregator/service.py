@@ -1,0 +1,137 @@
+"""The aggregator as a process on Redis: it writes and syncs the files, and only then commits."""
+
+import time
+from collections.abc import Callable
+
+import msgspec
+
+from barlang.aggregator.folder import Lengths, LogFolder
+from barlang_shared.bus.commit import encode, load_register
+from barlang_shared.bus.connection import Bus
+from barlang_shared.bus.inbox import Inbox, Letter
+from barlang_shared.bus.lines import publish
+from barlang_shared.bus.service import SingleService
+from barlang_shared.bus.watch import read_floor
+from barlang_shared.messages.events import Batch, DayClosed
+from barlang_shared.messages.log import Entry, encode_lines, number
+from barlang_shared.picture.picture import Picture
+from barlang_shared.wording.figures import Lang
+from barlang_shared.wording.sentences import line
+
+ENTRIES_A_STEP = 24
+
+# A commit costs three syncs and a picture, so in a busy den more is left to gather between two.
+GATHER_SECONDS = 0.03
+
+
+class Ledger(msgspec.Struct):
+    """How far the log has come."""
+
+    marker: str
+    next_slot: int = 1
+    seq: int = 0
+    lengths: Lengths = (0, 0)
+    chunk_sizes: list[int] = []
+    unreported_days: list[int] = []
+
+
+class AggregatorService(SingleService):
+    role = "aggregator"
+
+    def __init__(
+        self,
+        bus: Bus,
+        folder: LogFolder,
+        lang: Lang,
+        on_lines: Callable[[list[Entry], list[str]], None] | None = None,
+        on_day_closed: Callable[[str, int], None] | None = None,
+    ) -> None:
+        """`on_lines` is called at most once for a line, and `on_day_closed` at least once."""
+        super().__init__(bus)
+        self._folder, self._lang = folder, lang
+        self._on_lines, self._on_day_closed = on_lines, on_day_closed
+        self._gather_until = 0.0
+
+    def load(self) -> None:
+        bus, keys = self.bus, self.keys
+        self._den = self.find_den()
+        self._folder.lock()
+        if stored := bus.redis.hget(keys.aggregator, "ledger"):
+            self._ledger = msgspec.json.decode(stored, type=Ledger)
+            self._folder.check(self._ledger.marker, self._ledger.lengths)
+        else:
+            self._ledger = Ledger(self._folder.start(self._den))
+        # This fences off an earlier commit that is still on its way, before its lines are cut.
+        commit = self.begin()
+        commit.put(keys.aggregator, {"ledger": encode(self._ledger)})
+        commit.apply()
+        self._folder.cut(self._ledger.lengths)
+
+        self._picture = Picture(
+            read_floor(bus),
+            load_register(bus, keys.seen_street, str),
+            load_register(bus, keys.seen_bans, str),
+        )
+        self._inbox: Inbox[list[Batch]] = Inbox(keys, keys.events, list[Batch])
+        self._early: dict[int, Batch] = {}
+        self._open_letters: list[Letter[list[Batch]]] = []
+
+    def step(self, patience: float) -> bool:
+        self._report_days()
+        time.sleep(max(0.0, min(patience, self._gather_until - time.monotonic())))
+        self._gather_until = time.monotonic() + GATHER_SECONDS
+        self.read([self._inbox], ENTRIES_A_STEP, patience)
+        letters = self._inbox.take_all()
+        entries = list(number(self._in_order(letters), self._ledger.seq))
+        if entries or self._inbox.unsettled:
+            self._write(entries)
+            return True
+        return bool(letters)
+
+    def _in_order(self, letters: list[Letter[list[Batch]]]) -> list[Batch]:
+        """The batches whose turn has come. An entry is finished when all of its batches have."""
+        ledger, early = self._ledger, self._early
+        for letter in letters:
+            for batch in letter.message:
+                if batch.slot >= ledger.next_slot:
+                    early.setdefault(batch.slot, batch)
+        due = []
+        while ledger.next_slot in early:
+            due.append(early.pop(ledger.next_slot))
+            ledger.next_slot += 1
+        letters, self._open_letters = self._open_letters + letters, []
+        for letter in letters:
+            if any(batch.slot >= ledger.next_slot for batch in letter.message):
+                self._open_letters.append(letter)
+            else:
+                self._inbox.finish(letter)
+        return due
+
+    def _write(self, entries: list[Entry]) -> None:
+        keys, ledger, picture = self.keys, self._ledger, self._picture
+        commit = self.begin()
+        sentences = [line(entry, self._lang) for entry in entries]
+        if entries:
+            picture.follow(entries)
+            json = encode_lines(entries)
+            text = ("\n".join(sentences) + "\n").encode()
+            ledger.lengths = self._folder.append(ledger.lengths, text, json)
+            lines = json.splitlines()
+            publish(commit, keys.lines, self._den, ledger.seq + 1, lines, ledger.chunk_sizes)
+            ledger.seq = entries[-1].seq
+            ledger.unreported_days += [e.day for e in entries if type(e.event) is DayClosed]
+            commit.put(keys.picture, {"floor": encode(picture.floor())})
+            commit.save(keys.seen_street, picture.street)
+            commit.save(keys.seen_bans, picture.bans)
+        commit.put(keys.aggregator, {"ledger": encode(ledger)})
+        self._inbox.settle(commit)
+        commit.apply()
+        if entries and self._on_lines:
+            self._on_lines(entries, sentences)
+
+    def _report_days(self) -> None:
+        days = self._ledger.unreported_days
+        while days:
+            if self._on_day_closed:
+                self._on_day_closed(self._den, days[0])
+            del days[0]

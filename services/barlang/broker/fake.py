@@ -1,0 +1,31 @@
+"""fakeredis over TCP, for a machine that has only Python."""
+
+import socket
+import threading
+from typing import Any
+
+from fakeredis import TcpFakeServer
+
+from barlang.broker.plan import Plan
+from barlang_shared.errors import BadInput, BarlangError
+
+
+class _Server(TcpFakeServer):
+    def get_request(self) -> tuple[socket.socket, Any]:
+        connection, client = super().get_request()
+        # Without this, each reply waits for a delayed acknowledgement.
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return connection, client
+
+
+def start_fake_server(plan: Plan) -> None:
+    if plan.password:
+        raise BadInput("a broker with a password needs a real server: install redis-server")
+    try:
+        server = _Server((plan.hosts[0], plan.port), server_version=(7, 0))
+    except OSError as error:
+        raise BarlangError(
+            f"port {plan.port} cannot be served ({error.strerror}): change BARLANG_REDIS_URL"
+        ) from None
+    server.daemon_threads = True
+    threading.Thread(target=server.serve_forever, daemon=True).start()

@@ -1,0 +1,106 @@
+"""`barlang feed`, `open`, `close`, `ban`, `unban`, `hire` and `dismiss`."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from contextlib import suppress
+
+from barlang.cli.options import (
+    BROKER_SETTINGS,
+    ROSTER_SETTINGS,
+    Action,
+    add_settings,
+    settings_of,
+)
+from barlang.cli.process import reach
+from barlang.cli.rosters import dealers_from, players_from
+from barlang_shared.bus.connection import UNREACHABLE
+from barlang_shared.bus.orders import await_receipt, submit
+from barlang_shared.errors import BadInput, BarlangError
+from barlang_shared.game.names import clean_name
+from barlang_shared.messages.orders import (
+    Ban,
+    CloseDay,
+    Dismiss,
+    HireDealers,
+    OpenDay,
+    Order,
+    Unban,
+    feed_of,
+)
+from barlang_shared.settings import Settings
+
+RECEIPT_PATIENCE_SECONDS = 5
+
+
+def define_feed(parser: ArgumentParser) -> Action:
+    parser.add_argument("files", metavar="FILE", nargs="+", help="- is standard input")
+    add_settings(parser, *BROKER_SETTINGS, *ROSTER_SETTINGS)
+
+    def feed(args: Namespace) -> None:
+        settings = settings_of(args)
+        players = players_from(args.files, settings)
+        _give(settings, feed_of(players), f"The file is queued ({len(players)} in all)")
+
+    return feed
+
+
+def define_hire(parser: ArgumentParser) -> Action:
+    parser.add_argument("file", metavar="DEALERS", help="a dealer file; - is standard input")
+    add_settings(parser, *BROKER_SETTINGS, "encoding")
+
+    def hire(args: Namespace) -> None:
+        settings = settings_of(args)
+        _give(settings, [HireDealers(dealers_from(args.file, settings))])
+
+    return hire
+
+
+def define_open(parser: ArgumentParser) -> Action:
+    add_settings(parser, *BROKER_SETTINGS)
+    return lambda args: _give(settings_of(args), [OpenDay()])
+
+
+def define_close(parser: ArgumentParser) -> Action:
+    add_settings(parser, *BROKER_SETTINGS)
+    return lambda args: _give(settings_of(args), [CloseDay()])
+
+
+def define_ban(parser: ArgumentParser) -> Action:
+    return _define_named(parser, Ban, "a player's name; its namesakes are kept at the door too")
+
+
+def define_unban(parser: ArgumentParser) -> Action:
+    return _define_named(parser, Unban, "a name on the ban list")
+
+
+def define_dismiss(parser: ArgumentParser) -> Action:
+    return _define_named(parser, Dismiss, "a dealer's name")
+
+
+def _define_named(parser: ArgumentParser, order: Callable[[str], Order], text: str) -> Action:
+    # Names have spaces, and are often typed without quotes.
+    parser.add_argument("words", metavar="NAME", nargs="+", help=text)
+    add_settings(parser, *BROKER_SETTINGS)
+
+    def give(args: Namespace) -> None:
+        try:
+            name = clean_name(" ".join(args.words))
+        except ValueError as error:
+            raise BadInput(str(error)) from None
+        _give(settings_of(args), [order(name)])
+
+    return give
+
+
+def _give(settings: Settings, parts: list[Order], queued: str = "The order is queued") -> None:
+    receipt = None
+    with reach(settings) as bus:
+        order_id = submit(bus, parts)
+        with suppress(*UNREACHABLE):  # The order is stored, so this is no failure.
+            receipt = await_receipt(bus, order_id, RECEIPT_PATIENCE_SECONDS)
+    if receipt is None:
+        print(f"{queued}: `barlang status` says what the den is waiting for.")
+    elif receipt.outcome == "done":
+        print("\n".join(receipt.notes))
+    else:
+        raise (BadInput if receipt.outcome == "unknown_name" else BarlangError)(*receipt.notes)

@@ -1,0 +1,139 @@
+"""`barlang serve`. Each service imports only what it needs."""
+
+import shlex
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+from pathlib import Path
+
+import redis
+
+from barlang.cli.options import (
+    BROKER_SETTINGS,
+    ROSTER_SETTINGS,
+    Action,
+    add_settings,
+    settings_of,
+)
+from barlang.cli.process import log_to_stderr
+from barlang_shared.bus.connection import UNREACHABLE, Bus, password
+from barlang_shared.bus.runner import Runner
+from barlang_shared.bus.service import Service, logger
+from barlang_shared.errors import BadInput
+from barlang_shared.game.rules import Charter
+from barlang_shared.settings import DEFAULT_REDIS_URL, GAME_SETTINGS, Settings
+from barlang_shared.signals import StopSignal
+
+SERVED_TICK_SECONDS = 2.0
+
+_SERVICES = {
+    "coordinator": (
+        "the den: its clock, reserve and staff",
+        ("dealers", "seed", *GAME_SETTINGS, "tick_seconds", *ROSTER_SETTINGS),
+    ),
+    "security": ("the street and the ban list", ()),
+    "dealer": ("a worker that plays any table's rounds; start any number", ("strategy_file",)),
+    "aggregator": ("writes the log", ("log_dir", "lang", "quiet")),
+    "jobs": ("an RQ worker for day reports and studies", ("log_dir", "lang", "strategy_file")),
+    "web": ("the floor in a browser", ("lang",)),
+}
+
+
+def define_serve(parser: ArgumentParser) -> Action:
+    services = parser.add_subparsers(dest="service", metavar="SERVICE", required=True)
+    for name, (summary, settings) in _SERVICES.items():
+        service = services.add_parser(name, help=summary, description=f"{name}: {summary}.")
+        add_settings(service, *BROKER_SETTINGS, *settings)
+    return _serve
+
+
+def _serve(args: Namespace) -> None:
+    settings = settings_of(args)
+    log_to_stderr(args.service)
+    if args.service == "jobs":
+        from barlang.jobs.worker import serve_jobs
+
+        serve_jobs(settings)
+        return
+    stop = StopSignal()
+    bus = Bus.connect(settings.broker_url, settings.namespace)
+    builders = {
+        "coordinator": _coordinator,
+        "security": _security,
+        "dealer": _dealer,
+        "aggregator": _aggregator,
+    }
+    service = builders[args.service](bus, settings)
+    logger.info("%s serves %r at %s", service.pulse.name, settings.namespace, bus.address)
+    Runner(service).run(stop.wait)
+
+
+def _coordinator(bus: Bus, settings: Settings) -> Service:
+    from barlang.cli.rosters import dealers_from
+    from barlang.coordinator.service import CoordinatorService
+    from barlang.roster import read_dealers
+
+    staff = dealers_from(settings.dealers, settings) if settings.dealers else []
+
+    def charter() -> Charter:
+        """A reset should found the den with the file as it is by then, if that can be read."""
+        if settings.dealers and settings.dealers.is_file():
+            with suppress(BadInput):
+                return settings.charter(read_dealers(settings.dealers, settings.encoding).entries)
+        return settings.charter(staff)
+
+    pace = SERVED_TICK_SECONDS if settings.tick_seconds is None else settings.tick_seconds
+    seed_is_set = settings.seed is not None
+    return CoordinatorService(
+        bus, charter, settings.rules(), pace, seed_is_set, _feed_command(settings)
+    )
+
+
+def _feed_command(settings: Settings) -> str:
+    """The command that feeds this den from a terminal where nothing is set or activated."""
+    program = Path(sys.executable).with_name("barlang")
+    if not program.is_file():
+        words = [sys.executable, "-m", "barlang"]
+    elif program.is_relative_to(Path.cwd()):
+        words = [str(program.relative_to(Path.cwd()))]
+    else:
+        words = [str(program)]
+    players = (settings.dealers or Path("examples", "dealers.csv")).with_name("players.csv")
+    words += ["feed", str(players) if players.is_file() else "PLAYERS"]
+    # A URL with a password cannot be shown, so that terminal needs the same .env.
+    if settings.broker_url != DEFAULT_REDIS_URL and not password(settings.broker_url):
+        words += ["--redis-url", settings.broker_url]
+    if settings.namespace != Settings.model_fields["namespace"].default:
+        words += ["--namespace", settings.namespace]
+    return shlex.join(words)
+
+
+def _security(bus: Bus, settings: Settings) -> Service:
+    from barlang.security.service import SecurityService
+
+    return SecurityService(bus)
+
+
+def _dealer(bus: Bus, settings: Settings) -> Service:
+    from barlang.dealer.worker import DealerWorker
+
+    return DealerWorker(bus)
+
+
+def _aggregator(bus: Bus, settings: Settings) -> Service:
+    from barlang.aggregator.folder import LogFolder
+    from barlang.aggregator.service import AggregatorService
+    from barlang.cli.screen import show_while_read
+    from barlang.jobs.reports import request_report
+
+    def report(den_id: str, day: int) -> None:
+        try:
+            request_report(settings, den_id, day)
+        except UNREACHABLE:
+            raise
+        except redis.RedisError as error:  # The game never waits for a report.
+            logger.warning("day %d gets no report page: %s", day, bus.explain(error))
+
+    on_lines = None if settings.quiet else show_while_read
+    folder = LogFolder(settings.served_log_dir)
+    return AggregatorService(bus, folder, settings.lang, on_lines, report)

@@ -1,0 +1,138 @@
+"""A dealer worker: a process that plays whichever tables it holds commands for."""
+
+import math
+
+import msgspec
+import redis
+
+from barlang.dealer.dealer import AnyDealer
+from barlang.dealer.tables import Tables
+from barlang_shared.bus.commit import MESSAGE, Fenced, encode
+from barlang_shared.bus.connection import Bus
+from barlang_shared.bus.group import CLAIM_AFTER_SECONDS, Member
+from barlang_shared.bus.inbox import Inbox, Letter
+from barlang_shared.bus.keys import WORKER_GROUP
+from barlang_shared.bus.pulse import Pulse
+from barlang_shared.bus.service import Service, logger
+from barlang_shared.errors import BarlangError
+from barlang_shared.game.strategy import UnknownStrategy
+from barlang_shared.messages.commands import OpenTable, TableAnswer, TableCommand
+from barlang_shared.messages.events import Batch, RoundStarted
+
+MOST_TABLES_A_STEP = 64
+
+_decode_table = msgspec.json.Decoder(AnyDealer).decode
+_decode_command = msgspec.json.Decoder(TableCommand).decode
+
+
+class DealerWorker(Service):
+    role = "dealer"
+
+    def __init__(self, bus: Bus, claim_after: float = CLAIM_AFTER_SECONDS) -> None:
+        super().__init__(bus)
+        self._claim_after = claim_after
+        self._unfit: dict[str | None, str] = {}
+        self._share = MOST_TABLES_A_STEP
+        self._peers_seen: list[Pulse] = self.peers
+
+    def load(self) -> None:
+        if cause := self._unfit.get(self.find_den()):
+            raise BarlangError(f"this worker takes no work, since {cause}")
+        stream = self.keys.table_commands
+        self._inbox: Inbox[TableCommand] = Inbox(self.keys, stream, TableCommand, WORKER_GROUP)
+        self._member = Member(self.bus, stream, WORKER_GROUP, self.pulse.name, self._claim_after)
+
+    def step(self, patience: float) -> bool:
+        try:
+            if self.peers is not self._peers_seen:
+                self._look_around()
+            self._inbox.receive(self._member.read(self._share, patience))
+        except redis.ResponseError:
+            if self.bus.den_id() != self.den_id:  # The group went with the den.
+                raise Fenced from None
+            raise
+        if not (self._inbox.letters or self._inbox.unsettled):
+            return False
+        try:
+            self._play(self._inbox.take_all())
+        except UnknownStrategy as error:
+            # Its commands stay pending, and a worker that has the strategy claims them.
+            self._unfit = {self.den_id: str(error)}
+            raise Fenced from None
+        return True
+
+    def _look_around(self) -> None:
+        """At each heartbeat: take no more than a fair share of a tick, and clear the dead away."""
+        self._peers_seen = self.peers
+        workers = {peer.name for peer in self.peers if peer.role == self.role} | {self.pulse.name}
+        tables = self.bus.redis.hlen(self.keys.tables) or MOST_TABLES_A_STEP
+        self._share = min(math.ceil(tables / len(workers)), MOST_TABLES_A_STEP)
+        self._member.remove_all_but(workers)
+
+    def _play(self, letters: list[Letter[TableCommand]]) -> None:
+        keys, inbox, commit = self.keys, self._inbox, self.begin()
+        stored, versions = self._fetch([letter.message.table for letter in letters])
+        for name, version in versions.items():
+            commit.fence(keys.table_versions, name, version or "")
+
+        answers, batches = [], []
+        for letter in letters:
+            command = letter.message
+            name = command.table
+            # A table's version is the slot of its last command, and outlasts its closing.
+            if command.slot <= versions[name]:
+                inbox.finish(letter)
+            elif (stored[name] is None) != isinstance(command, OpenTable):
+                inbox.reject(letter, "it does not fit its table")
+            else:
+                answer, batch, stored[name] = _carry_out(letter, stored[name])
+                versions[name] = command.slot
+                answers.append(answer)
+                batches.append(batch)
+                inbox.finish(letter)
+
+        if answers:
+            played = {answer.table: stored[answer.table] for answer in answers}
+            commit.put(keys.table_versions, {name: versions[name] for name in played})
+            commit.put(keys.tables, {name: table for name, table in played.items() if table})
+            commit.remove(keys.tables, [name for name, table in played.items() if not table])
+            commit.send(keys.answers, answers)
+            commit.send(keys.events, batches)
+        inbox.settle(commit)
+        commit.apply()
+        self.pulse.rounds += sum(RoundStarted in map(type, batch.events) for batch in batches)
+
+    def _fetch(self, names: list[str]) -> tuple[dict[str, bytes | None], dict[str, int]]:
+        """Versions first: a table that changes in between then fails its fence."""
+        if not names:
+            return {}, {}
+        pipeline = self.bus.redis.pipeline(transaction=False)
+        pipeline.hmget(self.keys.table_versions, names).hmget(self.keys.tables, names)
+        versions, tables = pipeline.execute()
+        return (
+            dict(zip(names, tables, strict=True)),
+            {name: int(version or 0) for name, version in zip(names, versions, strict=True)},
+        )
+
+
+def _carry_out(
+    letter: Letter[TableCommand], stored: bytes | None
+) -> tuple[TableAnswer, Batch, bytes | None]:
+    """One command on one table: the answer, the events, and the table to store, if still open."""
+    command = letter.message
+    tables, batch = _set_up(command, stored)
+    try:
+        answer = tables.handle(command, batch.events)
+    except UnknownStrategy:
+        raise
+    except Exception:
+        logger.exception("the table of %s failed, and is closed", command.table)
+        # Wallets were changed on the way, so start again from what was stored and sent.
+        tables, batch = _set_up(command, stored)
+        answer = tables.abandon(_decode_command(letter.fields[MESSAGE]), batch.events)
+    return answer, batch, None if answer.closed else encode(tables[command.table])
+
+
+def _set_up(command: TableCommand, stored: bytes | None) -> tuple[Tables, Batch]:
+    tables = Tables({command.table: _decode_table(stored)} if stored else {})
+    return tables, Batch(command.slot, command.day, command.tick, [])

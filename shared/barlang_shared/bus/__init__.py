@@ -1,0 +1,1 @@
+"""Redis Streams: the keys, the one atomic commit, the one service loop, and the readers."""

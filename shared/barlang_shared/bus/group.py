@@ -1,0 +1,62 @@
+"""One member of a consumer group: new work, its own unfinished work, and that of the dead."""
+
+import time
+from collections.abc import Collection
+
+import redis
+
+from barlang_shared.bus.connection import Bus
+from barlang_shared.bus.inbox import RawEntry
+
+# Claiming from a worker that is only slow wastes work, but the fences keep it harmless.
+CLAIM_AFTER_SECONDS = 2.5
+LOOK_EVERY_SECONDS = 0.5
+
+# Deleting a consumer drops what it has pending, so the look and the deed are one step.
+_REMOVE_IF_IDLE = """
+if #redis.call('XPENDING', KEYS[1], ARGV[1], '-', '+', 1, ARGV[2]) == 0 then
+  redis.call('XGROUP', 'DELCONSUMER', KEYS[1], ARGV[1], ARGV[2])
+end
+"""
+
+
+class Member:
+    def __init__(self, bus: Bus, stream: str, group: str, name: str, claim_after: float) -> None:
+        self._bus, self._stream, self._group, self._name = bus, stream, group, name
+        self._claim_after = claim_after
+        # A lost reply leaves entries pending here, but never seen.
+        self._may_hold_work = True
+        self._next_look = 0.0
+        try:
+            bus.redis.xgroup_create(stream, group, id="0", mkstream=True)
+        except redis.ResponseError as error:
+            if "BUSYGROUP" not in str(error):
+                raise
+
+    def read(self, count: int, patience: float) -> list[RawEntry]:
+        if self._may_hold_work:
+            if entries := self._read("0", count, None):
+                return entries
+            self._may_hold_work = False
+        if time.monotonic() >= self._next_look:
+            idle_ms = int(1000 * self._claim_after)
+            claimed = self._bus.redis.xautoclaim(
+                self._stream, self._group, self._name, idle_ms, count=count
+            )
+            if claimed[1]:
+                return list(claimed[1])
+            self._next_look = time.monotonic() + min(LOOK_EVERY_SECONDS, self._claim_after)
+        return self._read(">", count, int(1000 * patience) or None)
+
+    def remove_all_but(self, living: Collection[str]) -> None:
+        for consumer in self._bus.redis.xinfo_consumers(self._stream, self._group):
+            if consumer["name"].decode() not in living and not consumer["pending"]:
+                self._bus.run_script(
+                    _REMOVE_IF_IDLE, [self._stream], [self._group, consumer["name"]]
+                )
+
+    def _read(self, position: str, count: int, block_ms: int | None) -> list[RawEntry]:
+        streams = self._bus.redis.xreadgroup(
+            self._group, self._name, {self._stream: position}, count, block_ms
+        )
+        return list(streams[0][1]) if streams else []

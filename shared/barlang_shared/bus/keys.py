@@ -1,0 +1,47 @@
+"""Every Redis key of a den. Changing what one holds means a new STATE_FORMAT, and a migration."""
+
+STATE_FORMAT = "1"
+
+WORKER_GROUP = "dealers"
+
+
+class Keys:
+    def __init__(self, namespace: str) -> None:
+        self.prefix = prefix = f"{namespace}:"
+        # The den's id and format, and the version of each single service's state.
+        self.den = prefix + "den"
+
+        # Streams of work. An entry is deleted by the commit that deals with it, and no sooner.
+        self.orders = prefix + "orders"
+        self.door_commands = prefix + "commands:door"
+        self.table_commands = prefix + "commands:tables"
+        self.answers = prefix + "answers"
+        self.events = prefix + "events"
+
+        # What is published for those who watch. Each is capped.
+        self.receipts = prefix + "receipts"
+        self.lines = prefix + "lines"
+        self.picture = prefix + "picture"
+        self.pulses = prefix + "pulses"
+        self.dead_letters = prefix + "dead_letters"
+
+        # Hashes that one service owns.
+        self.coordinator = prefix + "coordinator"
+        self.staff = prefix + "coordinator:staff"
+        self.standing = prefix + "coordinator:standing"
+        self.security = prefix + "security"
+        self.queue = prefix + "security:queue"
+        self.passed_over = prefix + "security:passed_over"
+        self.inside = prefix + "security:inside"
+        self.bans = prefix + "security:bans"
+        self.tables = prefix + "dealer:tables"
+        self.table_versions = prefix + "dealer:versions"
+        self.aggregator = prefix + "aggregator"
+        self.seen_street = prefix + "aggregator:street"
+        self.seen_bans = prefix + "aggregator:bans"
+
+    def all(self) -> list[str]:
+        return [key for key in vars(self).values() if key != self.prefix]
+
+    def sent_order(self, order_id: str) -> str:
+        return f"{self.prefix}sent:{order_id}"

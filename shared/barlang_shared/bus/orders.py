@@ -1,0 +1,60 @@
+"""Handing the coordinator an order, and waiting for its receipt."""
+
+import secrets
+import time
+from contextlib import suppress
+
+from barlang_shared.bus.commit import Commit, Fenced
+from barlang_shared.bus.connection import UNREACHABLE, Bus
+from barlang_shared.bus.inbox import readable
+from barlang_shared.bus.pulse import living
+from barlang_shared.messages.orders import Order, Receipt
+
+RECEIPTS_KEPT = 100
+
+# A retry comes within seconds, so the mark against it need not last.
+_REMEMBER_SECONDS = 120
+_RETRY_PAUSES_SECONDS = (0.1, 0.3, 0.6)
+
+
+def submit(bus: Bus, parts: list[Order]) -> str:
+    """Append an order, or all parts of a feed, exactly once. Returns its id."""
+    order_id = secrets.token_hex(8)
+    sent = bus.keys.sent_order(order_id)
+    commit = Commit(bus)
+    commit.fence(sent, "sent", "")
+    commit.put(sent, {"sent": 1})
+    commit.expire(sent, _REMEMBER_SECONDS)
+    for part in parts:
+        part.id = order_id
+        commit.send(bus.keys.orders, part)
+
+    pauses = iter(_RETRY_PAUSES_SECONDS)
+    while True:
+        try:
+            bus.den_id()  # Refuses an unknown format.
+            with suppress(Fenced):  # An earlier try went through, and its reply was lost.
+                commit.apply()
+            return order_id
+        except UNREACHABLE:
+            if (pause := next(pauses, None)) is None:
+                raise
+            time.sleep(pause)
+
+
+def await_receipt(bus: Bus, order_id: str, patience: float) -> Receipt | None:
+    """None if the coordinator is down, or takes no order for `patience` seconds."""
+    position, backlog, deadline = b"0", None, 0.0
+    block_ms = None
+    while True:
+        for _, entries in bus.redis.xread({bus.keys.receipts: position}, block=block_ms) or ():
+            position = entries[-1][0]
+            for receipt in readable(entries, Receipt):
+                if receipt.order == order_id:
+                    return receipt
+        if backlog != (backlog := bus.redis.xlen(bus.keys.orders)):
+            deadline = time.monotonic() + patience
+        coordinating = any(pulse.role == "coordinator" for pulse in living(bus))
+        if time.monotonic() > deadline or (block_ms and not coordinating):
+            return None
+        block_ms = 300

@@ -1,0 +1,82 @@
+"""The one loop that keeps a service going: honcho would stop them all if one exited."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+import redis
+from msgspec.structs import replace
+
+from barlang_shared.bus.commit import Fenced
+from barlang_shared.bus.connection import UnknownFormat
+from barlang_shared.bus.pulse import BEAT_SECONDS, beat, stop_beating
+from barlang_shared.bus.service import Service, logger
+from barlang_shared.errors import BarlangError
+from barlang_shared.game.names import printable
+
+# Well under the socket's time-out, and short enough to answer a signal in good time.
+PATIENCE_SECONDS = 0.5
+FIRST_PAUSE_SECONDS = 0.05
+LONGEST_PAUSE_SECONDS = 1.0
+
+
+class Runner:
+    def __init__(self, service: Service) -> None:
+        self.service = service
+        self.trouble = ""
+        """Why the last turn failed. A cause is said once, and shown by `status` while it lasts."""
+        self._loaded = False
+        self._beat_due, self._beaten_with = 0.0, ""
+
+    def run(self, wait_for_stop: Callable[[float], bool]) -> None:
+        pause = 0.0
+        while not wait_for_stop(pause):
+            # A first turn does not linger, so that the heartbeat soon tells how it went.
+            self.turn(PATIENCE_SECONDS if self._loaded else 0)
+            self.beat()
+            longer = min(max(2 * pause, FIRST_PAUSE_SECONDS), LONGEST_PAUSE_SECONDS)
+            pause = 0.0 if self._loaded else longer
+        with suppress(redis.RedisError):
+            stop_beating(self.service.bus, self.service.pulse.name)
+
+    def turn(self, patience: float) -> bool:
+        """Take one step. Whatever goes wrong, the next turn starts from what is committed."""
+        try:
+            if not self._loaded:
+                self.service.load()
+            worked = self.service.step(patience)
+        except UnknownFormat:
+            raise
+        except Exception as error:
+            self._loaded = False
+            self._report(error)
+            return False
+        if self.trouble:
+            logger.info("at work")
+        self._loaded, self.trouble = True, ""
+        return worked
+
+    def beat(self) -> None:
+        service = self.service
+        waiting_for = self.trouble or service.pulse.waiting_for
+        if time.monotonic() >= self._beat_due or waiting_for != self._beaten_with:
+            self._beat_due, self._beaten_with = time.monotonic() + BEAT_SECONDS, waiting_for
+            # The next turn meets the same failure, and reports it.
+            with suppress(redis.RedisError):
+                service.peers = beat(service.bus, replace(service.pulse, waiting_for=waiting_for))
+
+    def _report(self, error: Exception) -> None:
+        if isinstance(error, Fenced):
+            self.service.give_way()
+            return
+        expected = True
+        if isinstance(error, redis.RedisError):
+            trouble = self.service.bus.explain(error)
+        elif isinstance(error, BarlangError):
+            trouble = str(error)
+        else:
+            expected = False
+            trouble = printable(f"a fault in the program: {type(error).__name__}: {error}")
+        if trouble != self.trouble:
+            logger.warning("%s", trouble, exc_info=None if expected else error)
+        self.trouble = trouble

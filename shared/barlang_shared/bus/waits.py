@@ -1,0 +1,55 @@
+"""What the den is waiting for, in words for an operator."""
+
+from collections import Counter
+
+from barlang_shared.bus.pulse import Role
+from barlang_shared.bus.watch import Health
+from barlang_shared.game.rules import MIN_PLAYERS
+from barlang_shared.picture.floor import Floor
+from barlang_shared.wording.remedies import OBSTACLES
+
+_TITLES: dict[Role, str] = {
+    "coordinator": "coordinator",
+    "security": "security service",
+    "dealer": "dealer worker",
+    "aggregator": "aggregator",
+}
+
+
+def waiting_for(floor: Floor | None, health: Health) -> list[str]:
+    running = {pulse.role for pulse in health.pulses}
+    reasons = [
+        f"no {title} is running: start one with `barlang serve {role}`"
+        for role, title in _TITLES.items()
+        if role not in running
+    ]
+    reasons += dict.fromkeys(
+        f"{_TITLES[pulse.role]}: {pulse.waiting_for}"
+        for pulse in health.pulses
+        if pulse.waiting_for
+    )
+    if floor and not floor.is_open and not health.backlog.orders:
+        reasons.append(_next_day(floor))
+    return reasons
+
+
+def warnings(health: Health) -> list[str]:
+    counts = Counter(pulse.role for pulse in health.pulses if pulse.role != "dealer")
+    return [
+        *dict.fromkeys(warning for pulse in health.pulses for warning in pulse.warnings),
+        *(
+            f"{n} {role} processes are running: one is enough"
+            for role, n in counts.items()
+            if n > 1
+        ),
+    ]
+
+
+def _next_day(floor: Floor) -> str:
+    if not floor.staff:
+        return OBSTACLES["no_dealers"]
+    if floor.obstacle == "no_funds":
+        return OBSTACLES["no_funds"]
+    if floor.street - floor.street_banned < MIN_PLAYERS:
+        return OBSTACLES["too_few_players"] if floor.street else "players: `barlang feed` a file"
+    return "`barlang open` or `barlang feed`, to open the next day"

@@ -1,0 +1,44 @@
+"""What `status` and the page may read: the published picture, heartbeats and stream lengths."""
+
+import msgspec
+
+from barlang_shared.bus.connection import Bus
+from barlang_shared.bus.inbox import DeadLetter, readable
+from barlang_shared.bus.pulse import Pulse, living
+from barlang_shared.picture.floor import Floor
+
+DEAD_LETTERS_SHOWN = 5
+
+
+class Backlog(msgspec.Struct):
+    """Stream entries that wait to be dealt with."""
+
+    orders: int
+    door: int
+    tables: int
+    answers: int
+    events: int
+
+
+class Health(msgspec.Struct):
+    pulses: list[Pulse]
+    backlog: Backlog
+    dead_letters: int
+    latest_dead_letters: list[DeadLetter]
+
+
+def read_floor(bus: Bus) -> Floor | None:
+    """None until the aggregator has written a den's first line."""
+    bus.den_id()  # Refuses an unknown format.
+    stored = bus.redis.hget(bus.keys.picture, "floor")
+    return msgspec.json.decode(stored, type=Floor) if stored else None
+
+
+def read_health(bus: Bus) -> Health:
+    keys, pipeline = bus.keys, bus.redis.pipeline(transaction=False)
+    for stream in (keys.orders, keys.door_commands, keys.table_commands, keys.answers, keys.events):
+        pipeline.xlen(stream)
+    pipeline.xlen(keys.dead_letters)
+    pipeline.xrevrange(keys.dead_letters, count=DEAD_LETTERS_SHOWN)
+    *lengths, dead_letters, latest = pipeline.execute()
+    return Health(living(bus), Backlog(*lengths), dead_letters, readable(latest, DeadLetter))
