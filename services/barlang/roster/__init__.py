@@ -1,46 +1,79 @@
-"""Reads player and dealer files."""
+"""Reads player and dealer files as people keep them. docs/files.md lists the forms."""
 
-import csv
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from barlang_shared.errors import BadInput
-from barlang_shared.game.money import from_dollars
-from barlang_shared.game.names import clean_name
-from barlang_shared.game.player import Cheater, Player
+from msgspec.structs import replace
+
+from barlang.roster.entries import Entries
+from barlang.roster.notes import Notes, quoted
+from barlang.roster.rows import MAX_ROWS, Kind, Row
+from barlang.roster.source import STANDARD_INPUT
+from barlang.roster.table import open_table
+from barlang_shared.game.names import name_key, namesake
+from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Hire
 
+__all__ = ["MAX_ROWS", "Roster", "read_dealers", "read_names", "read_players"]
+
 _T = TypeVar("_T")
+_Person = TypeVar("_Person", Player, Hire)
 
 
-@dataclass
+@dataclass(frozen=True)
 class Roster(Generic[_T]):
     entries: list[_T]
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[str]
 
 
 def read_players(source: str | Path, encoding: str | None = None) -> Roster[Player]:
-    return Roster(
-        [
-            (Cheater if row[2] == "yes" else Player)(clean_name(row[0]), from_dollars(row[1]))
-            for row in _rows(source, encoding)
-        ]
-    )
+    """Read a file, or standard input for "-". Raises BadInput, with every bad row in it."""
+    return _read_people(source, encoding, Kind.PLAYER, Entries.player)
 
 
 def read_dealers(source: str | Path, encoding: str | None = None) -> Roster[Hire]:
-    rows = _rows(source, encoding)
-    return Roster([Hire(clean_name(row[0]), row[1] == "referee") for row in rows])
+    return _read_people(source, encoding, Kind.DEALER, Entries.dealer)
 
 
 def read_names(source: str | Path, encoding: str | None = None) -> Roster[str]:
-    return Roster([clean_name(row[0]) for row in _rows(source, encoding)])
+    """Read one name a line, or the names of a player file. There may be none."""
+    notes = _notes(source)
+    names = Entries(open_table(source, encoding, Kind.NAME, notes), notes).read(Entries.name)
+    distinct: dict[str, str] = {}
+    for name in names:
+        distinct.setdefault(name_key(name), name)
+    return Roster(list(distinct.values()), notes.warnings)
 
 
-def _rows(source: str | Path, encoding: str | None) -> list[list[str]]:
-    try:
-        text = Path("/dev/stdin" if source == "-" else source).read_text(encoding or "utf-8")
-    except OSError as error:
-        raise BadInput(f"{source}: {error.strerror}") from None
-    return [row for row in csv.reader(text.splitlines()) if row and row[0] != "name"]
+def _notes(source: str | Path) -> Notes:
+    return Notes("<stdin>" if str(source) == STANDARD_INPUT else str(source))
+
+
+def _read_people(
+    source: str | Path, encoding: str | None, kind: Kind, entry: Callable[[Entries, Row], _Person]
+) -> Roster[_Person]:
+    notes = _notes(source)
+    entries = Entries(open_table(source, encoding, kind, notes), notes)
+    people, lines = entries.read(entry), entries.lines
+    for place, first, name in _namesakes([person.name for person in people]):
+        doubt = f"the name is on line {lines[first]} too, so this one becomes {quoted(name)}"
+        notes.warn(lines[place], doubt)
+        people[place] = replace(people[place], name=name)
+    return Roster(people, notes.warnings)
+
+
+def _namesakes(names: Sequence[str]) -> Iterator[tuple[int, int, str]]:
+    """Each repeated name's place, the place of its first bearer, and a name that nobody has."""
+    keys = [name_key(name) for name in names]
+    taken = set(keys)
+    firsts: dict[str, int] = {}
+    numbers: dict[str, int] = {}
+    for place, key in enumerate(keys):
+        if (first := firsts.setdefault(key, place)) != place:
+            number = numbers.get(key, 1) + 1
+            while namesake(key, number) in taken:
+                number += 1
+            numbers[key] = number
+            yield place, first, namesake(names[place], number)

@@ -1,0 +1,131 @@
+"""Bytes to text. An encoding that cannot be told for sure is asked for, not guessed."""
+
+import codecs
+import re
+
+from barlang.roster.notes import Notes, quoted
+from barlang.roster.source import SAVE_AS
+
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+_SAMPLE = 4096
+_REMEDY = "save the file as UTF-8, or name its encoding with --encoding"
+
+_HUNGARIAN = "áéíóöőúüűÁÉÍÓÖŐÚÜŰ"
+_SMALL = "âäăąçćčďđęěëîĺľłńňôŕřśşšßťţůýźżž"
+_CAPITAL = _SMALL.replace("ß", "").upper()
+_MARKS = "\xa0„“”‘…—«»€§°•×"
+_ACCENTED = _HUNGARIAN + _SMALL + _CAPITAL
+_FOREIGN = re.compile(f"[{_SMALL}{_CAPITAL}]")
+# What the bytes of another encoding look like when they are read as Central European.
+_GARBLED = re.compile(
+    f"[^\0-\x7f](?:(?<![{_ACCENTED}{_MARKS}’´–\xad])"  # A sign that no list holds.
+    f"|(?<=[A-Za-z][{_MARKS}{_CAPITAL}])[a-z]"  # A mark or a capital inside a word.
+    f"|(?<=[{_SMALL}{_CAPITAL}])[{_ACCENTED}]{{3}})"  # A run of accents: another script.
+)
+_UTF8_ACCENT = re.compile(b"[\xc3\xc5][\x80-\xbf]")
+_DAMAGED = re.compile("\ufffd|[ÃĂ][¡©³¶¼ˇ]|[ÅĹ][‘±]")
+_CONTROL = re.compile("[\0-\x08\x0e-\x1a]")
+_WORD = re.compile(r"[^\0- ,;\"]*")
+
+
+def decode(data: bytes, encoding: str | None, notes: Notes) -> str:
+    # Joined files have a byte order mark in the middle, and DOS ends a file with Ctrl-Z.
+    text = _decode(data, encoding, notes).replace("\ufeff", "").removesuffix("\x1a")
+    if damage := _DAMAGED.search(text):
+        line, word = _locate(text, damage.start())
+        notes.warn(line, f"the accents of {word} were spoilt when the file was saved")
+    return text
+
+
+def _decode(data: bytes, encoding: str | None, notes: Notes) -> str:
+    given = _codec(encoding, notes) if encoding else None
+    # One --encoding serves all of a command's files, so it yields to a file that shows its own.
+    if evident := _evident(data):
+        if given and not given.startswith(evident[: len("utf-16")]):
+            notes.warn(1, f"the file is {evident.upper()}, so --encoding {encoding} is not used")
+        return _strictly(data, evident, notes)
+    if given:
+        return _strictly(data, given, notes)
+    if unmarked := _unmarked_utf16(data):
+        return _strictly(data, unmarked, notes)
+    sample = data[:_SAMPLE].decode("latin-1")
+    if len(_CONTROL.findall(sample)) > 2 + len(sample) // 20:
+        raise notes.refusal(f"this is not a text file: {SAVE_AS}")
+    if data.isascii() or _UTF8_ACCENT.search(data):
+        return _strictly(data, "utf-8", notes)
+    return _central_european(data, notes)
+
+
+def _codec(encoding: str, notes: Notes) -> str:
+    try:
+        "a".encode(encoding)
+    except (LookupError, ValueError):
+        raise notes.refusal(
+            f"--encoding {quoted(encoding)} is not known: try cp1250, cp1252, cp852 or utf-8"
+        ) from None
+    return codecs.lookup(encoding).name
+
+
+def _evident(data: bytes) -> str | None:
+    for mark, encoding in _BYTE_ORDER_MARKS.items():
+        if data.startswith(mark):
+            return encoding
+    if data.isascii() or _unmarked_utf16(data):
+        return None
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return None
+    return "utf-8"
+
+
+def _unmarked_utf16(data: bytes) -> str | None:
+    """Digits, separators and Latin letters have a zero byte each, always on the same side."""
+    even, odd = data[:_SAMPLE:2], data[1:_SAMPLE:2]
+    for high, low, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
+        if high.count(0) > max(1, len(high) // 8, 4 * low.count(0)):
+            return encoding
+    return None
+
+
+def _strictly(data: bytes, encoding: str, notes: Notes) -> str:
+    try:
+        return data.decode(encoding)
+    except UnicodeError as error:
+        before = data[: getattr(error, "start", 0)].decode(encoding, "ignore")
+        cause = f"this line is not {encoding.upper()}, or the file is cut short: {_REMEDY}"
+        raise notes.refusal(cause, _locate(before, len(before))[0]) from None
+
+
+def _central_european(data: bytes, notes: Notes) -> str:
+    """Windows-1250 and ISO-8859-2 agree on Hungarian, but not on its neighbours' letters."""
+    windows, iso = data.decode("cp1250", "replace"), data.decode("iso-8859-2")
+    garbled = _GARBLED.search(windows)
+    iso_fits = iso != windows and not _GARBLED.search(iso)
+    if garbled and not iso_fits:
+        line, word = _locate(windows, garbled.start())
+        cause = f"{word} is not UTF-8, Windows-1250 or ISO-8859-2: {_REMEDY} (cp852, cp1251, ...)"
+        raise notes.refusal(cause, line)
+    if iso_fits and not garbled:
+        place = next(n for n, pair in enumerate(zip(windows, iso, strict=True)) if len({*pair}) > 1)
+        line, word = _locate(windows, place)
+        other = _locate(iso, place)[1]
+        raise notes.refusal(f"this is {word} in cp1250, but {other} in iso-8859-2: {_REMEDY}", line)
+    text, name = (iso, "ISO-8859-2") if iso_fits else (windows, "Windows-1250")
+    if foreign := _FOREIGN.search(text):
+        line, word = _locate(text, foreign.start())
+        notes.warn(line, f"{word} is read as {name}; if that is wrong, {_REMEDY}")
+    return text
+
+
+def _locate(text: str, place: int) -> tuple[int, str]:
+    """The line of a character, and the word around it."""
+    ends = text.count("\n", 0, place) + text.count("\r", 0, place) - text.count("\r\n", 0, place)
+    before = _WORD.findall(text[max(0, place - 30) : place][::-1])[0][::-1]
+    return ends + 1, quoted(before + _WORD.findall(text[place : place + 30])[0])

@@ -1,0 +1,40 @@
+"""The lines of a text, and which of them are comments."""
+
+import re
+from collections.abc import Iterator
+
+from barlang.roster.notes import Notes
+from barlang.roster.rows import MAX_LINE_LENGTH, MAX_LINES, TOO_MANY_LINES
+from barlang.roster.words import SPREADSHEET_ERROR
+
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
+# "#" alone heads a column of row numbers, and "#1" is such a number. ``` comes with pasted text.
+_COMMENT = re.compile(rf"\s*(?:```|(?!{SPREADSHEET_ERROR.pattern})#(?!\d.*[,;\t]))")
+_NUMBERING_HEADING = re.compile(r"\s*#[,;\t|]")
+_REMARK = re.compile(r"(?:^|\s)#(?!\d)")
+
+
+def numbered_lines(text: str, notes: Notes) -> Iterator[tuple[int, str]]:
+    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        raise notes.refusal(TOO_MANY_LINES)
+    for number, found in enumerate(_LINE.finditer(text), 1):
+        if found.end() - found.start() > MAX_LINE_LENGTH:
+            cause = f"the line is longer than {MAX_LINE_LENGTH:,} characters: write one name a line"
+            raise notes.refusal(cause, number)
+        yield number, found[0]
+
+
+def is_comment(line: str) -> bool:
+    return bool(_COMMENT.match(line)) and not (
+        _NUMBERING_HEADING.match(line) and any(map(str.isalpha, line))
+    )
+
+
+def without_remark(text: str) -> str:
+    """Cut a comment from the end of a line.
+
+    >>> without_remark("no # a regular"), without_remark("Fan #1")
+    ('no', 'Fan #1')
+    """
+    found = _REMARK.search(text) if "#" in text and not SPREADSHEET_ERROR.match(text) else None
+    return text[: found.start()].rstrip() if found else text

@@ -1,0 +1,119 @@
+"""Opens a file as a table: picks the separator of a text, or the sheet of a workbook."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from barlang.roster.decoding import decode
+from barlang.roster.delimited import SEPARATORS, declared_separator, delimited_rows
+from barlang.roster.headings import Field
+from barlang.roster.layout import Layout
+from barlang.roster.lines import is_comment, numbered_lines
+from barlang.roster.notes import Notes, quoted
+from barlang.roster.rows import HEAD_ROWS, Kind, Row
+from barlang.roster.source import read_bytes
+from barlang.roster.spaced import spaced_rows
+
+SPACES = " "
+_ZIP = b"PK\x03\x04"
+
+
+class Table(NamedTuple):
+    layout: Layout
+    rows: Iterator[Row]
+    """All that are below the header or the title."""
+    separator: str | None
+
+
+def open_table(source: str | Path, encoding: str | None, kind: Kind, notes: Notes) -> Table:
+    data = read_bytes(source, notes)
+    if data.startswith(_ZIP):
+        return _table(_sheet(data, kind, notes), None, kind, notes)
+    separator, text = declared_separator(decode(data, encoding, notes))
+    separator = separator or _separator(text, kind, notes)
+    return _table(_split(text, separator, kind, notes), separator, kind, notes)
+
+
+def _table(rows: Iterator[Row], separator: str | None, kind: Kind, notes: Notes) -> Table:
+    layout = Layout(list(islice(rows, HEAD_ROWS)), kind, notes)
+    return Table(layout, chain(layout.body, rows), separator)
+
+
+def _split(text: str, separator: str, kind: Kind, notes: Notes) -> Iterator[Row]:
+    if separator == SPACES:
+        return spaced_rows(text, kind, notes)
+    return delimited_rows(text, separator, notes)
+
+
+def _try(rows: Callable[[Notes], Iterator[Row]], kind: Kind, notes: Notes) -> Layout:
+    """The layout of the first rows, without a word about their faults."""
+    aside = notes.aside()
+    return Layout(list(islice(rows(aside), HEAD_ROWS)), kind, aside)
+
+
+def _separator(text: str, kind: Kind, notes: Notes) -> str:
+    """The one by which most of the first rows make sense."""
+    lines = (line for _, line in numbered_lines(text, notes))
+    head = list(
+        islice((line for line in lines if line.strip() and not is_comment(line)), HEAD_ROWS)
+    )
+    used = [each for each in SEPARATORS if any(each in line for line in head)]
+    if not used:
+        return SPACES
+    layouts = {each: _try(partial(_split, text, each, kind), kind, notes) for each in used}
+    # A program writes as many tabs in every line; a typist, as many as line the columns up.
+    if "\t" not in used or len({line.count("\t") for line in head if "\t" in line}) > 1:
+        layouts[SPACES] = _try(partial(_split, text, SPACES, kind), kind, notes)
+    best = max(layouts, key=lambda each: layouts[each].fit)
+    if best in (",", SPACES) and {",", SPACES} <= layouts.keys():
+        return _commas_or_spaces(layouts[","], layouts[SPACES], notes)
+    return best
+
+
+def _commas_or_spaces(commas: Layout, spaces: Layout, notes: Notes) -> str:
+    """`Kiss Pál 85,50` has a decimal comma, but `Player 7,50` has a numbered name."""
+    if commas.header or spaces.header or not (commas.fit[1] and spaces.fit[1]):
+        lone_names = commas.kind is Kind.NAME and not (commas.header or commas.fit[1])
+        return SPACES if lone_names or spaces.fit > commas.fit else ","
+    names = [spaces.columns.name_in(row) for row in spaces.body]
+    if commas.fit > spaces.fit or 2 * len(set(names)) <= len(names):
+        return ","
+    row, other = spaces.body[0], commas.body[0]
+    if commas.fit < spaces.fit or row.filled == other.filled:
+        return SPACES
+    money, other_money = (each.columns.places.get(Field.MONEY) for each in (spaces, commas))
+    raise notes.refusal(
+        f"this is either {quoted(names[0])} with {row.cell(money)} or "
+        f"{quoted(commas.columns.name_in(other))} with {other.cell(other_money)}: "
+        "add a header, or separate the columns with ;",
+        row.line,
+    )
+
+
+def _sheet(data: bytes, kind: Kind, notes: Notes) -> Iterator[Row]:
+    from barlang.roster.workbook import Workbook
+
+    book = Workbook(data, notes)
+    if len(book.sheets) == 1:
+        return book.rows(book.sheets[0], notes)
+    layouts = {name: _try(partial(book.rows, name), kind, notes) for name in book.sheets}
+    ranks = {name: _rank(layout) for name, layout in layouts.items() if layout.body}
+    best = [name for name, rank in ranks.items() if rank == max(ranks.values())]
+    if len(best) > 1 and any(ranks[best[0]]):
+        raise notes.refusal(
+            f"the sheets {quoted(best[0])} and {quoted(best[1])} could both be the {kind} list: "
+            "hide or delete all but one"
+        )
+    if len(ranks) > 1:
+        notes.warn(layouts[best[0]].line, f"only the sheet {quoted(best[0])} is read")
+    return book.rows(best[0], notes) if best else iter(())
+
+
+def _rank(layout: Layout) -> tuple[bool, bool]:
+    """Greater for the sheet that is likelier to be the list."""
+    if layout.kind is Kind.NAME:
+        return not layout.columns.looks_like, bool(layout.header)
+    looks_like = layout.columns.looks_like
+    return looks_like is layout.kind, bool(layout.header) and looks_like in (layout.kind, None)

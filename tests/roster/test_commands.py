@@ -1,0 +1,117 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from barlang.cli.main import main
+from barlang.cli.rosters import players_and_dealers, players_from
+from barlang.roster import read_dealers, read_players
+from barlang_shared.errors import BadInput
+from barlang_shared.game.money import DOLLAR
+from barlang_shared.settings import Settings
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def saved(name, text):
+    Path(name).write_text(text, "utf-8")
+    return name
+
+
+def test_check_shows_a_table(capsys):
+    assert main(["check", saved("p.csv", "[red]Örs;5,5;i\n王小明;1200;n\n")]) == 0
+    assert capsys.readouterr().out.splitlines() == [
+        "name      money  cheater",
+        "[red]Örs   5.50  yes",
+        "王小明     1200  no",
+        "",
+        "2 players with $1205.50, 1 cheater among them",
+    ]
+
+
+def test_check_gives_dealers_as_json(capsys):
+    file = saved("d.csv", "name,role,ante\nÉva,referee,\nÖrs,dealer,2.5\n")
+    assert main(["check", "--dealers", "--json", file]) == 0
+    assert json.loads(capsys.readouterr().out) == [
+        {"name": "Éva", "referee": True},
+        {"name": "Örs", "referee": False, "ante": "2.50"},
+    ]
+
+
+def test_check_of_a_bad_file_prints_no_result(capsys):
+    assert main(["check", saved("p.csv", "Éva,5,no\nÖrs,-5,no\n")]) == 2
+    assert capsys.readouterr() == ("", "barlang: p.csv:2: the money '-5' is negative\n")
+
+
+def test_check_reads_a_pipe_under_an_ascii_locale():
+    done = subprocess.run(
+        [sys.executable, "-m", "barlang", "check", "--json", "--encoding", "cp852", "-"],
+        input="Győző $85,50\n".encode("cp852"),
+        env=os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"},
+        capture_output=True,
+        check=True,
+    )
+    assert json.loads(done.stdout) == [{"name": "Győző", "money": "85.50", "cheater": False}]
+    assert done.stderr.startswith(b"barlang: warning: <stdin>:1: no cheater column")
+
+
+def test_the_errors_of_all_files_come_at_once():
+    files = saved("a.csv", "Örs,-5,no\n"), "gone.csv"
+    both = r"a\.csv:1: .*\ngone\.csv: no such file"
+    with pytest.raises(BadInput, match=both):
+        players_from(files, Settings())
+    with pytest.raises(BadInput, match=both):
+        players_and_dealers(*files, Settings())
+
+
+def test_several_player_files_are_joined_as_they_are():
+    file = saved("a.csv", "Örs,5,no\n")
+    assert [player.name for player in players_from([file, file], Settings())] == ["Örs", "Örs"]
+
+
+def test_sample_writes_distinct_names_and_says_how_to_play(capsys):
+    assert main(["sample", "my den", "--players", "9000", "--dealers", "7"]) == 0
+    assert capsys.readouterr().out.endswith(
+        "barlang run 'my den/players.csv' 'my den/dealers.csv'\n"
+    )
+    players, dealers = read_players("my den/players.csv"), read_dealers("my den/dealers.csv")
+    assert players.warnings == dealers.warnings == []
+    assert len({person.name for person in players.entries + dealers.entries}) == 9007
+    assert sum(player.cheater for player in players.entries) == 1800
+    assert all(40 * DOLLAR <= player.wallet <= 400 * DOLLAR for player in players.entries)
+    assert [dealer.referee for dealer in dealers.entries[:4]] == [True, False, False, True]
+
+
+def test_sample_follows_its_seed():
+    for name, seed in (("a", "7"), ("b", "7"), ("c", "-7")):
+        main(["sample", name, "--seed", seed])
+    a, b, c = (Path(name, "players.csv").read_bytes() for name in "abc")
+    assert a == b != c
+
+
+def test_sample_overwrites_only_by_force(capsys):
+    saved("dealers.csv", "mine")
+    assert main(["sample", "."]) == 2
+    assert "--force" in capsys.readouterr().err
+    assert Path("dealers.csv").read_text() == "mine" and not Path("players.csv").exists()
+    assert main(["sample", ".", "--force"]) == 0
+    assert len(read_dealers("dealers.csv").entries) == 6
+    assert main(["sample", "."]) == 0, "the same files again lose nothing"
+
+
+def test_the_examples_are_clean():
+    players, dealers = (
+        read_players(EXAMPLES / "players.csv"),
+        read_dealers(EXAMPLES / "dealers.csv"),
+    )
+    assert players.warnings == dealers.warnings == []
+    assert any(player.cheater for player in players.entries)
+    assert any(dealer.referee for dealer in dealers.entries[:2])

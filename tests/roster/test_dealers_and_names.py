@@ -1,0 +1,122 @@
+import pytest
+
+from barlang.roster import read_dealers, read_names
+from barlang_shared.game.money import from_dollars
+from barlang_shared.game.rules import Hire
+
+STAFF = [("Bíró Éva", True), ("Gál Örs", False)]
+DEALER_FILES = [
+    "name,role\nBíró Éva,referee\nGál Örs,dealer\n",
+    "Bíró Éva;Osztóbíró\nGál Örs;oszto\n",
+    "Bíró Éva,bíró\nGál Örs\n",
+    "referee\tBíró Éva\ndealer\tGál Örs\n",
+    "Osztó;Bíró-e\nBíró Éva;x\nGál Örs;\n",
+    "name,referee\nBíró Éva,1\nGál Örs,0\n",
+    "Bíró Éva,1\nGál Örs,0\n",
+    "Bíró Éva,true\nGál Örs,false\n",
+    "Név;Típus\nBíró Éva;bíró\nGál Örs;osztó\n",
+    "2\nBíró Éva osztó bíró\nGál Örs osztó\n",
+    "Bíró Éva bíró\nGál Örs\n",
+    "Bíró Éva (bíró)\nGál Örs\n",
+    "Bíró Éva Bíró\nGál Örs Osztó\n",
+    "Bíró Éva igen\nGál Örs nem\n",
+    "Bíró Éva 1\nGál Örs 0\n",
+    "név szerep\nBíró Éva bíró\nGál Örs osztó\n",
+    "bíró Bíró Éva\nosztó Gál Örs\n",
+]
+PLAYER_FILES = [
+    "name,money,cheater\nBíró Éva,70,no\nGál Örs,5,yes\n",
+    "pénz;név\n70;Bíró Éva\n5;Gál Örs\n",
+    "Bíró Éva;70\nGál Örs;5,5\n",
+    "Bíró Éva,70,0\nGál Örs,5,1\n",
+    "Bíró Éva 70 nem csaló\nGál Örs 5 csaló\n",
+    "Bíró Éva 70 0\nGál Örs 5 1\n",
+    "Bíró Éva 70\nGál Örs 5\n",
+]
+
+
+@pytest.mark.parametrize("text", DEALER_FILES)
+def test_a_dealer_file_is_read_as_that_and_no_other(reader, text):
+    assert reader.dealers(text) == STAFF
+    assert reader.warnings == []
+    assert "this looks like a dealer file" in reader.refusal(text)
+
+
+@pytest.mark.parametrize("text", PLAYER_FILES)
+def test_a_player_file_gives_names_but_no_dealers(reader, text):
+    assert reader.names(text) == ["Bíró Éva", "Gál Örs"]
+    assert "this looks like a player file" in reader.refusal(text, read_dealers)
+
+
+@pytest.mark.parametrize(
+    "text", ["Bíró Éva\nGál Örs\n", "Név\nBíró Éva\nGál Örs", "Bíró Éva;\nGál Örs;\n"]
+)
+def test_without_roles_nobody_is_a_referee(reader, text):
+    assert reader.dealers(text) == [("Bíró Éva", False), ("Gál Örs", False)]
+    assert reader.warnings == ["1: no role column, so nobody is a referee"]
+
+
+@pytest.mark.parametrize(
+    ("text", "dealers"),
+    [
+        ("Dealer 1\nDealer 2\n", [("Dealer 1", False), ("Dealer 2", False)]),
+        ("Dealer 1 referee\nDealer 2 dealer\n", [("Dealer 1", True), ("Dealer 2", False)]),
+        ("Bíró;osztó\nÖrs;bíró\n", [("Bíró", False), ("Örs", True)]),
+        ("Örs\n\nÉva;bíró\n", [("Örs", False), ("Éva", True)]),
+        ("Örs,dealer\nÖrs,referee\n", [("Örs", False), ("Örs (2)", True)]),
+    ],
+)
+def test_a_dealer_with_an_odd_name_is_kept(reader, text, dealers):
+    assert reader.dealers(text) == dealers
+
+
+def test_a_dealer_may_have_terms_of_their_own(reader):
+    text = "Név;Szerep;Kassza;Tét;Lapár\nÉva;bíró;1 500;;2,5\nÖrs;osztó\n"
+    assert reader.read(read_dealers, text) == [
+        Hire("Éva", True, from_dollars(1500), None, from_dollars("2.5")),
+        Hire("Örs"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "refusal"),
+    [
+        ("Éva,referee\nÖrs,boss\n", "2: 'boss' is not a role"),
+        ("Éva,boss\nÖrs,chief\n", "1: 'boss' is not a role"),
+        ("Éva osztó\nÖrs bírp\n", "2: 'Örs bírp' lacks a known flag or role"),
+        ("Éva Bíró\nÖrs Gál\n", "1: 'Bíró' may be a role or part of the name"),
+        ("name,role\nÉva;referee\n", "2: 'Éva;referee' holds several columns"),
+        ("name,role\nÖrs,dealer\nÉva referee\n", "3: 'Éva referee' ends in 'referee'"),
+        ("Éva,referee,300\n", "1: it is not clear what '300' is"),
+        ("name,role,ante\nÉva,referee,-1\n", "2: the ante '-1' is negative"),
+        ("name,role,ante,card_price\nÉva,dealer,2,50,\n", "2: the comma in '2,50' separates"),
+        ("# nobody\n", "there are no dealers in it"),
+    ],
+)
+def test_a_doubtful_dealer_is_refused(reader, text, refusal):
+    assert reader.refusal(text, read_dealers).startswith(refusal)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("", []),
+        ("name\n# nobody yet\n", []),
+        (
+            "Gál Örs # in May\n\ngál örs\nÉva Bíró\nMalcolm X\n",
+            ["Gál Örs", "Éva Bíró", "Malcolm X"],
+        ),
+        ("Kitiltottak:\nGál Örs\n", ["Gál Örs"]),
+        ("Player 17\nGuest\n", ["Player 17", "Guest"]),
+        ("Gál Örs (2)\nKiss Pál (3)\n", ["Gál Örs (2)", "Kiss Pál (3)"]),
+        ('Gál, Örs\n"Kiss, Pál"\n', ["Gál, Örs", "Kiss, Pál"]),
+        ("Mikor;Név;Miért\n2031;Gál Örs;csalt\n", ["Gál Örs"]),
+        ("Gál Örs;marked the cards\n", ["Gál Örs"]),
+    ],
+)
+def test_names(reader, text, names):
+    assert reader.names(text) == names
+
+
+def test_an_open_quote_does_not_swallow_names(reader):
+    assert "is not closed" in reader.refusal('name,why\nÖrs,"cards\nPál,dice\n', read_names)

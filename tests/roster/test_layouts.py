@@ -1,0 +1,231 @@
+import re
+
+import pytest
+
+PLAYERS = [
+    ("Vörös Ernő", "70", False),
+    ("Fűzi Éva Mária", "12.50", True),
+    ("Gál Örs", "3400", False),
+]
+HEADER = "name,money,cheater\n"
+ROWS = "Vörös Ernő,70,no\nFűzi Éva Mária,12.50,yes\nGál Örs,3400,no\n"
+SEMICOLONS = "Vörös Ernő;70;nem\nFűzi Éva Mária;12,5;igen\nGál Örs;3 400;nem\n"
+SPACES = "Vörös Ernő 70 nem\nFűzi Éva Mária 12,50 igen\nGál Örs 3400 nem\n"
+
+
+def each_row(pattern):
+    cells = [(name, money, "yes" if cheats else "no") for name, money, cheats in PLAYERS]
+    return "".join(pattern.format(*row, n=n) + "\n" for n, row in enumerate(cells, 1))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        HEADER + ROWS,
+        ROWS,
+        SEMICOLONS,
+        SPACES,
+        ROWS.replace(",", "\t"),
+        ROWS.replace(",", "|"),
+        ROWS.replace(",", " , "),
+        ROWS.replace("\n", ",,\r\n") + ",,,,\r\n",
+        "sep=:\n" + (HEADER + ROWS).replace(",", ":"),
+        "SEP=;\r\n" + SEMICOLONS,
+        "NÉV;PÉNZ;CSALÓ\n" + SEMICOLONS,
+        "Játékos neve;Hozott pénz (USD);Csaló-e?\n" + SEMICOLONS,
+        "player_name,startingMoney,is_cheater\n" + ROWS,
+        "Player,Balance,Cheats\n" + ROWS,
+        "cheater,money,name\n" + each_row("{2},{1},{0}"),
+        "#,Player,Name,Amount,Money,Cheater\n" + each_row("{n},P{n},{0},9,{1},{2}"),
+        ",name,money,cheater\n" + each_row("{n},{0},{1},{2}"),
+        "Név;Nem;Pénz;Csaló\n" + each_row("{0};nő;{1};{2}"),
+        "Vezetéknév;Keresztnév;Pénz;Csaló\n" + re.sub("(?m)^(\\w+) ", r"\1;", SEMICOLONS),
+        "név;pénz;típus\n" + SEMICOLONS.replace("nem", "becsületes").replace("igen", "csaló"),
+        "name,money,honest\n" + ROWS.replace(",no", ",1").replace(",yes", ",0"),
+        "name,money,currency,cheater\n" + each_row("{0},{1},USD,{2}"),
+        HEADER + ",(USD),\n" + ROWS,
+        HEADER + "---,---,---\n" + ROWS,
+        each_row("{0} {2} {1}").title(),
+        HEADER + ROWS.replace(",no", "").replace("yes", "X"),
+        each_row("{2};{1};{0}"),
+        each_row("{1},{0},{2}"),
+        each_row("{n}.;{0};{1};{2}"),
+        each_row(';"{0}";"{1}";"{2}"'),
+        "3\n" + ROWS,
+        "Játékosok száma: 3\n" + SPACES,
+        "3 players,,\n" + HEADER + ROWS,
+        "Szombat, a nagyteremben\nExported,2031-05-10\n\n" + HEADER + ROWS,
+        '# a "comment, with a quote\n\n'
+        + ROWS.replace("yes", "yes # watch her")
+        + "#Kiss Pál,5,no\n",
+        "```csv\n" + HEADER + ROWS + "```\n",
+        HEADER + ROWS + "TOTAL,3482.50,1\n",
+        SEMICOLONS + "Összesen (3 fő):;3 482,50;\n",
+        SPACES + "Összesen: 3 482,50\n",
+        HEADER
+        + ROWS.replace("\nGál", "\nSubtotal,82.50,\nGál")
+        + "Subtotal,3400,\nGrand total,3482.5,\n",
+        HEADER + ROWS.replace("\nGál", "\n\ufeffName,Money,Cheater\nGál"),
+        "Név Pénz ($) Csaló\n" + SPACES,
+        "Ssz Játékos neve Nem Pénz Csaló\n" + each_row("{n} {0} nő {1} {2}"),
+        "money name cheater\n" + each_row("{1} {0} {2}"),
+        each_row("{0} {2} {1}"),
+        each_row("{n}. {0} {1} {2}"),
+        each_row('"{0}" "{1}" "{2}"'),
+        each_row("{0}: {1} USD {2}"),
+        each_row("{0} $ {1} {2}"),
+        SPACES.replace("nem", "nem csaló").replace("igen", "csaló"),
+        SPACES.replace(" nem", "").replace("igen", "x"),
+        SPACES.replace("nem", "0").replace("igen", "1"),
+        SPACES.replace("3400", "3\xa0400"),
+        SPACES.replace("3400", "$3 400"),
+        SPACES.replace(" 3400 ", "   3 400   "),
+        "Név\t\t\tPénz\tCsaló\nVörös Ernő\t\t70\tn\nFűzi Éva Mária\t12,5\ti\nGál Örs\t\t\t3 400\tn\n",
+        "Vörös Ernő\t\t70\tn\nFűzi Éva Mária\t12,5 i\nGál Örs\t\t\t3400\tn\n",
+    ],
+)
+def test_an_ordinary_file_reads_like_a_clean_one(reader, text):
+    assert reader.players(text) == PLAYERS
+    assert reader.warnings == []
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("Szombat esti vendégek\n" + ROWS, "1: 'Szombat esti vendégek' is taken for a title"),
+        ("Vendégek 2031\n" + SPACES, "1: 'Vendégek 2031' is taken for a title"),
+        ("Saturday Night\n\n" + ROWS, "1: 'Saturday Night' is taken for a title"),
+        ("Szombat esti parti\n" + SPACES, "1: 'Szombat esti parti' is taken for a title"),
+        ("2031.05.10.\n" + SEMICOLONS, "1: '2031.05.10.' is taken for a title"),
+        (ROWS + "Total,99,\n", "4: 'Total' says '99', but the rows above make 3482.50"),
+        (ROWS + ",3482.50,\n", "4: this row is the sum of those above"),
+        (ROWS + "Total,3482.50,no\n", "4: this row is the sum of those above"),
+        (each_row("{0};{1};{2};regular"), "1: 'regular' and its column are not read"),
+        (HEADER + ROWS.replace("3400,no", "3400,"), "4: an empty flag is read as no"),
+        ("name,money,cheater,stratgy\n" + ROWS, "1: the column 'stratgy' is not read"),
+        (SPACES.replace("3400", "3 400"), "3: this is read as 'Gál Örs' with 3 400"),
+    ],
+)
+def test_a_judgement_is_told(reader, text, warning):
+    assert reader.players(text) == PLAYERS
+    assert [each[: len(warning)] for each in reader.warnings] == [warning]
+
+
+@pytest.mark.parametrize(
+    ("text", "players"),
+    [
+        ("Player 1,50\nPlayer 2,70\n", [("Player 1", "50"), ("Player 2", "70")]),
+        ("Player 1 200\nPlayer 2 50\n", [("Player 1", "200"), ("Player 2", "50")]),
+        ("Player 1 200 0\nPlayer 2 1 0\n", [("Player 1", "200"), ("Player 2", "1")]),
+        ("Gál Örs 12,50\nKiss Pál 7\n", [("Gál Örs", "12.50"), ("Kiss Pál", "7")]),
+        ("Gál Örs;12,50\nKiss Pál;7,25\n", [("Gál Örs", "12.50"), ("Kiss Pál", "7.25")]),
+        ("Gál, Örs;12\nKiss, Pál;7\n", [("Gál, Örs", "12"), ("Kiss, Pál", "7")]),
+        ("Gál, Örs 12\nKiss, Pál 7\n", [("Gál, Örs", "12"), ("Kiss, Pál", "7")]),
+        ('"Gál, ""Öcsi"" Örs","1,200.50"\n', [('Gál, "Öcsi" Örs', "1200.50")]),
+        ('"Agent 2" 150 no\n', [("Agent 2", "150")]),
+        ("Agent 2 $150 no\n", [("Agent 2", "150")]),
+        ("Örs 2 000 000 no\n", [("Örs", "2000000")]),
+        ("Malcolm X 5\nBíró Ron 6\n", [("Malcolm X", "5"), ("Bíró Ron", "6")]),
+        (
+            "Total,5,no\nSum,5,no\nTotal Tibor,10,\n",
+            [("Total", "5"), ("Sum", "5"), ("Total Tibor", "10")],
+        ),
+        ("Player,5,no\nName,6,no\n", [("Player", "5"), ("Name", "6")]),
+        ("name,money\n007,5\n#1 Fan,6\n", [("007", "5"), ("#1 Fan", "6")]),
+        ('name,money,note\nÖrs,5,"first\n# second"\nPál,6\n', [("Örs", "5"), ("Pál", "6")]),
+    ],
+)
+def test_a_name_that_looks_like_something_else_is_kept(reader, text, players):
+    assert reader.players(text) == [(*player, False) for player in players]
+
+
+@pytest.mark.parametrize(
+    ("text", "refusal"),
+    [
+        (HEADER + "Gál Örs,12,50,no\n", "2: the comma in '12,50' separates columns"),
+        (HEADER + "Gál Örs,12,50\n", "2: '50' does not say who cheats"),
+        ("name,money\nGál Örs,1,200\n", "2: the comma in '1,200' separates columns"),
+        ("name,money,\nGál Örs,12,5\n", "2: the comma in '12,5' separates columns"),
+        ("name,money,note,cheater\nGál Örs,12,50,x,\n", "2: the comma in '12,50' separates"),
+        (ROWS + "Kiss Pál,12,50,no\n", "4: the comma in '12,50' separates columns"),
+        ("Gál Örs,12,50\n", "1: the comma in '12,50' separates columns"),
+        ("Gál Örs,1,200\nKiss Pál,1,500\n", "1: '1,200' is either one amount, or a flag"),
+        (
+            "Gál Örs 12,50\nKiss Pál 7,25\n",
+            "1: this is either 'Gál Örs' with 12,50 or 'Gál Örs 12' with 50",
+        ),
+        ("Örs 2 150 no\n", "1: this is either 'Örs' with 2 150 or 'Örs 2' with 150"),
+        ("Gál Örs 70 no\nGál Örs 2 150 no\n", "2: this is either 'Gál Örs' with 2 150 or"),
+        (HEADER + "Gál, Örs,12,no\n", "2: 4 cells stand under 3 headings"),
+        ("Gál,Örs,12,no\n", "1: it is not clear what 'Örs' is"),
+        ("Gál Örs;41;120;no\n", "1: it is not clear what '120' is"),
+        ("Gál Örs;nő;120\nKiss Pál;férfi;7\n", "1: 'nő' does not say who cheats"),
+        ("name;money\nGál Örs;5;x\n", "2: 'x' has no heading"),
+        ("Kiss Pál;7,25\n" + ROWS, "1: 'Kiss Pál;7' holds several columns"),
+        ("Kiss Pál\n" + ROWS, "1: the money is missing"),
+        ("Kiss Pál\n" + SPACES, "1: the money is missing"),
+        ("Kiss Pál 5 no\n" + ROWS, "1: the money is missing"),
+        ("Kiss Pál 5 noo\n" + ROWS, "1: the money is missing"),
+        ("Kiss Pál,1O,no\n" + ROWS, "1: the money '1O' is not an amount"),
+        ("Kiss Pál 1O nem\n" + SPACES, "1: the money '1O' is not an amount"),
+        ("Kiss Pál sok nem\n" + SPACES, "1: the money is missing"),
+        ("who,what,why\n" + ROWS, "1: the money 'what' is not an amount"),
+        ("Kiss Pál,5,no\n" + HEADER + ROWS, "1: 'Kiss Pál 5 no' stands above the header"),
+        ("Kiss Pál,5\nname,money\nÖrs,6\n", "1: 'Kiss Pál 5' stands above the header"),
+        ("money,name\n5,Kiss Pál\n" + HEADER + ROWS, "3: 3 cells stand under 2 headings"),
+        (SPACES + "Kiss Pál 5 talán\n", "4: 'talán' does not say who cheats"),
+        (SPACES + "Kiss Pál 5 2\n", "4: 'Kiss Pál 5 2' lacks a known flag"),
+        (SPACES + "Kiss Pál 500 Ft nem\n", "4: the money '500 Ft' is not in dollars"),
+        (SPACES + "Kiss Pál EUR 5 nem\n", "4: the money 'EUR 5' is not in dollars"),
+        (SPACES + "Kiss Pál - 5 nem\n", "4: the name in 'Kiss Pál - 5 nem' ends in '-'"),
+        (SPACES + "Kiss Pál -1 200 nem\n", "4: the money '-1 200' is negative"),
+        ("name\tmoney\tcheater\nÖrs\t\t1\nPál\t5\t1\n", "2: the money is missing"),
+        ("Gál Örs 33 70 n\nKiss Pál 25 120 n\n", "2: this is either 'Kiss Pál' with 25 120"),
+        ("name,money,status\nÖrs,5,cheater\nPál,6,ok\nÉva,7,ok\n", "3: 'ok' does not say"),
+        ("4\n" + ROWS, "1: this line announces 4 rows, but there are 3"),
+        ("Sum,50,\n" + ROWS, "1: 'Sum' says '50', but the rows above make 0, and more rows follow"),
+        (HEADER + '"Kiss Pál,5,no\n' + ROWS, '2: a quote (") on this line is not closed'),
+        (HEADER + '"Kiss Pál,5,no\nÖrs",6,no\n', '2: a quote (") on this line is not closed'),
+        (HEADER + "#N/A,5,no\n", "2: the name is the spreadsheet error #N/A"),
+        ("Név;Pénz (Ft)\nÖrs;5\n", "1: the column 'Pénz (Ft)' is not in dollars"),
+        ("Név;Pénz (ezer $)\nÖrs;5\n", "1: the column 'Pénz (ezer $)' is not in dollars"),
+        ("name,money,currency\nÖrs,5,HUF\n", "2: the currency 'HUF' is not dollars"),
+        ("name,money,wallet\nÖrs,5,6\n", "1: 'money' and 'wallet' could both be the money column"),
+        ("name,age\nÖrs,41\n", "1: no column of 'name, age' is money"),
+        ("money,cheater\n5,no\n", "1: no column of 'money, cheater' is name"),
+        ("1,Gál Örs\n2,Kiss Pál\n", "1: the money is missing"),
+        ("name,money,strategy\nÖrs,5,lucky\n", "2: the strategy 'lucky' is not one of"),
+        (HEADER, "there are no players in it"),
+        ("", "there are no players in it"),
+    ],
+)
+def test_what_could_be_misread_is_refused(reader, text, refusal):
+    assert reader.refusal(text).startswith(refusal)
+
+
+def test_a_last_player_with_the_sum_of_the_others_is_pointed_out(reader):
+    assert len(reader.players(ROWS + "Mind,3482.50,no\n")) == 4
+    assert reader.warnings[0].startswith("4: this player has the sum of all the others")
+
+
+def test_nem_as_a_heading_is_gender(reader):
+    assert reader.players("Név;Pénz;Nem\nÖrs;5;1\n") == [("Örs", "5", False)]
+    assert reader.warnings == ["1: no cheater column, so everybody is honest (not read: 'Nem')"]
+
+
+def test_a_flag_column_counts_though_it_starts_far_down(reader):
+    honest = "".join(f"Vendég{n};5\n" for n in range(300))
+    assert reader.players(honest + "Örs;5;x\n")[-1] == ("Örs", "5", True)
+    assert reader.warnings == []
+
+
+def test_every_bad_row_is_named_by_the_line_it_starts_on(reader):
+    text = HEADER + '\n"Gál\nÖrs",-1,no\r\n# note\rKiss Pál,5,no\n,5,no\n'
+    assert reader.refusal(text) == "3: the money '-1' is negative\n7: the name is missing"
+
+
+def test_errors_and_warnings_are_bounded(reader):
+    errors = reader.refusal(HEADER + "Örs,?,no\n" * 50).splitlines()
+    assert (len(errors), errors[-1]) == (21, " and 30 more errors")
+    reader.players(HEADER + "Örs,5,no\n" * 50)
+    assert (len(reader.warnings), reader.warnings[-1]) == (11, "and 39 more warnings")

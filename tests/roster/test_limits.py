@@ -1,0 +1,38 @@
+import pytest
+
+from barlang.roster import MAX_ROWS, read_players
+from barlang.roster.rows import MAX_BYTES, MAX_LINES
+from barlang_shared.errors import BadInput
+from tests.roster.workbooks import edited, workbook
+
+BOOK = workbook(Lap=[["Örs", 5]])
+END = b"</sheetData>"
+
+
+def test_the_row_limit_counts_players_only(reader):
+    rows = "".join(f"P{n},2\n" for n in range(MAX_ROWS))
+    assert len(reader.players(f"name,money\n{rows}Total,\n")) == MAX_ROWS
+    assert reader.refusal(f"{rows}Örs,1\n").startswith("100001: more than 100,000 rows")
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: b"#" * (MAX_BYTES + 1), "larger than 20 MB"),
+        (lambda: b"\n" * (MAX_LINES + 1), "more than 1,048,576 lines"),
+        (lambda: b"a," * 10**5, "1: the line is longer than"),
+        (lambda: b'name,money\n"' + b"a\n" * 10**5, "2: a quote"),
+        (lambda: edited(BOOK, END, b" " * MAX_BYTES + END), "unpacked, it is larger than 20 MB"),
+        (lambda: edited(BOOK, END, b"<row><c><v>1</v></c></row>" * 110_000 + END), "100,000 rows"),
+        (lambda: edited(BOOK, END, b"<row>" + b"<c/>" * 10**6 + b"</row>" + END), "columns"),
+    ],
+)
+def test_too_much_is_refused(reader, make, cause):
+    assert cause in reader.refusal(make())
+
+
+def test_a_path_that_is_no_file_is_refused(tmp_path):
+    with pytest.raises(BadInput, match="this is a folder"):
+        read_players(tmp_path)
+    with pytest.raises(BadInput, match=r"gone\.csv: no such file"):
+        read_players(tmp_path / "gone.csv")
