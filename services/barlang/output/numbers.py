@@ -23,6 +23,11 @@ def money(amount: Money | Fraction | float, lang: Lang = "en", signed: bool = Fa
     return f"{sign}${digits}" if lang == "en" else f"{sign}{digits} $"
 
 
+def round_money(dollars: float, lang: Lang = "en") -> str:
+    """For an axis, where cents are shown only if there are any."""
+    return money(dollars * DOLLAR, lang).replace(_local(".00", lang), "")
+
+
 def percent(share: float | None, lang: Lang = "en", decimals: int = 1, signed: bool = False) -> str:
     if share is None:
         return NOTHING

@@ -16,10 +16,6 @@ STREET_CHANGES: dict[type[ev.Event], int] = {
 }
 
 
-class NoSuchDay(BadInput):
-    pass
-
-
 def sum_up_day(entries: Iterable[Entry], day: int | None = None, street: int = 0) -> DayReport:
     """The given day, or else the last one that opened, which may still be in progress.
 
@@ -49,5 +45,5 @@ def sum_up_day(entries: Iterable[Entry], day: int | None = None, street: int = 0
     if keeper:
         return keeper.report
     if last_day:
-        raise NoSuchDay(f"the log has no day {day}: its last is day {last_day}")
-    raise NoSuchDay("no day has opened in this log yet: `barlang feed` some players first")
+        raise BadInput(f"the log has no day {day}: its last is day {last_day}")
+    raise BadInput("no day has opened in this log yet: `barlang feed` some players first")

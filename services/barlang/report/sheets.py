@@ -20,6 +20,10 @@ def extremes(accounts: Sequence[_Account], most: int | None) -> Sequence[_Accoun
     return ranked[: most // 2] + ranked[-(most // 2) :]
 
 
+def heading(key: str, shown: int, total: int, lang: Lang) -> str:
+    return say(key if shown == total else f"{key}.some", lang, shown=shown, count=total)
+
+
 def tables_sheet(report: DayReport, lang: Lang, most: int | None = None) -> Sheet:
     rows = [
         (
@@ -35,12 +39,12 @@ def tables_sheet(report: DayReport, lang: Lang, most: int | None = None) -> Shee
         for table in extremes(report.tables, most)
     ]
     columns = _columns("name role state rounds staked till result edge", lang)
-    return Sheet(_title("tables", len(rows), len(report.tables), lang), columns, rows, labels=3)
+    return Sheet(heading("tables", len(rows), len(report.tables), lang), columns, rows, labels=3)
 
 
 def players_sheet(report: DayReport, lang: Lang, most: int | None = None) -> Sheet:
     shown = extremes(report.ranking(), most)
-    return _players(_title("players", len(shown), len(report.players), lang), shown, lang)
+    return _players(heading("players", len(shown), len(report.players), lang), shown, lang)
 
 
 def podium_sheets(report: DayReport, lang: Lang, places: int) -> list[Sheet]:
@@ -65,7 +69,7 @@ def lies_sheet(report: DayReport, lang: Lang, most: int | None = None) -> Sheet:
         )
         for player in sorted(liars, key=lambda player: -player.lies.winnings)[:most]
     ]
-    title = _title("liars", len(rows), len(liars), lang)
+    title = heading("liars", len(rows), len(liars), lang)
     return Sheet(title, _columns("name told caught unnoticed won", lang), rows)
 
 
@@ -83,10 +87,6 @@ def _players(title: str, players: Sequence[PlayerAccount], lang: Lang) -> Sheet:
         for player in players
     ]
     return Sheet(title, _columns("name kind left hands brought staked result", lang), rows, 3)
-
-
-def _title(key: str, shown: int, total: int, lang: Lang) -> str:
-    return say(key if shown == total else f"{key}.some", lang, shown=shown, count=total)
 
 
 def _columns(keys: str, lang: Lang) -> list[str]:

@@ -1,0 +1,44 @@
+"""The way into RQ. Import `rq` only through here, since it fixes its key prefix as it loads."""
+
+import os
+import sys
+from typing import TYPE_CHECKING
+
+from redis import Redis
+
+from barlang_shared.errors import BarlangError
+
+if TYPE_CHECKING:
+    from rq import Queue
+
+# Long enough to be looked into, after which Redis lets a failed job go.
+FAILURE_SECONDS = 24 * 3600
+NO_TIME_LIMIT = -1
+
+
+def load_rq(namespace: str) -> None:
+    """Keep RQ's keys under the den's prefix, where `barlang reset` finds them."""
+    prefix = f"{namespace}:rq"
+    if "rq" not in sys.modules:
+        os.environ["RQ_KEY_PREFIX"] = prefix
+    from rq.defaults import RQ_KEY_PREFIX
+
+    if prefix != RQ_KEY_PREFIX:
+        raise BarlangError(f"this process keeps its jobs under {RQ_KEY_PREFIX}: start another")
+
+
+def open_queue(client: Redis, namespace: str, name: str) -> "Queue":
+    load_rq(namespace)
+    from rq import Queue
+
+    from barlang.jobs.job import OwnJob
+
+    return Queue(name, client, NO_TIME_LIMIT, job_class=OwnJob, serializer="json")
+
+
+def enqueue(queue: "Queue", task: str, *args: object, job_id: str, wait_seconds: int) -> None:
+    """A job is deleted as it succeeds, or when it has waited that long for a worker."""
+    queue.enqueue_call(
+        task, args, job_id=job_id, ttl=wait_seconds, result_ttl=0, failure_ttl=FAILURE_SECONDS
+    )
+    queue.connection.expire(queue.key, wait_seconds)

@@ -1,0 +1,156 @@
+"""The jobs service. It takes jobs from RQ in a loop of its own, since RQ's exits when Redis is
+away, is slow to stop, and cannot change its queues."""
+
+import logging
+import os
+import socket
+import threading
+import time
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
+
+import redis
+
+from barlang.jobs import board, reports
+from barlang.jobs.board import BEAT_SECONDS, Done, Failed, Means, Posting, Present
+from barlang.jobs.queues import load_rq
+from barlang.study.plan import Part, Plan
+from barlang.study.tally import play_part
+from barlang_shared.bus.connection import address, explain, open_client
+from barlang_shared.bus.runner import FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS
+from barlang_shared.errors import BarlangError
+from barlang_shared.game.names import printable
+from barlang_shared.settings import Settings
+from barlang_shared.signals import StopSignal
+
+if TYPE_CHECKING:
+    from rq import Queue
+
+logger = logging.getLogger("barlang")
+
+
+def serve_jobs(settings: Settings) -> None:
+    """Work until a signal comes. Every job is safe to cut short, and to run again."""
+    stop = StopSignal()
+    service = JobsService(settings)
+    where = address(settings.broker_url)
+    logger.info("%s serves %r at %s", service.name, settings.namespace, where)
+    threading.Thread(target=service.keep_answering, daemon=True).start()
+    pause, trouble = 0.0, ""
+    while not stop.wait(pause):
+        try:
+            pause = service.step()
+        except Exception as error:
+            pause = min(max(2 * pause, FIRST_PAUSE_SECONDS), LONGEST_PAUSE_SECONDS)
+            if (cause := service.explain(error)) != trouble:
+                logger.warning("%s", trouble := cause)
+        else:
+            if trouble:
+                logger.info("at work")
+            trouble = ""
+
+
+class JobsService:
+    def __init__(self, settings: Settings) -> None:
+        load_rq(settings.namespace)
+        from barlang.jobs.job import OwnJob, OwnWorker
+
+        self._settings, self._means = settings, Means.here(settings)
+        self._client = open_client(settings.broker_url)
+        self.name = f"{socket.gethostname()}-{os.getpid()}"
+        self._worker = OwnWorker(
+            [], connection=self._client, job_class=OwnJob, serializer="json", prepare_for_work=False
+        )
+        logging.getLogger("rq").propagate = False
+        logging.getLogger("rq").addHandler(logging.NullHandler())
+        OwnJob.tasks = {
+            reports.TASK: partial(reports.write_page, settings),
+            board.TASK: self._play_part,
+        }
+        self._job_id: str | None = None
+        self._den_id: str | None = None
+        self._known_studies: set[str] = set()
+        self._plans: dict[str, Plan] = {}
+
+    def step(self) -> float:
+        """Run a job, if one comes within a beat. Returns how long to pause before the next."""
+        from rq import Queue
+        from rq.exceptions import DequeueTimeout
+
+        try:
+            queues = {queue.key: queue for queue in self._queues()}
+            if not queues:
+                return BEAT_SECONDS
+            key, job_id = Queue.lpop(list(queues), int(BEAT_SECONDS), self._client)
+            self._run(queues[key.decode()], job_id.decode())
+        except DequeueTimeout:
+            pass
+        except redis.RedisError:
+            self._den_id = None  # A page may have been lost with the connection.
+            raise
+        return 0
+
+    def keep_answering(self) -> None:
+        """Tell each study that this worker lives. A thread does it, since a part may be long."""
+        while True:
+            with suppress(Exception):  # The main loop meets the same trouble, and reports it.
+                for posting, needs in board.postings(self._client, self._settings.namespace):
+                    posting.send(Present(self.name, self._job_id, self._means.lack(needs)))
+            time.sleep(BEAT_SECONDS)
+
+    def explain(self, error: BaseException) -> str:
+        if isinstance(error, redis.RedisError):
+            return explain(error, self._settings.broker_url)
+        kind = "" if isinstance(error, BarlangError) else f"{type(error).__name__}: "
+        return printable(f"{kind}{error}")
+
+    def _queues(self) -> list["Queue"]:
+        """Those that this worker can serve now. Pages come before studies."""
+        settings, queues = self._settings, []
+        if den_id := reports.den_in(settings.served_log_dir):
+            queues.append(reports.reports_queue(self._client, settings.namespace, den_id))
+            if den_id != self._den_id:
+                reports.take_up_unfinished(queues[0])
+        self._den_id = den_id
+
+        postings = board.postings(self._client, settings.namespace)
+        for posting, needs in postings:
+            if not (lack := self._means.lack(needs)):
+                queues.append(posting.queue)
+            if posting.id not in self._known_studies:
+                news = f"takes no work from study {posting.id}, as {lack}"
+                logger.log(
+                    logging.WARNING if lack else logging.INFO,
+                    "this worker %s",
+                    printable(news if lack else f"joins study {posting.id}"),
+                )
+        self._known_studies = {posting.id for posting, _ in postings}
+        self._plans = {key: self._plans[key] for key in self._plans.keys() & self._known_studies}
+        return queues
+
+    def _run(self, queue: "Queue", job_id: str) -> None:
+        worker = self._worker
+        worker.failure, self._job_id = None, job_id
+        try:
+            if job := queue.fetch_job(job_id):
+                worker.execute_job(job, queue)
+        finally:
+            self._job_id = None
+            worker.executions.clear()
+            self._client.delete(worker.key)  # RQ's counters, which nothing reads.
+        if worker.failure:
+            logger.warning("job %s failed: %s", printable(job_id), self.explain(worker.failure))
+            queue.failed_job_registry.cleanup()
+
+    def _play_part(self, study_id: str, setup: int, first_day: int, days: int) -> None:
+        posting = Posting(self._client, self._settings.namespace, study_id)
+        if not (plan := self._plans.get(study_id) or posting.plan()):
+            return
+        self._plans[study_id], part = plan, Part(setup, first_day, days)
+        try:
+            tally = play_part(plan, part)
+        except Exception as error:
+            posting.send(Failed(self.name, self.explain(error)))
+            raise
+        posting.send(Done(part, tally))
