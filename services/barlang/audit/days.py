@@ -40,6 +40,9 @@ def follow_den(log: Reader, books: Books) -> NoReturn:
             _refuse_opening(log, books, event)
         elif not _follow_order(log, books, None):
             log.reject("the den is closed")
+        elif isinstance(event, PlayerArrived):
+            answered = isinstance(log.next, PlayerArrived | DayOpened | OpeningRefused)
+            log.require(answered, "after a feed, a closed den opens or says why it cannot")
 
 
 def _refuse_opening(log: Reader, books: Books, event: OpeningRefused) -> None:

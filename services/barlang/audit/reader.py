@@ -8,6 +8,7 @@ from barlang_shared.game.names import printable
 from barlang_shared.messages.events import LOG_FORMAT, Event
 from barlang_shared.messages.log import TYPE_NAMES, Entry, decode_line, to_record
 
+COMMON_FIELDS = ("seq", "day", "tick", "type")
 LONGEST_LINE = 1 << 16
 LONGEST_CAUSE = 1000
 
@@ -100,6 +101,12 @@ class Reader:
             cause = "a line is doubled" if entry.seq <= self.seq else "a line is missing"
             hint = cause + " or out of place" if self.seq else "the audit needs the log's beginning"
             self.fail(f"seq {self.seq + 1} is due here: {hint}")
+        # The decoder skips fields that it does not know. Counting keys spares a second decoding.
+        fields = entry.event.__struct_fields__
+        if line.count(b'":') != len(COMMON_FIELDS) + len(fields) and (
+            foreign := _json_object(line).keys() - {*COMMON_FIELDS, *fields}
+        ):
+            self.reject(f"it has a field `{min(foreign)}` that is not of this type")
         return entry
 
     def _unreadable(self, line: bytes, error: Exception) -> NoReturn:

@@ -50,7 +50,9 @@ class Round:
             self._turn(hand)
         pot = table.pot
         self._settle([hand for hand in hands if self._declare(hand)], credit)
-        log.expect(RoundEnded(table.name, pot, table.till), "so the round's payments add up")
+        log.expect(
+            RoundEnded(table.name, pot, table.till), "the best hands are paid, and the sums add up"
+        )
         self._books.account.rounds += 1
         self._see_off()
         return self._caught
