@@ -17,7 +17,7 @@ def row(name="Örs", money="5", flag="no"):
             "64",
             ["064", "+64", "$64", "$ 64", "64$", "64 usd", "US$64", "64 dollár", "64,-", "６４"],
         ),
-        ("64.20", ["64.2", "64,20", "64.2000", "6.42E+01", "$64.20 "]),
+        ("64.20", ["64.2", "６４．２", "64,20", "64.2000", "6.42E+01", "$64.20 "]),
         ("7300", ["7 300", "7\xa0300", "7\u202f300", "7'300", "7,300", "7.300", "$7,300", "7.3e3"]),
         ("7315", ["7,315", "7.315 USD", "7.315e3", "7.315,-"]),
         ("7300.50", ["7.300,50", "7,300.5", "7 300,50", "7 300.50", "7300,5"]),
@@ -63,7 +63,7 @@ def test_a_lone_mark_is_held_against_the_other_rows(reader):
     ("cheats", "words"),
     [
         (True, "yes,Y,TRUE,1,igen,I,IGAZ,x,csaló,CSALO,cheater"),
-        (False, "no,n,False,0,Nem,HAMIS,,-,nem csaló,Nem  csalo,becsületes,becsuletes,honest"),
+        (False, "no,n,False,0,Nem,nem.,HAMIS,,-,nem csaló,Nem  csalo,becsületes,becsuletes,honest"),
     ],
 )
 def test_flags(reader, cheats, words):

@@ -80,7 +80,8 @@ def each_row(pattern):
         SPACES.replace("3400", "3\xa0400"),
         SPACES.replace("3400", "$3 400"),
         SPACES.replace(" 3400 ", "   3 400   "),
-        "Név\t\t\tPénz\tCsaló\nVörös Ernő\t\t70\tn\nFűzi Éva Mária\t12,5\ti\nGál Örs\t\t\t3 400\tn\n",
+        "Név\t\t\tPénz\tCsaló\n"
+        + "Vörös Ernő\t\t70\tn\nFűzi Éva Mária\t12,5\ti\nGál Örs\t\t\t3 400\tn\n",
         "Vörös Ernő\t\t70\tn\nFűzi Éva Mária\t12,5 i\nGál Örs\t\t\t3400\tn\n",
     ],
 )
@@ -154,6 +155,7 @@ def test_a_name_that_looks_like_something_else_is_kept(reader, text, players):
             "Gál Örs 12,50\nKiss Pál 7,25\n",
             "1: this is either 'Gál Örs' with 12,50 or 'Gál Örs 12' with 50",
         ),
+        ("Gál Örs 12,50\nGál Örs 7,25\n", "1: this is either 'Gál Örs' with 12,50"),
         ("Örs 2 150 no\n", "1: this is either 'Örs' with 2 150 or 'Örs 2' with 150"),
         ("Gál Örs 70 no\nGál Örs 2 150 no\n", "2: this is either 'Gál Örs' with 2 150 or"),
         (HEADER + "Gál, Örs,12,no\n", "2: 4 cells stand under 3 headings"),

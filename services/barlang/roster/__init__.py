@@ -40,9 +40,9 @@ def read_dealers(source: str | Path, encoding: str | None = None) -> Roster[Hire
 def read_names(source: str | Path, encoding: str | None = None) -> Roster[str]:
     """Read one name a line, or the names of a player file. There may be none."""
     notes = _notes(source)
-    names = Entries(open_table(source, encoding, Kind.NAME, notes), notes).read(Entries.name)
+    entries = Entries(open_table(source, encoding, Kind.NAME, notes), notes)
     distinct: dict[str, str] = {}
-    for name in names:
+    for name in entries.read(lambda _entries, _row, name: name):
         distinct.setdefault(name_key(name), name)
     return Roster(list(distinct.values()), notes.warnings)
 
@@ -52,7 +52,10 @@ def _notes(source: str | Path) -> Notes:
 
 
 def _read_people(
-    source: str | Path, encoding: str | None, kind: Kind, entry: Callable[[Entries, Row], _Person]
+    source: str | Path,
+    encoding: str | None,
+    kind: Kind,
+    entry: Callable[[Entries, Row, str], _Person],
 ) -> Roster[_Person]:
     notes = _notes(source)
     entries = Entries(open_table(source, encoding, kind, notes), notes)

@@ -2,9 +2,10 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 from barlang.roster.notes import Notes, quoted
-from barlang_shared.game.money import DOLLAR, MAX_DOLLARS, Money, from_dollars
+from barlang_shared.game.money import CENT, DOLLAR, MAX_DOLLARS, Money, from_dollars
 
 _DOLLARS = r"us ?\$|\$|usd|doll[aá]\u0301?rs?"
 _OTHERS = (
@@ -16,6 +17,8 @@ OTHER_CURRENCY = re.compile(_OTHERS, re.IGNORECASE)
 
 _LONGEST = 50
 _SPACES = " \xa0\u2009\u202f'’"
+_FULL_WIDTH = str.maketrans("．，＄", ".,$")
+_WITH_CENTS = re.compile(r"(\d{1,9})([.,])(\d\d?)")
 _AMOUNT = re.compile(
     rf"(?:(?:{_DOLLARS})\s*)?\+?(?=[.,]?\d)"
     rf"(?P<whole>\d*|[1-9]\d{{0,2}}(?P<group>[.,{_SPACES}])\d{{3}}(?:(?P=group)\d{{3}})*)"
@@ -37,6 +40,7 @@ _NOISY_DECIMALS = 9
 _NOISE = Decimal("1e-6")
 
 
+@lru_cache(maxsize=1 << 12)
 def is_number(text: str) -> bool:
     """True if the text is meant as money, even if it is not an amount that the den takes."""
     return len(text) <= _LONGEST and bool(_NUMBER.fullmatch(text))
@@ -61,6 +65,14 @@ class Amounts:
         """Raises ValueError, with words that follow the column's name."""
         if text.isdecimal() and len(text) < len(str(MAX_DOLLARS)):
             return int(text) * DOLLAR
+        if cents := _WITH_CENTS.fullmatch(text):
+            self._decimal_marks.setdefault(cents[2], line)
+            return int(cents[1] + cents[3].ljust(2, "0")) * CENT
+        return self._read_any(text, line)
+
+    def _read_any(self, text: str, line: int) -> Money:
+        """`read` takes the two commonest forms itself, as this is slow."""
+        text = text.translate(_FULL_WIDTH)
         found = _AMOUNT.fullmatch(text) if len(text) <= _LONGEST else None
         if not found:
             raise ValueError(_fault(text))

@@ -32,7 +32,9 @@ def is_value(text: str) -> bool:
 
 def holds_cells(text: str) -> bool:
     """True for what is several cells rather than one, such as `Kiss Pál;70`."""
-    return any(is_value(part.strip(' "')) for part in _BREAK.split(text)[1:])
+    return bool(_BREAK.search(text)) and any(
+        is_value(part.strip(' "')) for part in _BREAK.split(text)[1:]
+    )
 
 
 def delimited_rows(text: str, separator: str, notes: Notes) -> Iterator[Row]:

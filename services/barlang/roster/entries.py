@@ -31,7 +31,9 @@ class Entries:
         self._table, self._notes = table, notes
         self._kind, self._columns = table.layout.kind, table.layout.columns
         self._shape, self._amounts, self._tally = Shape(table, notes), Amounts(), Tally(notes)
-        self._places = self._columns.places
+        self._places = places = self._columns.places
+        self._strategy, self._currency = places.get(Field.STRATEGY), places.get(Field.CURRENCY)
+        self._inverted = Field.HONEST in places
         header = table.layout.header
         self._name_heading = header and self._columns.name_in(header).lower()
         self._answers: set[bool] = set()
@@ -39,16 +41,17 @@ class Entries:
         self.lines: list[int] = []
         """The line of each entry."""
 
-    def read(self, entry: Callable[["Entries", Row], _T]) -> list[_T]:
+    def read(self, entry: Callable[["Entries", Row, str], _T]) -> list[_T]:
         entries = []
         for seen, row in enumerate(self._table.rows):
-            if self._is_no_entry(row):
+            name = self._columns.name_in(row)
+            if self._is_no_entry(row, name):
                 continue
             if self._tally.rows == MAX_ROWS:
                 raise self._notes.refusal(TOO_MANY_ROWS, row.line)
             try:
-                self._shape.check(row)
-                made = entry(self, row)
+                self._shape.check(row, name)
+                made = entry(self, row, _name(name))
             except ValueError as error:
                 self._notes.error(row.line, f"{error}{'' if seen else self._first_row_hint(row)}")
                 self._tally.add(row.line, 0)
@@ -59,9 +62,9 @@ class Entries:
         self._review()
         return entries
 
-    def player(self, row: Row) -> Player:
-        name, wallet = self.name(row), self._money(row, Field.MONEY)
-        strategy = row.cell(self._places.get(Field.STRATEGY)).lower()
+    def player(self, row: Row, name: str) -> Player:
+        wallet = self._money(row, Field.MONEY)
+        strategy = row.cell(self._strategy).lower()
         if strategy and strategy not in STRATEGIES:
             raise ValueError(
                 f"the strategy {quoted(strategy)} is not one of {', '.join(STRATEGIES)}: "
@@ -69,22 +72,16 @@ class Entries:
             )
         return (Cheater if self._flag(row) else Player)(name, wallet, strategy)
 
-    def dealer(self, row: Row) -> Hire:
-        name, referee = self.name(row), self._flag(row)
+    def dealer(self, row: Row, name: str) -> Hire:
+        referee = self._flag(row)
         terms = (
             None if row.cell(self._places.get(term)) in ("", "-") else self._money(row, term)
             for term in TERMS
         )
         return Hire(name, referee, *terms)
 
-    def name(self, row: Row) -> str:
-        text = self._columns.name_in(row)
-        if "#" in text and SPREADSHEET_ERROR.fullmatch(text):
-            raise ValueError(f"the name is the spreadsheet error {text}: correct the cell")
-        return clean_name(_calculated(text))
-
     def _money(self, row: Row, field: Field) -> Money:
-        currency = row.cell(self._places.get(Field.CURRENCY))
+        currency = row.cell(self._currency)
         if currency and not DOLLAR_SIGN.fullmatch(currency):
             raise ValueError(f"the currency {quoted(currency)} is not dollars: convert the amount")
         text = _calculated(row.cell(self._places[field]))
@@ -94,20 +91,20 @@ class Entries:
             raise ValueError(f"the {field} {error}") from None
 
     def _flag(self, row: Row) -> bool:
-        text, inverted = _calculated(row.cell(self._columns.flag)), Field.HONEST in self._places
+        text = _calculated(row.cell(self._columns.flag))
         if not text:
             self._first_blank = self._first_blank or row.line
-            return inverted
+            return self._inverted
         flag = flag_of(text)
         if not flag or flag.kind not in (None, self._kind):
             raise ValueError(f"{quoted(text)} {_FLAG_WORDS[self._kind]}")
-        answer = flag.value if flag.kind else flag.value != inverted
+        answer = flag.value if flag.kind else flag.value != self._inverted
         self._answers.add(answer)
         return answer
 
-    def _is_no_entry(self, row: Row) -> bool:
+    def _is_no_entry(self, row: Row, name: str) -> bool:
         """True for a totals row, and for the header again where two files were joined."""
-        header, name = self._table.layout.header, self._columns.name_in(row)
+        header = self._table.layout.header
         if header and name.lower() == self._name_heading:
             return row.text.lower() == header.text.lower()
         label = name if name and not name.isdecimal() else row.filled[0]
@@ -142,14 +139,19 @@ class Entries:
             return
         if not self.lines:
             raise self._notes.refusal(f"there are no {self._kind}s in it: write one a line")
-        blank_means = Field.HONEST in self._places
         if not self._answers and (self._columns.flag is None or not layout.header):
             self._shape.warn_of_no_flags()
-        elif self._first_blank and blank_means in self._answers:
+        elif self._first_blank and self._inverted in self._answers:
             doubt = (
                 "an empty flag is read as no, here and below, though other rows spell theirs out"
             )
             self._notes.warn(self._first_blank, doubt)
+
+
+def _name(text: str) -> str:
+    if "#" in text and SPREADSHEET_ERROR.fullmatch(text):
+        raise ValueError(f"the name is the spreadsheet error {text}: correct the cell")
+    return clean_name(_calculated(text))
 
 
 def _calculated(text: str) -> str:

@@ -25,8 +25,10 @@ def numbered_lines(text: str, notes: Notes) -> Iterator[tuple[int, str]]:
 
 
 def is_comment(line: str) -> bool:
-    return bool(_COMMENT.match(line)) and not (
-        _NUMBERING_HEADING.match(line) and any(map(str.isalpha, line))
+    return (
+        ("#" in line or "`" in line)
+        and bool(_COMMENT.match(line))
+        and not (_NUMBERING_HEADING.match(line) and any(map(str.isalpha, line)))
     )
 
 

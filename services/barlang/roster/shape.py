@@ -36,10 +36,9 @@ class Shape:
         self._read = {*columns.name, *columns.places.values(), columns.flag, columns.serial}
         self._check_table()
 
-    def check(self, row: Row) -> None:
+    def check(self, row: Row, name: str) -> None:
         """Raises ValueError, with the cause."""
-        name = self._columns.name_in(row)
-        alone = not self._header or len(row.filled) == 1
+        alone = not self._header or row.cells.count("") == len(row.cells) - 1
         if alone and holds_cells(name):
             raise ValueError(f"{quoted(name)} holds several columns: use one separator throughout")
         if alone and self._kind is not Kind.PLAYER and not row.cell(self._columns.flag):

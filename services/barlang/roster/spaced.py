@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, groupby, islice
 
 from barlang.roster.amounts import DOLLAR_SIGN, OTHER_CURRENCY, is_number
@@ -78,6 +79,7 @@ class _Splitter:
         self, head: Sequence[list[str]], header: Row | None, kind: Kind, notes: Notes
     ) -> None:
         self._kind, self._notes, self._header = kind, notes, header
+        self._header_words = header.text.split() if header else None
         head = [words for words in head if not is_total(words[0])]
         stems = Counter(map(_stem, head))
         self._shared_stems = {stem for stem, count in stems.items() if count > 1}
@@ -107,7 +109,7 @@ class _Splitter:
     def split(self, number: int, line: str) -> list[str]:
         if cells := self._aligned(line):
             return cells
-        if self._header and field_of(line.split()[0]) and _headings(line) == self._header.cells:
+        if self._header and line.split() == self._header_words:
             return self._header.cells
         cells, name = self._take_values(_WORD.findall(line))
         if not is_total(name[0]):
@@ -121,7 +123,7 @@ class _Splitter:
 
     def _aligned(self, line: str) -> list[str] | None:
         """Columns that are set apart by tabs or by several spaces need no guessing."""
-        cells = _WIDE_GAP.split(line)
+        cells = _WIDE_GAP.split(line) if "  " in line or "\t" in line else []
         if len(cells) != len(self._fields) or len(cells) == 1:
             return None
         for field, cell in zip(self._fields, cells, strict=True):
@@ -149,12 +151,16 @@ class _Splitter:
         """How many of the words at one end of a line belong to a column."""
         if len(words) < 2:
             return 0
-        field, word, inner = self._fields[place], _unquote(words[0]), _unquote(words[1])
+        field, word, inner = self._fields[place], words[0].strip('"'), words[1].strip('"')
         if field in _AMOUNTS:
             if len(words) > 2 and (_is_currency(word) or _is_currency(inner)):
                 return 2
             return int(field in TERMS or bool(_DIGIT.search(word)))
-        if len(words) > 2 and flag_of(f"{inner} {word}" if backwards else f"{word} {inner}"):
+        if (
+            len(words) > 2
+            and inner.isalpha()
+            and flag_of(f"{inner} {word}" if backwards else f"{word} {inner}")
+        ):
             return 2
         if field not in FLAGS:
             return 1
@@ -257,6 +263,7 @@ def _stem(words: Sequence[str]) -> str:
     return " ".join(words[:first])
 
 
+@lru_cache(maxsize=1 << 12)
 def _is_currency(word: str) -> bool:
     # Ron is a name, and RON is money.
     return bool(
@@ -266,6 +273,11 @@ def _is_currency(word: str) -> bool:
 
 
 def _unquote(text: str) -> str:
-    if len(text) > 1 and text[0] == text[-1] == '"' and '"' not in text[1:-1].replace('""', ""):
+    if (
+        '"' in text
+        and len(text) > 1
+        and text[0] == text[-1] == '"'
+        and '"' not in text[1:-1].replace('""', "")
+    ):
         return text[1:-1].replace('""', '"').strip()
     return text

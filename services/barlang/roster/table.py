@@ -78,9 +78,11 @@ def _commas_or_spaces(commas: Layout, spaces: Layout, notes: Notes) -> str:
         lone_names = commas.kind is Kind.NAME and not (commas.header or commas.fit[1])
         return SPACES if lone_names or spaces.fit > commas.fit else ","
     names = [spaces.columns.name_in(row) for row in spaces.body]
-    if commas.fit > spaces.fit or 2 * len(set(names)) <= len(names):
-        return ","
     row, other = spaces.body[0], commas.body[0]
+    # Namesakes share a name too, but they have whole names and are not counted from one.
+    counted = " " not in names[0] or commas.columns.name_in(other).endswith((" 1", " 01"))
+    if commas.fit > spaces.fit or (counted and 2 * len(set(names)) <= len(names)):
+        return ","
     if commas.fit < spaces.fit or row.filled == other.filled:
         return SPACES
     money, other_money = (each.columns.places.get(Field.MONEY) for each in (spaces, commas))

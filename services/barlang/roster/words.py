@@ -38,7 +38,7 @@ _TOTAL = re.compile(
     f"|osszes|egyutt|average|atlag)(?: (?:money|penz|usd)| [0-9]+(?: (?:{_PEOPLE}))?)?"
 )
 # Tried first, as folding every name would take longer than reading it.
-_TOTAL_HINT = re.compile("tot|sum|szum|ssz|tt|average|tlag", re.IGNORECASE)
+_TOTAL_HINT = re.compile(r"\W*(?:grand|su|tot|szum|egy|aver|.{,7}?ssz|..?tlag)", re.IGNORECASE)
 _COUNT = re.compile(
     f"(?:(?:number of )?(?:players|guests|dealers|names|rows|count|letszam|jatekosok|vendegek"
     f"|osztok)(?: szama)? )?([0-9]{{1,7}})(?: (?:{_PEOPLE}))?"
@@ -72,11 +72,11 @@ def flag_of(text: str) -> Flag | None:
     # Without its accent, "nő" (woman) would pass for "no".
     if len(text) > 20 or unicodedata.normalize("NFC", text).lower() == "nő":
         return None
-    return _FLAGS.get(_fold(text).strip("()") if text[1:2].isalpha() else _fold(text))
+    return _FLAGS.get(_fold(text).strip("().") if text[1:2].isalpha() else _fold(text))
 
 
 def is_total(text: str) -> bool:
-    return bool(_TOTAL_HINT.search(text) and _TOTAL.fullmatch(plain(text)))
+    return bool(_TOTAL_HINT.match(text) and _TOTAL.fullmatch(plain(text)))
 
 
 def is_title(text: str) -> bool:

@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import repeat
+from itertools import islice, repeat
 from typing import Any
 
 import openpyxl
@@ -55,16 +55,18 @@ class Workbook:
             ]
 
     def rows(self, sheet: str, notes: Notes) -> Iterator[Row]:
-        formulas = _cells(self._formulas, sheet) if self._formulas else repeat(())
-        rows = enumerate(zip(_cells(self._values, sheet), formulas, strict=False), 1)
+        rows = self._rows(sheet, notes)
         while True:
+            # The guard silences warnings, so it must not stay up while the caller runs.
             with _guarded(notes):
-                row = self._next_row(rows, notes)
-            if row is None:
+                batch = list(islice(rows, HEAD_ROWS))
+            if not batch:
                 return
-            yield row
+            yield from batch
 
-    def _next_row(self, rows: Iterator[tuple[int, tuple[Any, Any]]], notes: Notes) -> Row | None:
+    def _rows(self, sheet: str, notes: Notes) -> Iterator[Row]:
+        written = _cells(self._formulas, sheet) if self._formulas else repeat(())
+        rows = enumerate(zip(_cells(self._values, sheet), written, strict=False), 1)
         for line, (values, formulas) in rows:
             if line > MAX_LINES:
                 raise notes.refusal(TOO_MANY_LINES)
@@ -73,8 +75,7 @@ class Workbook:
                 if cell.data_type == "f" and self._uncalculated(values[place]):
                     cells[place] = UNCALCULATED
             if any(cells) and not is_comment("\t".join(cells)):
-                return Row(line, cells)
-        return None
+                yield Row(line, cells)
 
     def _uncalculated(self, cell: Any) -> bool:
         return bool(
