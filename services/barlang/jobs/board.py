@@ -123,8 +123,7 @@ class Posting:
         registries = (queue.started_job_registry, queue.failed_job_registry)
         taken = (job_id for held in registries for job_id in held.get_job_ids(cleanup=False))
         for job_id in (*queue.get_job_ids(), *taken):
-            if job := queue.fetch_job(job_id):
-                job.delete()
+            queue.job_class(job_id, self._redis).delete()
         self._redis.delete(self._notes, queue.key, *(registry.key for registry in registries))
         self._redis.srem(queue.redis_queues_keys, queue.key)
         self._redis.hdel(self._board, self.id)

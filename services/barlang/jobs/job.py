@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, ClassVar
 
+from redis.client import Pipeline
 from rq import SimpleWorker
 from rq.job import Job
 from rq.timeouts import TimerDeathPenalty
@@ -27,6 +28,11 @@ class OwnJob(Job):
 
     def restore(self, raw_data: dict[bytes, bytes]) -> Any:
         return super().restore({key: raw_data[key] for key in raw_data if key not in _HOOKS})
+
+    def delete(self, pipeline: Pipeline | None = None, *_: bool, **__: bool) -> None:
+        """RQ's own raises if the job is gone already, as after a reset or a study's end."""
+        keys = (self.key, self.execution_registry.key)
+        (self.connection if pipeline is None else pipeline).delete(*keys)
 
 
 class OwnWorker(SimpleWorker):

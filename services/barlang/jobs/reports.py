@@ -30,7 +30,7 @@ def request_report(settings: Settings, den_id: str, day: int) -> None:
         enqueue(queue, TASK, den_id, day, job_id=f"{queue.name}-{day}", wait_seconds=WAIT_SECONDS)
         for job_id in queue.get_job_ids()[:-MOST_WAITING]:
             queue.remove(job_id)
-            client.delete(queue.job_class.key_for(job_id))
+            queue.job_class(job_id, client).delete()
 
 
 def reports_queue(client: Redis, namespace: str, den_id: str) -> "Queue":

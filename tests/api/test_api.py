@@ -1,0 +1,107 @@
+import dataclasses
+import json
+import subprocess
+import sys
+from collections.abc import Mapping
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+import barlang
+from barlang import BadInput, Strategy, play_day, register, run_study
+from barlang.api import _Options
+from barlang.cli.main import main
+from barlang_shared.settings import GAME_SETTINGS
+from tests.study.studies import FILES, study, write_files
+
+
+def kinds_within(value):
+    if dataclasses.is_dataclass(value):
+        parts = vars(value).values()
+    elif isinstance(value, Mapping):
+        parts = [*value, *value.values()]
+    else:
+        parts = value if isinstance(value, tuple) else ()
+    return {type(value)}.union(*map(kinds_within, parts))
+
+
+def test_every_public_name_is_there_and_no_other():
+    assert all(getattr(barlang, name) for name in barlang.__all__)
+    assert not hasattr(barlang, "Settings")
+
+
+def test_the_package_and_a_strategys_imports_are_light():
+    code = (
+        "import sys, barlang; assert 'barlang_shared' not in sys.modules\n"
+        "from barlang import DOLLAR, Strategy, Turn, register\n"
+        "assert 'pydantic' not in sys.modules"
+    )
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_every_game_setting_is_an_argument():
+    assert set(GAME_SETTINGS) < set(_Options.__annotations__)
+
+
+def test_a_day_is_the_one_that_run_plays(capsys):
+    day = play_day(*map(Path, FILES), seed=7, hours=1, ante=Fraction(15, 2))
+    assert (capsys.readouterr().out, list(Path().iterdir())) == ("", [])
+    assert main(["run", *FILES, "--seed=7", "--hours=1", "--ante=7.50", "--quiet"]) == 0
+    capsys.readouterr()
+    main(["report", "logs/run", "--json"])
+    logged = json.loads(capsys.readouterr().out)
+    assert day.house_profit == Fraction(logged["house"]["profit"])
+    assert day.player_profits == {p["name"]: Fraction(p["profit"]) for p in logged["players"]}
+    assert sum(day.table_profits.values()) == day.house_profit == -sum(day.player_profits.values())
+
+
+def test_a_study_is_the_one_that_the_command_plays(capsys):
+    found = run_study(*FILES, days=8, hours=0.5, seed=5, vary={"referees": range(2)}, dealer_wage=9)
+    printed = study(capsys, "--vary", "referees=0,1", "--dealer-wage", 9)
+    assert found.answer == printed["answer"]
+    for result, record in zip(found.results, printed["results"], strict=True):
+        assert result.house_profit.mean == sum(result.daily_profits) / 8
+        assert float(result.house_profit.mean) == record["house_profit_mean"]
+        assert result.best_day.command == record["best_day_command"]
+
+
+def test_no_internal_type_comes_out():
+    public = {getattr(barlang, name) for name in barlang.__all__}
+    plain = {int, float, str, Fraction, tuple, dict, type(None)}
+    found = (play_day(*FILES, hours=1), run_study(*FILES, days=2, hours=1, vary={"ante": [5, 6]}))
+    assert kinds_within(found) <= public | plain
+
+
+def test_a_strategy_defined_here_reaches_every_process():
+    @register("never-buys")
+    class NeverBuys(Strategy):
+        def buys(self, turn):
+            return False
+
+    (result,) = run_study(*FILES, days=4, hours=1, strategy="never-buys", jobs=2).results
+    assert result.staked == 5 * result.hands > 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"anty": 5}, "'anty' is not a setting"),
+        ({"ante": Fraction(1, 3)}, "decimal places"),
+        ({"days": 0}, "days is 0"),
+        ({"jobs": 0}, "jobs is 0"),
+        ({"vary": {"strategy": "bold"}}, "give a list"),
+        ({"vary": {"ante": []}}, "is missing"),
+        ({"dealer_wage": -1}, "not a wage"),
+    ],
+)
+def test_a_bad_argument_raises_bad_input(arguments, cause):
+    with pytest.raises(BadInput, match=cause):
+        run_study(*FILES, **arguments)
+
+
+def test_a_files_warnings_are_pythons():
+    files = write_files(["Anna,50,no", "Anna,50,no"], ["Cili,dealer"])
+    with pytest.warns(UserWarning, match="Anna \\(2\\)") as warned:
+        play_day(*files, hours=1)
+    assert warned[0].filename == __file__

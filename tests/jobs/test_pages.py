@@ -1,0 +1,135 @@
+import signal
+from pathlib import Path
+
+import pytest
+
+from barlang.jobs import reports
+from barlang.jobs.queues import enqueue
+from barlang.jobs.reports import reports_queue, request_report, write_page
+from barlang.jobs.worker import JobsService
+from barlang_shared.bus.connection import UNREACHABLE
+from barlang_shared.settings import load_settings
+from tests.report.days import many_days
+from tests.support.served import PLAYERS, SERVICES
+from tests.support.waiting import free_port, wait_until
+
+DEN = "d1"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    folder = tmp_path / "logs"
+    folder.mkdir()
+    (folder / "events.jsonl").write_bytes(many_days(3).log())
+    (folder / "den.id").write_text(f"{DEN}\nmore\n")
+    return folder
+
+
+@pytest.fixture
+def settings(redis_server, folder):
+    return load_settings(redis_url=redis_server.url)
+
+
+@pytest.fixture
+def queue(redis_server):
+    return reports_queue(redis_server.client, "barlang", DEN)
+
+
+def pages(folder):
+    return sorted(path.name for path in folder.iterdir() if path.suffix not in (".id", ".jsonl"))
+
+
+def test_a_page_asked_for_twice_is_written_and_leaves_nothing(settings, folder, redis_server):
+    service = JobsService(settings)
+    for _ in range(2):
+        request_report(settings, DEN, 2)
+    assert all(key.startswith(b"barlang:") for key in redis_server.client.keys("*"))
+    service.step()
+    service.step()
+    assert pages(folder) == ["day-2.html"]
+    assert "Day 2 (seed 1)" in (folder / "day-2.html").read_text("utf-8")
+    assert redis_server.client.keys() == [b"barlang:rq:queues"]
+
+
+def test_a_worker_away_from_the_log_leaves_the_job(settings, queue):
+    request_report(settings, DEN, 1)
+    JobsService(settings.model_copy(update={"log_dir": Path("elsewhere")})).step()
+    assert queue.count == 1
+
+
+def test_a_job_of_another_den_writes_nothing(folder):
+    write_page(load_settings(), "d0", 1)
+    assert pages(folder) == []
+
+
+def test_a_page_that_failed_is_taken_up_at_the_next_start(settings, folder):
+    log = (folder / "events.jsonl").rename("away")
+    request_report(settings, DEN, 1)
+    JobsService(settings).step()
+    assert pages(folder) == []
+    log.rename(folder / "events.jsonl")
+    JobsService(settings).step()
+    assert pages(folder) == ["day-1.html"]
+
+
+def test_a_page_whose_worker_died_is_taken_up_at_the_next_start(settings, folder, queue):
+    from barlang.jobs.job import OwnWorker
+
+    request_report(settings, DEN, 3)
+    OwnWorker([queue], serializer="json").prepare_execution(queue.fetch_job(queue.pop_job_id()))
+    JobsService(settings).step()
+    assert pages(folder) == ["day-3.html"]
+
+
+def test_without_a_worker_only_the_latest_requests_are_kept(settings, queue, monkeypatch):
+    monkeypatch.setattr(reports, "MOST_WAITING", 3)
+    for day in range(1, 9):
+        request_report(settings, DEN, day)
+    assert [job.args[1] for job in queue.jobs] == [6, 7, 8]
+    assert len(queue.connection.keys("*:job:*")) == 3
+
+
+def test_a_job_can_name_only_the_dens_own_tasks(settings, queue, folder):
+    service = JobsService(settings)
+    enqueue(queue, "os.mkdir", "made", job_id="foreign", wait_seconds=60)
+    service.step()
+    foreign = queue.fetch_job("foreign")
+    assert foreign.is_failed and queue.connection.ttl(foreign.key) > 0
+    assert not Path("made").exists()
+
+    request_report(settings, DEN, 1)
+    queue.connection.hset(queue.jobs[0].key, "success_callback_name", "os.getcwd")
+    assert queue.jobs[0].success_callback is None
+
+
+def test_an_absent_broker_is_the_callers_to_handle():
+    with pytest.raises(UNREACHABLE):
+        request_report(load_settings(redis_url=f"redis://127.0.0.1:{free_port()}"), DEN, 1)
+
+
+def test_the_service_outlasts_the_broker_and_a_reset(served, redis_server):
+    served.settings |= {"hours": 0.2, "namespace": "other"}
+    redis_server.kill()
+    (jobs,) = served.serve("jobs")
+    wait_until(lambda: "no broker answers" in jobs.output())
+    redis_server.start()
+    served.serve(*SERVICES)
+    page = served.log.with_name("day-1.html")
+    served.command("feed", PLAYERS)
+    wait_until(page.exists, "the first page")
+    served.command("reset", "--yes")
+    wait_until((page.parent / "earlier" / "1" / page.name).exists, "the old page, moved aside")
+    served.command("feed", PLAYERS)
+    wait_until(page.exists, "the new den's page")
+    assert "The books balance" in page.read_text("utf-8")
+    assert all(key.startswith(b"other:") for key in redis_server.client.keys("*"))
+    assert "Traceback" not in jobs.output()
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGQUIT])
+def test_the_service_stops_on_a_signal_and_keeps_the_password(served, number):
+    (jobs,) = served.serve("jobs", redis_url=f"redis://:titok@127.0.0.1:{free_port()}")
+    wait_until(lambda: "no broker answers" in jobs.output())
+    jobs.send_signal(number)
+    assert jobs.wait(60) == 0
+    assert "titok" not in jobs.output()

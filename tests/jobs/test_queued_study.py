@@ -1,0 +1,140 @@
+import json
+import signal
+from pathlib import Path
+
+import pytest
+
+from barlang.cli.main import main
+from barlang.jobs import dispatch
+from barlang.jobs.board import Means, Posting, postings
+from barlang.study.plan import Plan
+from barlang_shared.settings import load_settings
+from tests.study.studies import FILES, SHORT, STRATEGY_FILE, study
+from tests.support.served import ServedDen
+from tests.support.waiting import free_port, wait_until
+
+# It plays as `threshold` does, but a worker stalls in mid-part while the file `stall` exists.
+STALLING = """
+import pathlib, time
+from barlang import Strategy, register
+
+@register("stalling")
+class Stalling(Strategy):
+    def sits(self, seat):
+        while pathlib.Path("stall").exists():
+            pathlib.Path("stalled").touch()
+            time.sleep(0.02)
+        return True
+"""
+
+
+def queued(den, *flags):
+    return den.spawn("study", *FILES, *SHORT, "--queue", "--json", *flags)
+
+
+def outcome(process):
+    assert process.wait(60) == 0, process.output()
+    return json.loads(process.output()[process.output().index("{") :])
+
+
+@pytest.fixture
+def stalled(served):
+    """A study, and its only worker, who is stuck in the first part."""
+    Path("stalling.py").write_text(STALLING)
+    Path("stall").touch()
+    served.settings |= {"strategy_file": "stalling.py", "strategy": "stalling"}
+    (worker,) = served.serve("jobs")
+    wait_until(lambda: "serves" in worker.output(), "the worker")
+    process = queued(served)
+    wait_until(Path("stalled").exists, "a part to begin")
+    return process, worker
+
+
+def as_if_local(capsys):
+    return study(capsys, "--strategy-file", "stalling.py", "--strategy", "stalling")
+
+
+def test_only_workers_with_the_strategy_play_and_the_result_is_the_same(served, capsys):
+    flags = ("--strategy-file", STRATEGY_FILE, "--vary", "strategy=odds,careful")
+    Path("edited.py").write_text(STRATEGY_FILE.read_text().replace("< 17", "< 12"))
+    (lacking,) = served.serve("jobs")
+    (differing,) = served.serve("jobs", strategy_file="edited.py")
+    wait_until(lambda: "serves" in lacking.output() and "serves" in differing.output())
+    process = queued(served, *flags)
+    for worker, cause in ((lacking, "lacks the strategy 'careful'"), (differing, "different file")):
+        wait_until(lambda w=worker, c=cause: c in w.output() and c in process.output(), cause)
+    served.serve("jobs", strategy_file=STRATEGY_FILE)
+    assert outcome(process) == study(capsys, *flags)
+    assert "joins" not in lacking.output() + differing.output()
+
+
+def test_a_killed_worker_costs_nothing(served, stalled, capsys):
+    process, worker = stalled
+    worker.kill()
+    Path("stall").unlink()
+    served.serve("jobs")
+    assert outcome(process) == as_if_local(capsys)
+
+
+def test_a_study_outlasts_an_emptied_and_restarted_broker(stalled, redis_server, capsys):
+    process, _ = stalled
+    redis_server.client.flushall()
+    redis_server.kill()
+    wait_until(lambda: "waiting for the broker" in process.output())
+    Path("stall").unlink()
+    redis_server.start()
+    assert outcome(process) == as_if_local(capsys)
+
+
+def test_ctrl_c_leaves_nothing_in_redis(stalled, redis_server):
+    process, worker = stalled
+    process.send_signal(signal.SIGINT)
+    assert (process.wait(60), process.output()) == (130, "")
+    Path("stall").unlink()
+    wait_until(lambda: not redis_server.client.keys(), "the part in hand to end")
+    assert worker.poll() is None
+
+
+def test_a_worker_stops_in_the_middle_of_a_part(stalled):
+    _, worker = stalled
+    worker.terminate()
+    assert worker.wait(60) == 0
+
+
+def test_the_workers_clear_up_after_a_killed_study(redis_server):
+    client = redis_server.client
+    posting = Posting(client, "barlang", "s1")
+    posting.post(Plan(1, 1, [], [], []), Means.here(load_settings()))
+    posting.queue.enqueue("anything")
+    assert [found.id for found, _ in postings(client, "barlang")] == ["s1"]
+    client.pexpire("barlang:studies:s1:plan", 1)
+    wait_until(lambda: not postings(client, "barlang"))
+    assert client.keys() == []
+
+
+def test_a_study_says_when_nobody_listens(redis_server, capsys, monkeypatch):
+    monkeypatch.setattr(dispatch, "SILENCE_SECONDS", 0)
+    monkeypatch.setattr(dispatch, "PATIENCE_SECONDS", 0)
+    assert main(["study", *FILES, "--queue", "--redis-url", redis_server.url]) == 1
+    assert "no worker" in capsys.readouterr().err
+    assert redis_server.client.keys() == []
+
+
+def test_a_study_says_when_there_is_no_broker(capsys):
+    url = f"redis://:titok@127.0.0.1:{free_port()}"
+    assert main(["study", *FILES, "--queue", "--redis-url", url]) == 1
+    said = capsys.readouterr().err
+    assert "no broker answers" in said and "titok" not in said
+
+
+def test_pages_and_studies_work_on_the_stand_in_broker(tmp_path, capsys):
+    den = ServedDen(f"redis://127.0.0.1:{free_port()}/0", tmp_path, hours=0.2)
+    try:
+        den.spawn("broker", env={"PATH": ""})
+        den.serve("jobs", "coordinator", "security", "dealer", "aggregator")
+        wait_until(den.log.exists, "the den")
+        den.command("feed", FILES[0])
+        wait_until(den.log.with_name("day-1.html").exists, "the page")
+        assert outcome(queued(den)) == study(capsys)
+    finally:
+        den.stop()

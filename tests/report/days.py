@@ -1,0 +1,55 @@
+"""Logged days for the report's tests."""
+
+import json
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from barlang.report.day import sum_up_day
+from barlang_shared.game.rules import Hire
+from barlang_shared.messages.log import number
+from barlang_shared.messages.orders import feed_of
+from tests.support.dens import Played, charter, crowd, rules
+
+AWKWARD_NAMES = [
+    "<script>alert(1)</script>",
+    "[bold]Anna[/] :smile:",
+    "=1+1",
+    "@SUM(A1)",
+    "-2+3",
+    "Béla;=2+2",
+    r"$\frac{a$ & $b$",
+    "_Előd",
+    "山田 太郎",
+]
+
+
+def lively_day(seed=3):
+    return Played(crowd(20), charter(seed), rules(ticks=30, capacity=10)).finish()
+
+
+def awkward_day():
+    players = [replace(p, name=name) for p, name in zip(crowd(), AWKWARD_NAMES, strict=False)]
+    staff = [Hire(name) for name in AWKWARD_NAMES]
+    return Played(players, charter(staff=staff), rules(capacity=10)).finish()
+
+
+def many_days(days):
+    """More come each day than the room takes, so the street carries over."""
+    played = Played(crowd(30, "Nap 1"), day_rules=rules(ticks=5)).finish()
+    for day in range(2, days + 1):
+        played.order(*feed_of(crowd(15, f"Nap {day}")))
+        played.finish()
+    return played
+
+
+def report_of(played, day=None):
+    return sum_up_day(number(played.batches), day)
+
+
+def lines_of(records):
+    return "".join(json.dumps(record) + "\n" for record in records).encode()
+
+
+def total(events, field):
+    return sum(Fraction(event[field]) for event in events)
