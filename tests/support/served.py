@@ -6,8 +6,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+from barlang.local.direct import play_day
+from barlang.roster import read_dealers, read_players
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.watch import read_floor, read_health
+from barlang_shared.messages.log import encode_lines, number
+from barlang_shared.settings import load_settings
 from tests.support.waiting import wait_until
 
 ROOT = Path(__file__).parents[2]
@@ -85,7 +89,8 @@ class ServedDen:
         return self.wait_for_floor(lambda floor: floor.tick >= tick, f"tick {tick}")
 
     def wait_for_closing(self, day=1):
-        return self.wait_for_floor(lambda f: f.ending and f.day >= day, f"the end of day {day}")
+        """Arrivals before an opening carry the coming day too, but at tick 0."""
+        return self.wait_for_floor(lambda f: f.ending and (f.day, f.tick) > (day, 0), "the closing")
 
     def events(self, *types):
         whole_lines = self.log.read_bytes().split(b"\n")[:-1]
@@ -96,3 +101,10 @@ class ServedDen:
             process.kill()
             process.wait()
         self.bus.redis.close()
+
+
+def expected_log(seed=7, hours=2):
+    """The log of the example files where nothing goes wrong, played by direct calls."""
+    settings = load_settings(seed=seed, hours=hours)
+    charter = settings.charter(read_dealers(DEALERS).entries)
+    return encode_lines(number(play_day(charter, settings.rules(), read_players(PLAYERS).entries)))

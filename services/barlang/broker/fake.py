@@ -1,5 +1,6 @@
 """fakeredis over TCP, for a machine that has only Python."""
 
+import select
 import socket
 import threading
 from typing import Any
@@ -10,9 +11,20 @@ from barlang.broker.plan import Plan
 from barlang_shared.errors import BadInput, BarlangError
 
 
+class _PatientSocket(socket.socket):
+    """fakeredis makes its sockets non-blocking, and would drop a reply too big for the buffer."""
+
+    def sendall(self, data: Any, flags: int = 0, /) -> None:
+        rest = memoryview(data)
+        while rest:
+            select.select([], [self], [])
+            rest = rest[self.send(rest, flags) :]
+
+
 class _Server(TcpFakeServer):
     def get_request(self) -> tuple[socket.socket, Any]:
-        connection, client = super().get_request()
+        accepted, client = super().get_request()
+        connection = _PatientSocket(fileno=accepted.detach())
         # Without this, each reply waits for a delayed acknowledgement.
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         return connection, client

@@ -21,7 +21,7 @@ class DirectDen:
 
     def __init__(self, charter: Charter, rules: Rules) -> None:
         self.coordinator, self._founding = Coordinator.found(charter, rules)
-        self._security = Security(Register(), Register(), Register(), Register())
+        self.security = Security(Register(), Register(), Register(), Register())
         self._tables = Tables()
         self.receipts: list[Receipt] = []
 
@@ -53,7 +53,7 @@ class DirectDen:
                     self.receipts.append(message)
                     continue
                 else:
-                    answers.append(self._security.handle(message, log))
+                    answers.append(self.security.handle(message, log))
                 yield Batch(message.slot, message.day, message.tick, log)
             outgoing = self.coordinator.hear(answers) if answers else []
 

@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/pip install --quiet --disable-pip-version-check
+
+.PHONY: run up test lint bench pins
+
+run: .venv/ready  ## Play a day from examples/
+	@$(BIN)/barlang run examples/players.csv examples/dealers.csv $(ARGS)
+
+up: .venv/ready  ## Start the services
+	@$(BIN)/honcho start $(ARGS)
+
+test: .venv/ready-test
+	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
+
+lint: .venv/ready-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/ready-bench
+	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+pins:  ## Pin the newest versions that pyproject.toml allows
+	$(PYTHON) -m venv --clear .venv/pins
+	.venv/pins/bin/pip install --quiet --upgrade pip
+	.venv/pins/bin/pip install --quiet . --group test --group lint
+	.venv/pins/bin/pip freeze --exclude kartyabarlang > deploy/requirements.txt
+	rm -r .venv/pins
+
+.venv/ready: pyproject.toml deploy/requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'
+	@echo "Setting up .venv ..." >&2
+	@$(PYTHON) -m venv .venv
+	@$(PIP) 'pip>=25.1'
+	@$(PIP) --constraint deploy/requirements.txt --editable .
+	@touch $@
+
+.venv/ready-%: .venv/ready
+	@$(PIP) --constraint deploy/requirements.txt --group $*
+	@touch $@

@@ -1,0 +1,29 @@
+import pytest
+
+from barlang_shared.bus.commit import Commit
+from tests.faults.simulator import Simulation
+
+
+def pytest_generate_tests(metafunc):
+    if "seed" in metafunc.fixturenames:
+        one, many = (metafunc.config.getoption(name) for name in ("--fault-seed", "--fault-seeds"))
+        metafunc.parametrize("seed", range(many) if one is None else [one])
+
+
+def test_no_schedule_of_faults_changes_the_log(seed, tmp_path):
+    print(f"To replay: pytest tests/faults/test_simulator.py -k schedule --fault-seed {seed}")
+    Simulation(seed, tmp_path).check()
+
+
+@pytest.mark.parametrize("unchecked", ["coordinator", "security", "Piroska"])
+def test_the_simulator_notices_a_version_check_taken_out(unchecked, tmp_path, monkeypatch):
+    fence = Commit.fence
+
+    def fence_the_rest(commit, key, field, expected):
+        if field != unchecked:
+            fence(commit, key, field, expected)
+
+    monkeypatch.setattr(Commit, "fence", fence_the_rest)
+    with pytest.raises(AssertionError):
+        for run in range(100):
+            Simulation(run, tmp_path / str(run)).check()

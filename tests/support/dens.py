@@ -1,0 +1,65 @@
+"""Small dens for tests, played by direct calls."""
+
+from barlang.local.direct import DirectDen, opening_orders
+from barlang_shared.game.money import from_dollars as usd
+from barlang_shared.game.player import Cheater, Player
+from barlang_shared.game.rules import Charter, Hire, Rules
+from barlang_shared.messages.log import encode_lines, number, to_record
+
+STAFF = (Hire("Piroska", referee=True), Hire("Gábor"), Hire("Előd"))
+
+
+def rules(capacity=8, ticks=10, cheat_rate=0.3, strategy="sensible", **dollars):
+    prices = {"till": 200, "min_till": 20, "ante": 5, "card_price": 3, "swap_price": 10} | dollars
+    money = {name: usd(amount) for name, amount in prices.items()}
+    return Rules(capacity=capacity, ticks=ticks, cheat_rate=cheat_rate, strategy=strategy, **money)
+
+
+def charter(seed=1, reserve=10_000, staff=STAFF):
+    return Charter(seed, usd(reserve), tuple(staff))
+
+
+def honest(name, dollars=100, strategy=""):
+    return Player(name, usd(dollars), strategy)
+
+
+def crowd(size=14, prefix="Vendég"):
+    """Every third cheats, and some will soon be bankrupt."""
+    return [
+        (Player if number % 3 else Cheater)(f"{prefix} {number}", usd(8 + 23 * (number % 5)))
+        for number in range(size)
+    ]
+
+
+class Played:
+    """A den that opens at once, with its log so far."""
+
+    def __init__(self, players, terms=None, day_rules=None, banned=()):
+        self.den = DirectDen(terms or charter(), day_rules or rules())
+        self.books = self.den.coordinator.books
+        self.batches = self.den.open(opening_orders(players, banned))
+
+    def order(self, *parts):
+        for part in parts:
+            self.batches += self.den.take(part)
+        return self.den.receipts[-1]
+
+    def tick(self, count=1):
+        for _ in range(count):
+            self.batches += self.den.play_tick()
+        return self
+
+    def finish(self):
+        while self.books.is_open:
+            self.tick()
+        return self
+
+    def events(self, *types):
+        records = map(to_record, number(self.batches))
+        return [record for record in records if not types or record["type"] in types]
+
+    def names(self, kind):
+        return [event["player"] for event in self.events(kind)]
+
+    def log(self):
+        return encode_lines(number(self.batches))

@@ -1,0 +1,100 @@
+import re
+from itertools import product
+from string import Formatter
+from typing import Literal, get_args, get_origin
+
+import msgspec
+import pytest
+
+from barlang_shared.game.money import Money
+from barlang_shared.game.money import from_dollars as usd
+from barlang_shared.messages import events as ev
+from barlang_shared.messages.log import Entry, decode_line, encode_lines, read_entries
+from barlang_shared.wording.sentences import SENTENCES, line, sentence
+
+NAME = "[b]{0} Ödön"
+VALUES = {
+    str: [NAME],
+    int: [7],
+    float: [0.5],
+    bool: [False, True],
+    Money: [0, usd("23/3")],
+    list[str]: [[NAME, "B"]],
+    str | None: [None, "KeyError"],
+    int | float: [8],
+}
+
+
+def every_form(kind):
+    fields = msgspec.structs.fields(kind)
+    values = [get_args(f.type) if get_origin(f.type) is Literal else VALUES[f.type] for f in fields]
+    return [kind(*form) for form in product(*values)]
+
+
+EVENTS = [event for kind in ev.EVENT_TYPES.values() for event in every_form(kind)]
+
+
+def fields_of(template):
+    return {field for _, field, _, _ in Formatter().parse(template) if field}
+
+
+@pytest.mark.parametrize("lang", SENTENCES)
+def test_every_event_has_a_sentence_and_every_sentence_an_event(lang, monkeypatch):
+    for event in EVENTS:
+        text = sentence(event, lang)
+        assert text.endswith(".")
+        assert text.count(NAME) == sum(hasattr(event, f) for f in ("table", "player", "players"))
+    keys = set(SENTENCES[lang])
+    monkeypatch.setitem(SENTENCES, lang, {key: key for key in keys})
+    assert {sentence(event, lang) for event in EVENTS} == keys
+
+
+def test_both_languages_tell_the_same_facts():
+    english, hungarian = (
+        {key: fields_of(template) for key, template in SENTENCES[lang].items()}
+        for lang in ("en", "hu")
+    )
+    assert english == hungarian
+
+
+def test_hungarian_puts_no_suffix_or_article_on_a_name_or_a_number():
+    for template in SENTENCES["hu"].values():
+        assert not re.search(r"\}[-\w]|\baz? \{", template, re.IGNORECASE), template
+
+
+@pytest.mark.parametrize(
+    ("event", "english", "hungarian"),
+    [
+        (
+            ev.CardDealt("T", "Anna", 9, usd(3)),
+            "day 2 1:04  [T] Anna buys a card for $3: 9.",
+            "2. nap 1:04  [T] Anna lapot kért 3 dollárért, és ezt kapta: 9.",
+        ),
+        (
+            ev.PrizePaid("T", "Anna", usd("23/3"), 0),
+            "day 2 1:04  [T] Anna wins ~$7.67.",
+            "2. nap 1:04  [T] Anna nyert ~7,67 dollárt.",
+        ),
+        (
+            ev.PlayerEjected("Anna", usd("12000.50")),
+            "day 2 1:04  Anna is led out of the room with $12,000.50.",
+            "2. nap 1:04  Anna az utcára került 12 000,50 dollárral: kivezették a teremből.",
+        ),
+    ],
+)
+def test_a_line_reads_naturally(event, english, hungarian):
+    entry = Entry(1, 2, 32, event)
+    assert (line(entry, "en"), line(entry, "hu")) == (english, hungarian)
+
+
+def test_every_event_is_read_back_from_its_line():
+    entries = [Entry(seq, 1, 2, event) for seq, event in enumerate(EVENTS, 1)]
+    for entry in entries:
+        if hasattr(entry.event, "format"):
+            entry.event = msgspec.structs.replace(entry.event, format=ev.LOG_FORMAT)
+    assert list(map(decode_line, encode_lines(entries).splitlines())) == entries
+
+
+def test_a_last_line_that_is_still_being_written_is_left_out():
+    log = encode_lines([Entry(1, 1, 0, ev.JokeTold("T")), Entry(2, 1, 0, ev.JokeTold("U"))])
+    assert [e.seq for e in read_entries(log[:-5].splitlines(keepends=True), "log")] == [1]
