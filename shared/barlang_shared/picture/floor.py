@@ -3,7 +3,14 @@
 import msgspec
 
 from barlang_shared.game.money import Money
-from barlang_shared.messages.events import ClosingReason, Ending, Obstacle
+from barlang_shared.messages.events import (
+    CheatCaught,
+    ClosingReason,
+    Ending,
+    LieTold,
+    Obstacle,
+    TableClosed,
+)
 
 NAMES_SHOWN = 50
 HISTORY_POINTS = 500
@@ -24,6 +31,15 @@ class Hand(msgspec.Struct, omit_defaults=True, gc=False):
     prize: Money | None = None
 
 
+class Incident(msgspec.Struct, gc=False):
+    """What passes in one tick, and should stay in sight for longer."""
+
+    tick: int
+    event: LieTold | CheatCaught | TableClosed
+    number: int
+    """How many of its kind the day has seen, with this one."""
+
+
 class Table(msgspec.Struct, omit_defaults=True, gc=False):
     """A table of this day, or of the last one, with its latest round."""
 
@@ -39,6 +55,8 @@ class Table(msgspec.Struct, omit_defaults=True, gc=False):
     in_round: bool = False
     joke: bool = False
     rounds: int = 0
+    incident: Incident | None = None
+    """The latest at this table."""
 
 
 class Floor(msgspec.Struct):
@@ -62,6 +80,8 @@ class Floor(msgspec.Struct):
     staff: dict[str, bool] = {}
     """Whether each dealer is a referee."""
     tables: dict[str, Table] = {}
+    incidents: dict[str, Incident] = {}
+    """The day's latest of each type of event."""
     guests: dict[str, Guest] = {}
     street: int = 0
     street_banned: int = 0

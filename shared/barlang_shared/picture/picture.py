@@ -8,7 +8,15 @@ from typing import Any
 from barlang_shared.game.names import ban_key
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import TYPE_NAMES, Entry
-from barlang_shared.picture.floor import HISTORY_POINTS, NAMES_SHOWN, Floor, Guest, Hand, Table
+from barlang_shared.picture.floor import (
+    HISTORY_POINTS,
+    NAMES_SHOWN,
+    Floor,
+    Guest,
+    Hand,
+    Incident,
+    Table,
+)
 from barlang_shared.register import Register
 
 
@@ -53,6 +61,12 @@ class Picture:
         if tick % (floor.ticks // HISTORY_POINTS + 1) == 0:
             floor.history.append((tick, floor.house))
 
+    def _note_incident(self, event: ev.LieTold | ev.CheatCaught | ev.TableClosed) -> None:
+        floor, kind = self._floor, TYPE_NAMES[type(event)]
+        number = floor.incidents[kind].number + 1 if kind in floor.incidents else 1
+        incident = Incident(floor.tick, event, number)
+        floor.incidents[kind] = floor.tables[event.table].incident = incident
+
     def _count_street(self, name: str, wallet: int, change: int) -> None:
         key = ban_key(name)
         self._namesakes[key] += change
@@ -84,10 +98,13 @@ class Picture:
         floor.is_open, floor.ending, floor.obstacle = True, None, None
         floor.ticks, floor.capacity = event.ticks, event.capacity
         floor.reserve = floor.house = floor.opening_reserve = event.reserve
-        floor.tables, floor.history = {}, [(0, event.reserve)]
+        floor.tables, floor.incidents, floor.history = {}, {}, [(0, event.reserve)]
 
     def _day_closed(self, event: ev.DayClosed) -> None:
-        self._floor.is_open, self._floor.ending = False, event.reason
+        floor = self._floor
+        floor.is_open, floor.ending = False, event.reason
+        if floor.history[-1] != (floor.tick, floor.house):  # The thinning may have skipped it.
+            floor.history.append((floor.tick, floor.house))
 
     def _table_opened(self, event: ev.TableOpened) -> None:
         self._floor.reserve -= event.till
@@ -97,6 +114,8 @@ class Picture:
         self._floor.reserve += event.till
         table = self._floor.tables[event.table]
         table.closed, table.hands, table.pot, table.joke = event.reason, {}, 0, False
+        if event.reason != "closing":
+            self._note_incident(event)
 
     def _player_arrived(self, event: ev.PlayerArrived | ev.PlayerEjected) -> None:
         self.street.add(event.player, event.player)
@@ -155,8 +174,12 @@ class Picture:
     def _hand_declared(self, event: ev.HandDeclared) -> None:
         self._floor.tables[event.table].hands[event.player].declared = event.total
 
+    def _lie_told(self, event: ev.LieTold) -> None:
+        self._note_incident(event)
+
     def _cheat_caught(self, event: ev.CheatCaught) -> None:
         self._floor.tables[event.table].hands[event.player].caught = True
+        self._note_incident(event)
 
     def _prize_paid(self, event: ev.PrizePaid) -> None:
         self._floor.tables[event.table].hands[event.player].prize = event.amount
