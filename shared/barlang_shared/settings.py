@@ -20,6 +20,8 @@ from barlang_shared.game.strategies import DEFAULT_STRATEGY
 from barlang_shared.game.strategy import STRATEGIES
 
 DEFAULT_REDIS_URL = "redis://127.0.0.1:6379/0"
+DEFAULT_PORT = 8021
+HIGHEST_PORT = 65_535
 
 Dollars = Annotated[Decimal, Field(ge=0, le=MAX_DOLLARS, decimal_places=2)]
 
@@ -58,6 +60,18 @@ class Settings(BaseSettings):
     )
     bind: str | None = Field(
         None, description="an address for the broker to listen on beside loopback; needs a password"
+    )
+    host: str = Field("127.0.0.1", description="the address on which the page is served")
+    port: int | None = Field(
+        None,
+        ge=0,
+        le=HIGHEST_PORT,
+        description=f"the page's port; 0 is any free one (default: PORT, else {DEFAULT_PORT})",
+    )
+    # Text, so that another program's PORT troubles no command that serves no page.
+    common_port: str = Field(str(DEFAULT_PORT), validation_alias="PORT")
+    allowed_hosts: str | None = Field(
+        None, description="more names by which the page may be asked for, with commas between"
     )
     data_dir: Path = Field(Path("data"), description="where the broker keeps its data")
     log_dir: Path | None = Field(
@@ -123,6 +137,14 @@ class Settings(BaseSettings):
         """With its password: never print it."""
         url = self.redis_url or self.common_redis_url
         return url.get_secret_value() if url else DEFAULT_REDIS_URL
+
+    @property
+    def page_port(self) -> int:
+        if self.port is not None:
+            return self.port
+        if self.common_port.isdecimal() and int(self.common_port) <= HIGHEST_PORT:
+            return int(self.common_port)
+        raise BadInput(f"PORT is {self.common_port!r}: set it to a number up to {HIGHEST_PORT}")
 
     @property
     def served_log_dir(self) -> Path:

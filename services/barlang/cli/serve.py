@@ -35,7 +35,7 @@ _SERVICES = {
     "dealer": ("a worker that plays any table's rounds; start any number", ("strategy_file",)),
     "aggregator": ("writes the log", ("log_dir", "lang", "quiet")),
     "jobs": ("an RQ worker for day reports and studies", ("log_dir", "lang", "strategy_file")),
-    "web": ("the floor in a browser", ("lang",)),
+    "web": ("the floor in a browser", ("host", "port", "allowed_hosts", "lang")),
 }
 
 
@@ -57,6 +57,11 @@ def _serve(args: Namespace) -> None:
         return
     stop = StopSignal()
     bus = Bus.connect(settings.broker_url, settings.namespace)
+    if args.service == "web":
+        from barlang.web.live import serve_live
+
+        serve_live(bus, settings, _feed_command(settings), stop)
+        return
     builders = {
         "coordinator": _coordinator,
         "security": _security,

@@ -1,0 +1,1 @@
+"""The floor in a browser, live or replayed. The server words everything, and the page shows it."""

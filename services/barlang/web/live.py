@@ -1,0 +1,74 @@
+"""`barlang serve web`: the den as it plays, in server-sent events."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+
+import msgspec
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response, StreamingResponse
+from starlette.routing import Route
+
+from barlang.web.excerpt import Filter, log_view
+from barlang.web.lookout import LOOK_SECONDS, Lookout
+from barlang.web.server import listen, serve_page
+from barlang_shared.bus.connection import Bus
+from barlang_shared.bus.service import logger
+from barlang_shared.errors import BarlangError
+from barlang_shared.settings import Settings
+from barlang_shared.signals import StopSignal
+from barlang_shared.wording.figures import Lang
+
+# Only a write finds out that a browser has vanished, and proxies drop a silent stream.
+QUIET_SECONDS = 15
+
+
+def serve_live(bus: Bus, settings: Settings, feed_command: str, stop: StopSignal) -> None:
+    lookout = Lookout(bus, settings.lang, feed_command)
+
+    async def events(request: Request) -> Response:
+        viewer = Viewer(lookout, Filter.from_query(request.query_params), settings.lang)
+        headers = {"X-Accel-Buffering": "no"}  # nginx would hold the events back.
+        return StreamingResponse(viewer.stream(), headers=headers, media_type="text/event-stream")
+
+    port, trouble = settings.page_port, ""
+    while not stop.wait(1 if trouble else 0):
+        try:
+            listener = listen(settings.host, port)
+        except BarlangError as error:  # An exit would make honcho stop the den.
+            if str(error) != trouble:
+                logger.warning("%s; trying again", error)
+            trouble = str(error)
+        else:
+            serve_page("live", [Route("/events", events)], listener, settings, stop)
+
+
+class Viewer:
+    """One browser. Nothing is queued for it: when it can take more, it gets the latest."""
+
+    def __init__(self, lookout: Lookout, only: Filter, lang: Lang) -> None:
+        self._lookout, self._only, self._lang = lookout, only, lang
+        self._sent: dict[str, int] = {}
+        self._edition: int | None = None
+
+    async def stream(self) -> AsyncIterator[bytes]:
+        quiet_until = 0.0
+        while True:
+            news = await run_in_threadpool(self.news)
+            if news or time.monotonic() >= quiet_until:
+                yield b"data: %b\n\n" % msgspec.json.encode(news)
+                quiet_until = time.monotonic() + QUIET_SECONDS
+            await asyncio.sleep(LOOK_SECONDS)
+
+    def news(self) -> dict[str, msgspec.Raw]:
+        """The parts of the page that have changed, each of them whole."""
+        sight = self._lookout.look()
+        parts = {"room": sight.room, "crew": sight.crew}
+        if sight.edition != self._edition:
+            self._edition = sight.edition
+            log = log_view(sight.blocks, self._only, sight.day, self._lang)
+            parts["log"] = msgspec.json.encode(log)
+        news = {name: part for name, part in parts.items() if hash(part) != self._sent.get(name)}
+        self._sent |= {name: hash(part) for name, part in news.items()}
+        return {name: msgspec.Raw(part) for name, part in news.items()}

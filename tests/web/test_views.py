@@ -1,0 +1,119 @@
+"""The floor and the log, worded for the page."""
+
+from string import Formatter
+
+import pytest
+
+from barlang.web.excerpt import LINES_SHOWN, Filter, log_view
+from barlang.web.felt import FRESH_TICKS, table_view
+from barlang.web.room import room_view
+from barlang.web.words import WORDS
+from barlang_shared.game.money import from_dollars as usd
+from barlang_shared.messages import events as ev
+from barlang_shared.messages.log import Entry, encode_lines
+from barlang_shared.picture.floor import NAMES_SHOWN, Floor, Guest, Hand, Incident, Table
+from tests.web.logs import floor_at, two_days
+
+FEED = "'my den/barlang' feed players.csv --namespace x"
+
+
+def table(**fields):
+    return Table(referee=False, opening_till=usd(200), till=usd(190), ante=usd(5), **fields)
+
+
+def test_both_languages_fill_in_the_same_fields():
+    for key, texts in WORDS.items():
+        english, hungarian = ({part[1] for part in Formatter().parse(t)} - {None} for t in texts)
+        assert english == hungarian, key
+
+
+def test_a_table_shows_who_won_lied_left_and_sat_out():
+    hands = {"A": Hand([2, 3], 22, prize=usd("23/3")), "B": Hand([9, 9, 9], 27)}
+    floor = Floor(guests={"A": Guest(usd(12_345), cheater=True), "C": Guest(0)})
+    view = table_view("T", table(seats=["A", "C"], hands=hands, pot=usd(13)), floor, "hu")
+    liar, leaver, idler, free = view["seats"]
+    assert (view["pot"], view["change"]) == ("13 $", "-10 $")
+    assert (liar["actual"], liar["total"], liar["lie"]) == (5, 22, "believed")
+    assert (liar["prize"], liar["wallet"], liar["cheater"]) == ("+~7,67 $", "12 345 $", True)
+    assert (leaver["gone"], leaver["rank"], leaver.get("lie")) == (True, "losing", None)
+    assert (idler["remark"], free) == ("kimarad", {"state": "free"})
+
+
+def test_a_newcomer_takes_the_place_of_a_hand_whose_player_left():
+    hands = {name: Hand([9, 9], 18) for name in "ABCD"}
+    view = table_view("T", table(seats=list("BCDE"), hands=hands), Floor(), "en")
+    assert [seat["name"] for seat in view["seats"]] == list("BCDE")
+
+
+def test_an_incident_marks_its_table_for_a_while_and_its_tile_for_the_day():
+    incident = Incident(10, ev.LieTold("T", "A", 21, 14), 3)
+    floor = Floor(is_open=True, tables={"T": table(incident=incident)})
+    floor.incidents["lie_told"] = incident
+    for age, marked in ((FRESH_TICKS - 1, True), (FRESH_TICKS, False)):
+        floor.tick = 10 + age
+        room = room_view(floor, "en")
+        tile = room["incidents"][0]
+        assert ("incident" in room["tables"][0]) == tile["fresh"] == marked
+        assert (tile["count"], tile["at"], tile["story"]) == ("3", "0:20", "A had 14, said 21")
+
+
+def test_crowds_are_counted_and_not_listed():
+    guests = {f"G{number}": Guest(0) for number in range(2000)}
+    room = room_view(Floor(guests=guests, street=100_000, queue=[("A", False)] * 50), "en")
+    assert len(room["standing"]["people"]) == NAMES_SHOWN
+    assert (room["standing"]["more"], room["street"]["count"]) == ("and 1,950 more", "100,000")
+
+
+@pytest.mark.parametrize(
+    ("floor", "command"),
+    [
+        (Floor(), FEED),
+        (Floor(seq=1), "'my den/barlang' hire DEALERS --namespace x"),
+        (Floor(staff={"T": True}, street=3, street_banned=2), FEED),
+        (Floor(staff={"T": True}, street=2), "'my den/barlang' open --namespace x"),
+        (Floor(staff={"T": True}, obstacle="no_funds"), None),
+    ],
+)
+def test_a_closed_den_gives_the_command_that_would_open_it(floor, command):
+    assert room_view(floor, "en", FEED)["notice"].get("command") == command
+
+
+def test_the_chart_spans_the_day_and_the_money():
+    floor = Floor(is_open=True, tick=4, ticks=10, house=usd(125))
+    floor.history = [(0, usd(100)), (2, usd(50)), (4, usd(150))]
+    chart = room_view(floor, "en")["chart"]
+    assert chart["line"] == "M0,500 200,1000 400,0 500,250"
+    assert (chart["low"], chart["high"]) == ("$50", "$150")
+
+
+def test_every_tick_can_be_worded_in_hungarian():
+    played = two_days()
+    states = [room_view(floor_at(played, 1, tick), "hu")["state"] for tick in range(31)]
+    assert states == ["nyitva"] * 30 + ["zárva"]
+
+
+@pytest.mark.parametrize(
+    ("only", "moments"),
+    [
+        (Filter(), ["day 1 0:00", "0:02", "0:04", "0:06"]),
+        (Filter("player", 'An"na'), ["day 1 0:00", "0:04"]),
+        (Filter("table", 'An"na'), ["0:06"]),
+        (Filter("type", "player_sat"), ["day 1 0:00", "0:02"]),
+        (Filter("player", "table"), []),
+    ],
+)
+def test_a_filter_takes_the_whole_name_in_the_right_role(only, moments):
+    older = [Entry(1, 1, 0, ev.PlayerSat("T", 'An"na'))]
+    newer = [
+        Entry(2, 2, 1, ev.PlayerSat("T", 'An"na (2)')),
+        Entry(3, 2, 2, ev.RoundStarted("T", ["B", 'An"na'], 0)),
+        Entry(4, 2, 3, ev.JokeTold('An"na')),
+    ]
+    view = log_view([encode_lines(newer), encode_lines(older)], only, 2, "en")
+    assert [line["at"] for line in view["lines"]] == moments
+    assert view["empty"] == (not moments)
+
+
+def test_only_the_end_of_the_log_is_shown():
+    lines = log_view([two_days().log()], Filter(), 2, "en")["lines"]
+    assert (len(lines), lines[-1]["kind"]) == (LINES_SHOWN, "day_closed")
