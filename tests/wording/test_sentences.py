@@ -39,14 +39,14 @@ def fields_of(template):
 
 
 @pytest.mark.parametrize("lang", SENTENCES)
-def test_every_event_has_a_sentence_and_every_sentence_an_event(lang, monkeypatch):
-    for event in EVENTS:
-        text = sentence(event, lang)
+def test_every_event_has_a_sentence_and_every_sentence_an_event(lang):
+    texts = [sentence(event, lang) for event in EVENTS]
+    for event, text in zip(EVENTS, texts, strict=True):
         assert text.endswith(".")
         assert text.count(NAME) == sum(hasattr(event, f) for f in ("table", "player", "players"))
-    keys = set(SENTENCES[lang])
-    monkeypatch.setitem(SENTENCES, lang, {key: key for key in keys})
-    assert {sentence(event, lang) for event in EVENTS} == keys
+    for template in SENTENCES[lang].values():
+        pattern = ".+".join(re.escape(literal) for literal, *_ in Formatter().parse(template))
+        assert any(re.fullmatch(pattern, text) for text in texts), template
 
 
 def test_both_languages_tell_the_same_facts():

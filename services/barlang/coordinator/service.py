@@ -71,8 +71,12 @@ class CoordinatorService(SingleService):
         self._note_drift()
 
     def step(self, patience: float) -> bool:
-        waiting = self.coordinator.books.awaited
-        outgoing = self._hear(patience) if waiting else self._start_next(patience)
+        books = self.coordinator.books
+        if not books.awaited:
+            outgoing = self._start_next(patience)
+        elif (outgoing := self._hear(patience)) is not None and not books.awaited:
+            # One commit, and so one sync, ends this tick and starts the next if that is due.
+            outgoing += self._start_next(0) or []
         if outgoing is None and not (self._orders.unsettled or self._answers.unsettled):
             self._announce()
             return False

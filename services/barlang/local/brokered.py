@@ -1,6 +1,5 @@
 """The four services in one process, taking turns on a fakeredis: what `barlang run` plays on."""
 
-import time
 from collections.abc import Callable, Iterator
 
 import fakeredis
@@ -44,7 +43,7 @@ def run_day(
         written.extend(entries)
 
     bus = fake_bus()
-    coordinator = CoordinatorService(bus, lambda: charter, rules)
+    coordinator = CoordinatorService(bus, lambda: charter, rules, tick_seconds)
     security, worker = SecurityService(bus), DealerWorker(bus)
     aggregator = AggregatorService(bus, folder, lang, keep)
     for service in (coordinator, security, worker, aggregator):
@@ -52,18 +51,17 @@ def run_day(
     submit(bus, orders)
 
     books = coordinator.coordinator.books
+    next_write = 0
     while True:
-        started = coordinator.step(0)
-        while books.awaited:
-            # Polling fakeredis is dear, so the busier of the two is asked first.
-            if not worker.step(0):
-                security.step(0)
-            coordinator.step(0)
-        if tick_seconds or not started or books.tick % TICKS_A_WRITE == 0:
+        worked = coordinator.step(tick_seconds)
+        # Polling fakeredis is dear, so the busier of the two is asked first.
+        if books.awaited and not worker.step(0):
+            security.step(0)
+        over = books.day > 1
+        if over or tick_seconds or not worked or books.tick >= next_write:
+            next_write = books.tick + TICKS_A_WRITE
             while aggregator.step(0):
                 yield from written
                 written.clear()
-        if books.day > 1 and not started:
+        if over:
             return
-        if books.tick:
-            time.sleep(tick_seconds)

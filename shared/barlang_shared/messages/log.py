@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 import msgspec
-from msgspec.structs import asdict
+from msgspec.structs import asdict, astuple
 
 from barlang_shared.errors import BadInput
 from barlang_shared.game.money import Money, exact, from_dollars
@@ -19,6 +19,15 @@ MONEY_FIELDS = {
     for kind in TYPE_NAMES
 }
 
+# A line is built as a struct, which takes half the time of a dict.
+_LINES = {
+    kind: (
+        msgspec.defstruct(name, ("seq", "day", "tick", "type", *kind.__struct_fields__), gc=False),
+        name,
+        MONEY_FIELDS[kind],
+    )
+    for kind, name in TYPE_NAMES.items()
+}
 _MONEY_TEXT = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,2}|/[1-9][0-9]{0,3})?")
 _encoder = msgspec.json.Encoder()
 _decode = msgspec.json.Decoder(dict[str, Any]).decode
@@ -42,17 +51,20 @@ def number(batches: Iterable[Batch], last_seq: int = 0) -> Iterator[Entry]:
 
 def to_record(entry: Entry) -> dict[str, Any]:
     """The object that stands in `events.jsonl`."""
-    event = entry.event
-    kind = type(event)
-    record = {"seq": entry.seq, "day": entry.day, "tick": entry.tick, "type": TYPE_NAMES[kind]}
-    record.update(asdict(event))
-    for field in MONEY_FIELDS[kind]:
-        record[field] = exact(getattr(event, field))
-    return record
+    return asdict(_to_line(entry))
 
 
 def encode_lines(entries: Iterable[Entry]) -> bytes:
-    return _encoder.encode_lines(map(to_record, entries))
+    return _encoder.encode_lines(map(_to_line, entries))
+
+
+def _to_line(entry: Entry) -> msgspec.Struct:
+    event = entry.event
+    shape, name, money_fields = _LINES[type(event)]
+    line = shape(entry.seq, entry.day, entry.tick, name, *astuple(event))
+    for field in money_fields:
+        setattr(line, field, exact(getattr(event, field)))
+    return line
 
 
 def decode_line(line: bytes) -> Entry:

@@ -1,10 +1,10 @@
 """One line of `events.log` for each event."""
 
+import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
+from operator import attrgetter
 from typing import Any
-
-from msgspec.structs import asdict
 
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import MONEY_FIELDS, TYPE_NAMES, Entry
@@ -13,6 +13,7 @@ from barlang_shared.wording.figures import Lang, clock, figure
 
 SENTENCES: dict[Lang, dict[str, str]] = {"en": english.SENTENCES, "hu": hungarian.SENTENCES}
 
+_FIELD = re.compile(r"\{(\w+)\}")
 _STAMPS: dict[Lang, str] = {"en": "day {day} {clock}", "hu": "{day}. nap {clock}"}
 
 _VARIANTS: dict[type[ev.Event], Callable[[Any], str]] = {
@@ -28,14 +29,33 @@ _VARIANTS: dict[type[ev.Event], Callable[[Any], str]] = {
 
 def sentence(event: ev.Event, lang: Lang) -> str:
     kind = type(event)
-    key, fields = TYPE_NAMES[kind], asdict(event)
-    if variant := _VARIANTS.get(kind):
-        key = f"{key}.{variant(event)}"
-    for field in MONEY_FIELDS[kind]:
-        fields[field] = figure(fields[field], lang)
-    if kind is ev.RoundStarted:
-        fields["players"] = ", ".join(fields["players"])
-    return SENTENCES[lang][key].format_map(fields)
+    variant = _VARIANTS.get(kind)
+    return _writer(kind, variant and variant(event), lang)(event)
+
+
+@cache
+def _writer(kind: type[ev.Event], variant: str | None, lang: Lang) -> Callable[[ev.Event], str]:
+    """A template taken apart once: parsing it for each line would be most of the log's cost."""
+    template = SENTENCES[lang][f"{TYPE_NAMES[kind]}.{variant}" if variant else TYPE_NAMES[kind]]
+    fields = _FIELD.findall(template)
+    pattern = _FIELD.sub("%s", template.replace("%", "%%"))
+    if not fields:
+        return lambda _: template
+    pick = attrgetter(*fields)
+    money = [place for place, field in enumerate(fields) if field in MONEY_FIELDS[kind]]
+    lists = [place for place, field in enumerate(fields) if field == "players"]
+    if not (money or lists):
+        return lambda event: pattern % pick(event)
+
+    def write(event: ev.Event) -> str:
+        values = [*pick(event)] if len(fields) > 1 else [pick(event)]
+        for place in money:
+            values[place] = figure(values[place], lang)
+        for place in lists:
+            values[place] = ", ".join(values[place])
+        return pattern % tuple(values)
+
+    return write
 
 
 @lru_cache(maxsize=16)

@@ -1,0 +1,88 @@
+"""Whole `barlang study` commands, start-up included, beside two blackjack engines."""
+
+import json
+import random
+import resource
+import subprocess
+import sys
+import time
+from statistics import median
+
+from tests.support.served import DEALERS, PLAYERS, environment
+
+DAYS = 300
+TURNS = 5
+PEER_SECONDS = 2
+
+
+def openspiel():
+    import pyspiel
+
+    game, uniform = pyspiel.load_game("blackjack"), random.Random(1).random
+    hit, stand = 0, 1
+
+    def one_hand():
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            if state.is_chance_node():
+                deck = state.legal_actions()
+                state.apply_action(deck[int(uniform() * len(deck))])
+            else:
+                state.apply_action(hit if state.get_best_player_total(0) < 17 else stand)
+        state.returns()
+
+    return one_hand, 1
+
+
+def rlcard():
+    import rlcard
+
+    table = rlcard.make("blackjack", config={"seed": 1, "game_num_players": 4})
+
+    def four_hands():
+        seen, _ = table.reset()
+        while not table.is_over():
+            seen, _ = table.step(int(seen["obs"][0] >= 17))
+        table.get_payoffs()
+
+    return four_hands, 4
+
+
+def hands_per_cpu_second(play, hands_a_call):
+    calls, start = 0, time.process_time()
+    while (spent := time.process_time() - start) < PEER_SECONDS:
+        for _ in range(500):
+            play()
+        calls += 500
+    return calls * hands_a_call / spent
+
+
+def study(folder, jobs):
+    """Hands per second of CPU time, and of the clock."""
+
+    def cpu():
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    words = ["study", PLAYERS, DEALERS, "--days", DAYS, "--seed", 1, "--jobs", jobs, "--json"]
+    cpu_before, start = cpu(), time.perf_counter()
+    output = subprocess.check_output(
+        [sys.executable, "-m", "barlang", *map(str, words)], cwd=folder, env=environment()
+    )
+    hands = json.loads(output)["hands"]
+    return hands / (cpu() - cpu_before), hands / (time.perf_counter() - start)
+
+
+def measure(folder):
+    peers = openspiel(), rlcard()
+    # In turns, so that a noisy moment does not fall on one side alone.
+    turns = [
+        (*(hands_per_cpu_second(*peer) for peer in peers), *study(folder, 1), study(folder, 2)[1])
+        for _ in range(TURNS)
+    ]
+    spiel, card, ours, one_job, two_jobs = map(median, zip(*turns, strict=True))
+    yield "OpenSpiel blackjack: hands per CPU second", f"{spiel:,.0f}"
+    yield "RLCard blackjack: hands per CPU second", f"{card:,.0f}"
+    yield "study --jobs 1: hands per CPU second", f"{ours:,.0f}"
+    yield "  times OpenSpiel (target: 0.75)", f"{ours / spiel:.2f}"
+    yield "  times RLCard", f"{ours / card:.1f}"
+    yield "study --jobs 2: times --jobs 1 (target: 1.7)", f"{two_jobs / one_job:.2f}"
