@@ -1,5 +1,6 @@
 """One HTML page that needs nothing else: no script, no font, no request."""
 
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 from importlib.resources import files
@@ -11,6 +12,7 @@ from barlang_shared.game.names import printable
 # Markup. Whatever is a plain `str` here is text, and is escaped.
 Html = NewType("Html", str)
 
+_SPACE_IN_AN_AMOUNT = re.compile(r"(?<=\d) (?=\d{3}\b|\$)")
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
 
@@ -91,7 +93,8 @@ def _section(title: str, body: str) -> Html:
 
 
 def _paragraphs(sentences: Iterable[str]) -> str:
-    return "".join(f"<p>{_text(sentence)}</p>" for sentence in sentences)
+    markup = "".join(f"<p>{_text(sentence)}</p>" for sentence in sentences)
+    return _SPACE_IN_AN_AMOUNT.sub("&nbsp;", markup)
 
 
 def _text(text: str) -> str:

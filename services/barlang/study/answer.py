@@ -68,7 +68,7 @@ def _assumption(plan: Plan) -> str:
     theirs = ", ".join(f"{players} ‘{name}’" for name, players in own.most_common())
     if not defaults:
         return f"If the players follow the strategies in their file ({theirs})"
-    names = " or ".join(f"‘{name}’" for name in defaults)
+    names = " or ".join(", ".join(f"‘{name}’" for name in defaults).rsplit(", ", 1))
     return f"If the players follow the {names} strategy" + (f" (but for {theirs})" if own else "")
 
 

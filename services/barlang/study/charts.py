@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from barlang.output.charts import FAINT, GAIN, INK, LOSS, SERIES, chart, label, money_axis
 from barlang.output.page import Html
@@ -100,7 +100,7 @@ def _returns(results: _Results, axes: Axes) -> None:
         axes.barh(rows, [share or 0 for share in shares], 0.23, color=colours[place], label=side)
     axes.figure.legend(loc="outside lower center", ncols=3)
     axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
     axes.xaxis.grid(True)
     _rows(results, axes)
 
