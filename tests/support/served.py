@@ -29,6 +29,7 @@ def environment(**settings):
 
 class ServedDen:
     def __init__(self, url, folder, **settings):
+        self.python = sys.executable
         self.folder, self.log = folder, folder / "logs" / "events.jsonl"
         usual = {"seed": 7, "dealers": DEALERS, "tick_seconds": 0, "hours": 2, "quiet": 1}
         self.settings = {"redis_url": url, **usual, **settings}
@@ -40,7 +41,7 @@ class ServedDen:
         path = self.folder / f"output-{len(self.processes)}.txt"
         with path.open("wb") as output:
             process = subprocess.Popen(
-                [sys.executable, *program, *map(str, words)],
+                [self.python, *program, *map(str, words)],
                 cwd=self.folder,
                 env=environment(**self.settings | settings) | (env or {}),
                 stdin=subprocess.DEVNULL,
@@ -65,7 +66,7 @@ class ServedDen:
 
     def command(self, *words, expect=0, **settings):
         done = subprocess.run(
-            [sys.executable, "-m", "barlang", *map(str, words)],
+            [self.python, "-m", "barlang", *map(str, words)],
             cwd=self.folder,
             env=environment(**self.settings | settings),
             stdin=subprocess.DEVNULL,

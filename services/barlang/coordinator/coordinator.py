@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Self
 
 from barlang.coordinator.books import Books, Step
-from barlang.coordinator.den import TICK, Den
+from barlang.coordinator.den import Den
 from barlang.coordinator.office import Office
 from barlang.coordinator.outbox import Outgoing
 from barlang_shared.game.rules import Charter, Rules
@@ -51,7 +51,7 @@ class Coordinator:
         return self._carry_on()
 
     def play_tick(self) -> list[Outgoing]:
-        self.books.agenda = list(TICK)
+        self.den.begin_tick()
         return self._carry_on()
 
     def hear(self, answers: Iterable[Answer]) -> list[Outgoing]:

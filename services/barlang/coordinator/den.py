@@ -85,6 +85,9 @@ class Den:
         for hire in self.staff:
             self._open_table(hire, books.reserve)
 
+    def begin_tick(self) -> None:
+        self.books.agenda = list(TICK)
+
     def close_low_tables(self) -> None:
         min_till = self.books.rules.min_till
         for table in self.books.tables.values():

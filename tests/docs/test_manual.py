@@ -1,0 +1,52 @@
+"""The manual against the product."""
+
+import pkgutil
+import re
+import shlex
+
+import pytest
+
+from barlang.cli.main import COMMANDS, main
+from barlang_shared.settings import Settings
+from tests.support.served import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def read(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+def test_the_readmes_commands_work():
+    script = re.search(r"## Does it pay\?\s+```sh\n(.*?)```", read("README.md"), re.DOTALL)[1]
+    for command in script.splitlines():
+        assert main(shlex.split(command)[1:]) == 0, command
+
+
+def test_every_hungarian_name_has_its_counterpart():
+    rows = re.findall(r"^\| (\*\*)?\w+\** \| `([\w.]+)`", read("docs/rules.md"), re.MULTILINE)
+    for is_class, name in rows:
+        if is_class:
+            owner = pkgutil.resolve_name(name)
+        else:
+            assert callable(getattr(owner, name))
+    assert len(rows) == 33
+
+
+def test_every_command_and_setting_is_described():
+    page = read("docs/commands.md")
+    settings = {name for name, field in Settings.model_fields.items() if field.description}
+    assert [name for name in settings if f"`{name.upper()}`" not in page] == []
+    assert [name for name in COMMANDS if not re.search(f"`{name}[ `]", page)] == []
+    for name, default in re.findall(r"^\| `([A-Z_]+)` \| ([\d.]+) \|", page, re.MULTILINE):
+        assert str(Settings.model_fields[name.lower()].default) == default
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    for path, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", read(page)):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if heading:
+            titles = re.findall(r"^#+ (.*)", read(target), re.MULTILINE)
+            assert heading in [title.lower().replace(" ", "-") for title in titles]
