@@ -33,10 +33,10 @@ pins:  ## Pin the newest versions that pyproject.toml allows
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'
 	@echo "Setting up .venv ..." >&2
 	@$(PYTHON) -m venv .venv
-	@$(PIP) 'pip>=25.1'
 	@$(PIP) --constraint deploy/requirements.txt --editable .
 	@touch $@
 
 .venv/ready-%: .venv/ready
+	@$(PIP) 'pip>=25.1'
 	@$(PIP) --constraint deploy/requirements.txt --group $*
 	@touch $@

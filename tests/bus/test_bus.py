@@ -13,11 +13,7 @@ from barlang_shared.messages.orders import OpenDay
 from barlang_shared.register import Register
 from tests.support.dens import Played, crowd
 from tests.support.in_process import InProcessDen
-
-
-def dump(bus):
-    read = {b"hash": bus.redis.hgetall, b"stream": bus.redis.xrange, b"string": bus.redis.get}
-    return {key: read[bus.redis.type(key)](key) for key in bus.redis.scan_iter()}
+from tests.support.snapshots import dump
 
 
 def step(bus, expected):
@@ -40,7 +36,7 @@ def test_a_commit_that_could_not_finish_writes_nothing(bus):
     bus.redis.set("out", "not a stream")
     with pytest.raises(redis.ResponseError, match="out should be a stream"):
         step(bus, "").apply()
-    assert dump(bus) == {b"out": b"not a stream"}
+    assert dump(bus) == {"out": "not a stream"}
 
 
 def test_out_of_memory_a_commit_writes_nothing_but_a_heartbeat_gets_through(redis_server):
@@ -153,14 +149,14 @@ def test_the_recent_lines_are_capped_and_read_from_either_end(bus):
 def test_a_day_on_this_backend_is_the_day_played_by_direct_calls(bus, tmp_path):
     den = InProcessDen(bus, tmp_path).feed(crowd()).settle()
     assert den.log() == Played(crowd()).finish().log()
-    assert all(key.startswith(b"barlang:") for key in dump(bus))
+    assert all(key.startswith("barlang:") for key in dump(bus))
 
 
 def test_reset_clears_its_own_namespace_only(bus, tmp_path):
     InProcessDen(bus, tmp_path).feed(crowd()).run_to_tick(2)
     bus.redis.set("barlang2:den", "another's")
     clear_den(bus)
-    assert dump(bus) == {b"barlang2:den": b"another's"}
+    assert dump(bus) == {"barlang2:den": "another's"}
 
 
 def test_an_unknown_format_is_refused_untouched(bus, tmp_path):

@@ -23,6 +23,7 @@ from barlang_shared.game.strategy import STRATEGIES, Strategy
 from barlang_shared.messages.orders import FEED_CHUNK, HireDealers, OpenDay
 from tests.support.dens import Played, charter, crowd, honest, rules
 from tests.support.in_process import InProcessDen
+from tests.support.snapshots import dump, restore
 
 WHOLE_DAY = Played(crowd()).finish().log()
 
@@ -182,10 +183,22 @@ def test_the_coordinator_waits_for_a_stopped_aggregator(tmp_path):
 
 def test_lines_written_but_not_committed_are_not_doubled(den):
     den.feed(crowd()).run_to_tick(3)
+    del den.runners["aggregator"]
+    den.settle()
     with (den.path / "events.jsonl").open("ab") as log:
         log.write(WHOLE_DAY[len(den.log()) :][:1234])
     den.start("aggregator")
     assert den.settle().log() == WHOLE_DAY
+    assert not (den.path / "earlier").exists()
+
+
+def test_when_redis_goes_back_in_time_the_longer_log_is_kept(den, caplog):
+    snapshot = dump(den.feed(crowd()).run_to_tick(2).bus)
+    longer = den.run_to_tick(6).log()
+    restore(den.bus, snapshot)
+    assert den.settle().log() == WHOLE_DAY
+    assert (den.path / "earlier" / "1" / "events.jsonl").read_bytes() == longer
+    assert "Redis has gone back" in caplog.text
 
 
 def test_a_full_disk_holds_the_log_whole_until_there_is_room(den, monkeypatch):

@@ -3,6 +3,7 @@
 import fcntl
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -65,6 +66,19 @@ class LogFolder:
             if any(self._size(name) < length for name, length in zip(LOGS, lengths, strict=True)):
                 raise self._missing()
 
+    def lines_beyond(self, lengths: Lengths) -> int:
+        with self._explained(), (self.path / JSON_LOG).open("a+b") as file:
+            file.seek(lengths[LOGS.index(JSON_LOG)])
+            return sum(1 for _ in file)
+
+    def copy_aside(self) -> Path:
+        files = [self.path / name for name in LOGS]
+        with self._explained():
+            place = self._free_place(files)
+            for file in files:
+                shutil.copy(file, place)
+        return place
+
     def cut(self, lengths: Lengths) -> None:
         """Cut off what was written but never committed: it is about to be written again."""
         with self._explained():
@@ -105,11 +119,15 @@ class LogFolder:
             return
         files = [*sorted(self.path.glob("day-*.html")), *(self.path / name for name in LOGS)]
         files = [file for file in (*files, self.path / MARKER) if file.exists()]
+        place = self._free_place(files)
+        for file in files:
+            file.rename(place / file.name)
+
+    def _free_place(self, files: list[Path]) -> Path:
         places = (self.path / EARLIER / str(number) for number in count(1))
         place = next(p for p in places if not any((p / file.name).exists() for file in files))
         place.mkdir(parents=True, exist_ok=True)
-        for file in files:
-            file.rename(place / file.name)
+        return place
 
     def _missing(self) -> BarlangError:
         return BarlangError(

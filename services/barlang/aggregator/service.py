@@ -2,15 +2,16 @@
 
 import time
 from collections.abc import Callable
+from itertools import chain
 
 import msgspec
 
 from barlang.aggregator.folder import Lengths, LogFolder
 from barlang_shared.bus.commit import encode, load_register
 from barlang_shared.bus.connection import Bus
-from barlang_shared.bus.inbox import Inbox, Letter
+from barlang_shared.bus.inbox import Inbox, Letter, readable
 from barlang_shared.bus.lines import publish
-from barlang_shared.bus.service import SingleService
+from barlang_shared.bus.service import SingleService, logger
 from barlang_shared.bus.watch import read_floor
 from barlang_shared.messages.events import Batch, DayClosed
 from barlang_shared.messages.log import Entry, encode_lines, number
@@ -65,7 +66,7 @@ class AggregatorService(SingleService):
         commit = self.begin()
         commit.put(keys.aggregator, {"ledger": encode(self._ledger)})
         commit.apply()
-        self._folder.cut(self._ledger.lengths)
+        self._cut_uncommitted()
 
         self._picture = Picture(
             read_floor(bus),
@@ -87,6 +88,20 @@ class AggregatorService(SingleService):
             self._write(entries)
             return True
         return bool(letters)
+
+    def _cut_uncommitted(self) -> None:
+        """After a crash, such lines are still in the stream. If not, Redis has lost commits."""
+        ledger = self._ledger
+        if beyond := self._folder.lines_beyond(ledger.lengths):
+            waiting = chain(*readable(self.bus.redis.xrange(self.keys.events), list[Batch]))
+            if beyond > sum(len(b.events) for b in waiting if b.slot >= ledger.next_slot):
+                logger.warning(
+                    "Redis has gone back to line %d, so the log does too; the longer one is kept "
+                    "in %s. With `appendfsync always`, Redis loses nothing",
+                    ledger.seq,
+                    self._folder.copy_aside(),
+                )
+        self._folder.cut(ledger.lengths)
 
     def _in_order(self, letters: list[Letter[list[Batch]]]) -> list[Batch]:
         """The batches whose turn has come. An entry is finished when all of its batches have."""
