@@ -60,8 +60,9 @@ def test_an_incident_marks_its_table_for_a_while_and_its_tile_for_the_day():
 def test_crowds_are_counted_and_not_listed():
     guests = {f"G{number}": Guest(0) for number in range(2000)}
     room = room_view(Floor(guests=guests, street=100_000, queue=[("A", False)] * 50), "en")
-    assert len(room["standing"]["people"]) == NAMES_SHOWN
-    assert (room["standing"]["more"], room["street"]["count"]) == ("and 1,950 more", "100,000")
+    standing, street, bans = room["lobby"]
+    assert (len(standing["people"]), standing["rest"]) == (NAMES_SHOWN, "and 1,950 more")
+    assert (street["count"], bans["rest"]) == ("100,000", "nobody")
 
 
 @pytest.mark.parametrize(

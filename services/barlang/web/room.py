@@ -50,20 +50,19 @@ def room_view(floor: Floor, lang: Lang, feed_command: str | None = None) -> View
         "crowded": len(floor.tables) > ROOMY_TABLES,
         "incidents": [_incident(kind, floor, lang) for kind in INCIDENTS],
         "tables": [table_view(name, table, floor, lang) for name, table in floor.tables.items()],
-        "standing": _people(strollers, len(standing), lang),
-        "street": _people(queue, floor.street, lang),
-        "bans": _people(bans, floor.banned, lang),
+        "lobby": [
+            _people("standing", strollers, len(standing), lang),
+            _people("street", queue, floor.street, lang),
+            _people("bans", bans, floor.banned, lang),
+        ],
     }
 
 
-def _people(shown: list[View], total: int, lang: Lang) -> View:
-    more = total - len(shown)
-    return {
-        "people": shown,
-        "count": count(total, lang),
-        "empty": not total,
-        "more": say("more", lang, count=count(more, lang)) if more else None,
-    }
+def _people(key: str, shown: list[View], total: int, lang: Lang) -> View:
+    view = {"key": key, "title": say(key, lang), "count": count(total, lang), "people": shown}
+    if more := total - len(shown):
+        return view | {"rest": say("more", lang, count=count(more, lang))}
+    return view if total else view | {"rest": say("nobody", lang)}
 
 
 def _incident(kind: str, floor: Floor, lang: Lang) -> View:
