@@ -34,7 +34,7 @@ def test_a_table_shows_who_won_lied_left_and_sat_out():
     liar, leaver, idler, free = view["seats"]
     assert (view["pot"], view["change"]) == ("13 $", "-10 $")
     assert (liar["actual"], liar["total"], liar["lie"]) == (5, 22, "believed")
-    assert (liar["prize"], liar["wallet"], liar["cheater"]) == ("+~7,67 $", "12 345 $", True)
+    assert (liar["prize"], liar["wallet"], liar["cheater"]) == ("+7,67 $", "12 345,00 $", True)
     assert (leaver["gone"], leaver["rank"], leaver.get("lie")) == (True, "losing", None)
     assert (idler["remark"], free) == ("kimarad", {"state": "free"})
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from barlang.output.numbers import count
+from barlang.output.numbers import count, money
 from barlang.web.words import say
 from barlang_shared.game.hand import LOSING, NATURAL, strength
 from barlang_shared.game.money import Money
@@ -72,7 +72,7 @@ def incident_view(incident: Incident, lang: Lang) -> View:
 def _seat(player: str, table: Table, floor: Floor, lang: Lang) -> View:
     view: View = {"name": player, "gone": player not in table.seats}
     if guest := floor.guests.get(player):
-        view |= {"wallet": dollars(guest.wallet, lang), "cheater": guest.cheater}
+        view |= {"wallet": money(guest.wallet, lang), "cheater": guest.cheater}
     if hand := table.hands.get(player):
         view |= _hand(hand, lang)
     elif table.hands:
@@ -87,7 +87,7 @@ def _hand(hand: Hand, lang: Lang) -> View:
     if hand.declared != sum(hand.cards):
         view |= {"actual": sum(hand.cards), "lie": "caught" if hand.caught else "believed"}
     if hand.prize is not None:
-        view |= {"state": "won", "prize": "+" + dollars(hand.prize, lang)}
+        view |= {"state": "won", "prize": money(hand.prize, lang, signed=True)}
     view["rank"] = {LOSING: "losing", NATURAL: "natural"}.get(
         strength(hand.declared, len(hand.cards))
     )

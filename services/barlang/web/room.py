@@ -2,7 +2,7 @@
 
 import shlex
 
-from barlang.output.numbers import count
+from barlang.output.numbers import count, money
 from barlang.web.felt import View, change, incident_view, is_fresh, table_view
 from barlang.web.words import say
 from barlang_shared.game.rules import MIN_PLAYERS
@@ -24,7 +24,7 @@ def room_view(floor: Floor, lang: Lang, feed_command: str | None = None) -> View
     """Without a `feed_command` the den is in the past, and the page gives no advice."""
     standing = [(name, guest) for name, guest in floor.guests.items() if guest.table is None]
     strollers = [
-        {"name": name, "wallet": dollars(guest.wallet, lang), "cheater": guest.cheater}
+        {"name": name, "wallet": money(guest.wallet, lang), "cheater": guest.cheater}
         for name, guest in standing[:NAMES_SHOWN]
     ]
     queue = [{"name": name, "banned": banned} for name, banned in floor.queue]
@@ -108,10 +108,10 @@ def _chart(floor: Floor, lang: Lang) -> View | None:
     # What happens in a tick has happened by the start of the next.
     now = [(min(floor.tick + 1, floor.ticks), floor.house)] if floor.is_open else []
     history = floor.history + now
-    low, high = (pick(money for _, money in history) for pick in (min, max))
+    low, high = (pick(amount for _, amount in history) for pick in (min, max))
 
-    def place(tick: int, money: int) -> tuple[int, int]:
-        height = _CHART * (high - money) // (high - low) if high > low else _CHART // 2
+    def place(tick: int, amount: int) -> tuple[int, int]:
+        height = _CHART * (high - amount) // (high - low) if high > low else _CHART // 2
         return _CHART * tick // max(floor.ticks, 1), height
 
     points = [place(*point) for point in history]
