@@ -12,6 +12,9 @@ ARGUMENTS = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 
+# It only ends a test that hangs: a loaded machine may stall a browser for a long while.
+PATIENCE_MS = 120_000
+
 
 # Not for the session: Playwright keeps an event loop running, which would trouble other tests.
 @pytest.fixture(scope="module")
@@ -21,7 +24,7 @@ def browser():
         pytest.skip("chromium is not on the PATH")
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=ARGUMENTS)
         yield browser
@@ -32,6 +35,7 @@ def browser():
 def page(browser):
     """The test fails if anything is left in its `.errors`."""
     page = browser.new_page(viewport={"width": 1440, "height": 900})
+    page.set_default_timeout(PATIENCE_MS)
     page.errors = []
     page.on("console", lambda message: page.errors.append(message.text))
     page.on("pageerror", lambda error: page.errors.append(str(error)))

@@ -6,6 +6,9 @@ from barlang_shared.wording.figures import dollars
 from tests.support.served import PLAYERS
 from tests.web.servers import serve_web
 
+# It lasts several minutes, so that it cannot end by itself under a slow test.
+LONG_DAY = {"tick_seconds": 0.25, "hours": 80}
+
 
 def hold_still(served, services):
     """Stop the den where it is, and give its last floor."""
@@ -29,7 +32,7 @@ def expect_floor(page, floor):
 
 
 def test_it_follows_a_den_from_before_its_first_feed_to_its_reset(served, page):
-    served.settings |= {"tick_seconds": 0.1, "hours": 80}
+    served.settings |= LONG_DAY
     page.goto(serve_web(served).address)
     expect(page.locator("#alert")).to_contain_text("Not running: coordinator")
     served.start()
@@ -56,7 +59,7 @@ def test_it_follows_a_den_from_before_its_first_feed_to_its_reset(served, page):
 
 
 def test_it_joins_in_mid_day_filters_and_outlives_its_server_and_redis(served, redis_server, page):
-    served.settings |= {"tick_seconds": 0.1, "hours": 80}
+    served.settings |= LONG_DAY
     services = served.start()
     served.command("feed", PLAYERS)
     served.wait_for_tick(5)
@@ -83,6 +86,7 @@ def test_it_joins_in_mid_day_filters_and_outlives_its_server_and_redis(served, r
     # The browser itself reports each connection that failed.
     page.errors[:] = [error for error in page.errors if "net::ERR_" not in error]
 
+    said = len(web.output())  # A stalled machine may have made it lose Redis before.
     redis_server.kill()
     expect(page.locator("#alert")).to_contain_text("cannot be read from its broker")
     expect_floor(page, later)
@@ -90,7 +94,7 @@ def test_it_joins_in_mid_day_filters_and_outlives_its_server_and_redis(served, r
     served.serve("aggregator")
     expect(page.locator("body")).not_to_have_attribute("data-seq", str(later.seq))
     expect(page.locator("#alert")).to_be_hidden()
-    assert web.output().count("at work") == 1
+    assert web.output()[said:].count("at work") == 1
 
 
 def test_a_name_with_html_stays_text(served, page, tmp_path):

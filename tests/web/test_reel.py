@@ -65,10 +65,13 @@ def test_a_day_that_never_opened_is_not_offered(wind):
         (b"", [], "no day has opened"),
         (b"day 1 0:00  The den is founded.\n", [], "events.jsonl:1: not a line"),
         (b"".join(LINES[200:]), [], "lacks its beginning"),
+        (b"".join(LINES[:499] + LINES[500:]), [], "line 500 holds event 501"),
+        (PLAYED.log() * 2, [], f"line {len(LINES) + 1} holds event 1:"),
+        (PLAYED.log().replace(b'"table_opened"', b'"joke_told"'), [], "does not follow"),
         (PLAYED.log(), ["--day", "3"], "no day 3: its last is day 2"),
         (None, [], "is not a file"),
     ],
-    ids=["empty", "sentences", "headless", "no such day", "missing"],
+    ids=["empty", "sentences", "headless", "gap", "twice", "senseless", "no such day", "missing"],
 )
 def test_what_cannot_be_replayed_is_refused_with_its_cause(log, words, cause, tmp_path, capsys):
     if log is not None:

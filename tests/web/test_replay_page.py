@@ -32,6 +32,12 @@ def slide(page, tick):
     expect(page.locator("#clock")).to_have_text(clock(tick))
 
 
+def stop_the_clock(page):
+    """The replay then moves only as far as the test runs the clock, however slow the machine."""
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
+
+
 def test_the_slider_goes_both_ways_and_incidents_stay_in_sight(first_day):
     page = first_day
     for tick in (20, 3, 30, 0):
@@ -56,8 +62,7 @@ def test_the_slider_goes_both_ways_and_incidents_stay_in_sight(first_day):
 
 def test_it_plays_at_the_chosen_speed_pauses_and_stops_at_the_end(first_day):
     page = first_day
-    page.clock.install(time=0)
-    page.clock.pause_at(3600)
+    stop_the_clock(page)
 
     def position_after(seconds):
         page.clock.run_for(1000 * seconds)
@@ -97,6 +102,19 @@ def test_the_keyboard_works_it_and_a_reader_holds_the_log_still(first_day):
     expect(page.locator("#lines time").last).to_have_text("0:18")
 
 
+def test_a_click_anywhere_on_a_seat_or_a_table_filters_the_log(first_day):
+    page = first_day
+    table = page.locator(".table").first
+    dealer, player = table.get_by_role("button").all_inner_texts()[:2]
+    for part, name in ((".card", player), (".pot", dealer)):
+        table.locator(part).first.click()
+        expect(page.locator("#show-all")).to_have_text(name)
+        expect(page.locator("#lines li").filter(has_not_text=name)).to_have_count(0)
+        expect(page.locator("#lines li").last).to_contain_text(name)
+    table.locator(".pot").click()
+    expect(page.locator("#show-all")).to_be_hidden()
+
+
 def test_a_crowded_den_of_long_names_fits_any_window(brokerless, page, tmp_path):
     staff = [Hire(f"{'W' * 90} {number}", referee=True) for number in range(30)]
     played = Played(crowd(400, "W" * 90), charter(staff=staff), rules(capacity=130)).tick(3)
@@ -107,12 +125,13 @@ def test_a_crowded_den_of_long_names_fits_any_window(brokerless, page, tmp_path)
     expect(page.locator(".table").last).to_be_in_viewport()
     for width in (320, 768, 1024, 1920):
         page.set_viewport_size({"width": width, "height": 800})
-        assert page.evaluate("document.documentElement.scrollWidth") == width
+        expect(page.locator("html")).to_have_js_property("scrollWidth", width)
         expect(page.locator("#lines li").last).to_be_in_viewport()
 
 
 def test_cards_move_only_for_those_who_want_motion(first_day):
     page = first_day
+    stop_the_clock(page)
     page.get_by_role("button", name="Play").click()
     cards = page.locator("[data-deal] .cards").first
     expect(cards).not_to_have_css("animation-name", "none")

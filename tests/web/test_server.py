@@ -74,6 +74,11 @@ def test_a_taken_port_moves_the_page_to_another(brokerless):
     assert get(web, "/").status == 200
 
 
+def test_an_empty_host_stays_on_loopback():
+    with listen("", 0) as listener:
+        assert listener.getsockname()[0] == "127.0.0.1"
+
+
 def test_an_address_that_cannot_be_had_does_not_end_it(brokerless):
     web = brokerless.spawn("serve", "web", host="é" * 70)
     wait_until(lambda: "trying again" in web.output() or web.poll() is not None)

@@ -11,6 +11,7 @@ from barlang.web.words import WORDS
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import Entry, encode_lines
+from barlang_shared.messages.orders import Ban
 from barlang_shared.picture.floor import NAMES_SHOWN, Floor, Guest, Hand, Incident, Table
 from tests.web.logs import floor_at, two_days
 
@@ -55,6 +56,23 @@ def test_an_incident_marks_its_table_for_a_while_and_its_tile_for_the_day():
         tile = room["incidents"][0]
         assert ("incident" in room["tables"][0]) == tile["fresh"] == marked
         assert (tile["count"], tile["at"], tile["story"]) == ("3", "0:20", "A had 14, said 21")
+
+
+def test_a_closed_table_tells_how_long_it_played():
+    views = [table_view("T", table(closed="closing", rounds=n), Floor(), "en") for n in (0, 7)]
+    assert [view["why"] for view in views] == ["no round was played", "after round 7"]
+
+
+def test_an_order_to_a_closed_den_leaves_the_clock_at_the_last_day():
+    played = two_days()
+    played.order(Ban("Anna"))
+    floor = floor_at(played, 3, 0)
+    room = room_view(floor, "en")
+    assert (floor.day, room["day"], room["clock"], room["tick"]) == (3, "Day 2", "1:00", 30)
+
+
+def test_a_day_that_closes_in_its_first_tick_keeps_its_number():
+    assert room_view(Floor(ending="ordered", history=[(0, 0)]), "en")["day"] == "Day 1"
 
 
 def test_crowds_are_counted_and_not_listed():

@@ -35,7 +35,8 @@ def table_view(name: str, table: Table, floor: Floor, lang: Lang) -> View:
         "seats": seats + [{"state": "free"}] * (SEATS - len(seats)),
     }
     if table.closed:
-        why = say(f"closed.{table.closed}", lang, count=count(table.rounds, lang))
+        reason = "unplayed" if table.closed == "closing" and not table.rounds else table.closed
+        why = say(f"closed.{reason}", lang, count=count(table.rounds, lang))
         view |= {"closed": table.closed, "sign": say("closed", lang), "why": why}
     elif table.joke:
         view["remark"] = say("joke", lang)

@@ -9,7 +9,7 @@ import msgspec
 import redis
 
 from barlang.web.crew import crew_view, trouble_view
-from barlang.web.room import room_view
+from barlang.web.room import moment_shown, room_view
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.lines import LINES_KEPT, LineReader
 from barlang_shared.bus.pulse import BEAT_SECONDS
@@ -86,7 +86,8 @@ class Lookout:
         if self._read_lines() or not self._drawn:
             floor, last = read_floor(self._bus) or Floor(), self._sight
             blocks = tuple(block for _, block in self._blocks)
-            self._sight = Sight(self._room(floor), last.crew, floor.day, blocks, last.edition + 1)
+            day, _ = moment_shown(floor)
+            self._sight = Sight(self._room(floor), last.crew, day, blocks, last.edition + 1)
             self._drawn = True
 
     def _read_lines(self) -> bool:

@@ -64,7 +64,9 @@ class Reel:
             if day == opened and only_day in (None, day):
                 self._keep(picture.floor(), end)
 
-        for entry in read_entries(self._lines(), self._log.name):
+        for seq, entry in enumerate(read_entries(self._lines(), self._log.name), 1):
+            if entry.seq != seq:
+                raise _damaged(f"line {seq} holds event {entry.seq}")
             if entry.tick != tick or entry.day != day:
                 end_tick()
                 day, tick = entry.day, entry.tick
@@ -73,10 +75,7 @@ class Reel:
             try:
                 picture.follow((entry,))
             except (LookupError, ValueError, ArithmeticError):
-                raise BadInput(
-                    f"event {entry.seq} does not follow from those before it: the log is damaged "
-                    "or lacks its beginning, and `barlang audit` can tell more"
-                ) from None
+                raise _damaged(f"event {seq} does not follow from those before it") from None
             end = self._read_bytes
             if day == only_day and type(entry.event) is DayClosed:
                 break
@@ -95,3 +94,9 @@ class Reel:
         self._log_ends.append(log_end)
         size = self._spool.write(zlib.compress(msgspec.json.encode(floor), 1))
         self._spool_ends.append(self._spool_ends[-1] + size)
+
+
+def _damaged(sign: str) -> BadInput:
+    return BadInput(
+        f"{sign}: the log is damaged or lacks its beginning, and `barlang audit` can tell more"
+    )

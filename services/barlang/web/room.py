@@ -29,13 +29,14 @@ def room_view(floor: Floor, lang: Lang, feed_command: str | None = None) -> View
     ]
     queue = [{"name": name, "banned": banned} for name, banned in floor.queue]
     bans = [{"name": name} for name in floor.latest_bans]
+    day, tick = moment_shown(floor)
     return {
         "seq": floor.seq,
         "open": floor.is_open,
         "state": say("open" if floor.is_open else "closed", lang),
-        "day": say("day", lang, day=floor.day),
-        "clock": clock(floor.tick),
-        "tick": floor.tick,
+        "day": say("day", lang, day=day),
+        "clock": clock(tick),
+        "tick": tick,
         "ticks": floor.ticks or 1,
         "closing_time": clock(floor.ticks) if floor.ticks else None,
         "inside": count(len(floor.guests), lang),
@@ -56,6 +57,13 @@ def room_view(floor: Floor, lang: Lang, feed_command: str | None = None) -> View
             _people("bans", bans, floor.banned, lang),
         ],
     }
+
+
+def moment_shown(floor: Floor) -> tuple[int, int]:
+    """A closed den's lines bear the coming day, but its tables and chart are the last day's."""
+    if floor.ending and floor.tick < (closing_tick := floor.history[-1][0]):
+        return floor.day - 1, closing_tick
+    return floor.day, floor.tick
 
 
 def _people(key: str, shown: list[View], total: int, lang: Lang) -> View:

@@ -37,6 +37,7 @@ _FOLDER = Path(__file__).parent
 
 def listen(host: str, port: int) -> socket.socket:
     """On that port, or else on the next that is free, or else on any."""
+    host = host or "localhost"  # To a socket, `--host "$UNSET"` would be every interface.
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     refusals = []
     for candidate in (*range(port, min(port + _PORTS_TRIED, HIGHEST_PORT + 1)), 0):

@@ -4,7 +4,7 @@ from barlang_shared.wording.figures import Lang
 
 WORDS: dict[str, tuple[str, str]] = {
     # Fixed in page.html
-    "live": ("live", "élő"),
+    "live": ("live", "élőben"),
     "replay": ("replay", "visszajátszás"),
     "skip": ("Skip to the log", "Ugrás a naplóhoz"),
     "needs_script": ("This page needs JavaScript.", "Az oldalhoz JavaScript szükséges."),
@@ -28,7 +28,7 @@ WORDS: dict[str, tuple[str, str]] = {
     "log": ("The log", "Napló"),
     "no_lines": ("No such line among the latest.", "A legutóbbi sorok között nincs ilyen."),
     "show_all": ("Show every line", "Az összes sor mutatása"),
-    "filter_hint": ("click a name to filter", "szűrés: kattintás egy névre"),
+    "filter_hint": ("click a player or a table", "kattints egy játékosra vagy asztalra"),
     "latest": ("Back to the latest", "Vissza a legújabbhoz"),
     "play": ("Play", "Lejátszás"),
     "pause": ("Pause", "Szünet"),
@@ -46,7 +46,7 @@ WORDS: dict[str, tuple[str, str]] = {
     "more": ("and {count} more", "és még {count}"),
     "lie_told": ("Lies", "Csalások"),
     "cheat_caught": ("Caught", "Lebukások"),
-    "table_closed": ("Closed early", "Korán bezárt"),
+    "table_closed": ("Closed early", "Korai zárások"),
     "none_yet": ("none on this day", "ezen a napon nem volt"),
     # A table
     "lie_told.story": (
@@ -57,8 +57,9 @@ WORDS: dict[str, tuple[str, str]] = {
         "{player} caught: {actual}, not {declared}",
         "{player} lebukott: {actual} helyett {declared}",
     ),
-    "closed.low_till": ("the till ran low", "kevés a pénz a kasszában"),
+    "closed.low_till": ("the till ran low", "kiapadt a kassza"),
     "closed.closing": ("after round {count}", "{count} kör után"),
+    "closed.unplayed": ("no round was played", "nem volt játék"),
     "closed.dismissed": ("the dealer was dismissed", "az osztót elbocsátották"),
     "closed.fault": ("after a fault", "hiba miatt"),
     "joke": ("The dealer tells a joke.", "Az osztó viccet mesél."),
@@ -83,7 +84,7 @@ WORDS: dict[str, tuple[str, str]] = {
     ),
     # The services
     "coordinator": ("coordinator", "koordinátor"),
-    "security": ("security", "biztonság"),
+    "security": ("security", "biztonsági őr"),
     "dealer": ("dealer", "osztó"),
     "aggregator": ("aggregator", "naplózó"),
     "worked": ("rounds: {count}", "{count} kör"),
@@ -99,7 +100,7 @@ WORDS: dict[str, tuple[str, str]] = {
     ),
     "alert.unread": (
         "The den cannot be read from its broker, so this picture may be old.",
-        "A barlang nem olvasható az üzenetközvetítőből, ezért a kép elavult lehet.",
+        "A barlang állapotát nem sikerült lekérdezni, ezért a kép elavult lehet.",
     ),
 }
 

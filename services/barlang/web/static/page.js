@@ -50,13 +50,14 @@ function filterBy(...pairs) {
 }
 
 addEventListener("click", ({ target }) => {
-  const named = target.closest(NAMED);
+  const place = target.closest(".seat:not([data-state=free]), .table");
+  const named = target.closest(NAMED) ?? place?.querySelector(NAMED);
   if (target.id === "latest") lines.scrollTop = 0;
   else if (target.id === "show-all" || named?.ariaPressed === "true") filterBy();
   else if (named) filterBy(filterOf(named));
   if (target.parentElement?.id === "plan") {
-    const place = [...target.parentElement.children].indexOf(target);
-    document.querySelector("#tables").children[place].scrollIntoView();
+    const index = [...target.parentElement.children].indexOf(target);
+    document.querySelector("#tables").children[index].scrollIntoView();
   }
 });
 addEventListener("keydown", ({ key }) => key === "Escape" && location.search && filterBy());
