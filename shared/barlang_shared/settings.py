@@ -114,6 +114,8 @@ class Settings(BaseSettings):
             tcp = parts.scheme in ("redis", "rediss") and parts.hostname and parts.port != 0
             database = parts.path.strip("/")
             valid = (tcp and (not database or database.isdecimal())) or parts.scheme == "unix"
+            # An @ beyond the host means that a part of the password was taken for the address.
+            valid = valid and not parts.fragment and "@" not in parts.path + parts.query
         except ValueError:  # Its text could quote a part of the password.
             valid = False
         if not valid:

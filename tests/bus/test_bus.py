@@ -1,6 +1,7 @@
 import pytest
 import redis
 
+from barlang.coordinator.service import CoordinatorService
 from barlang_shared.bus import lines, pulse
 from barlang_shared.bus.commit import Commit, Fenced, load_register
 from barlang_shared.bus.connection import Bus, UnknownFormat
@@ -8,10 +9,11 @@ from barlang_shared.bus.group import Member
 from barlang_shared.bus.inbox import Inbox
 from barlang_shared.bus.orders import submit
 from barlang_shared.bus.reset import clear_den
+from barlang_shared.bus.runner import Runner
 from barlang_shared.bus.watch import read_floor, read_health
 from barlang_shared.messages.orders import OpenDay
 from barlang_shared.register import Register
-from tests.support.dens import Played, crowd
+from tests.support.dens import Played, charter, crowd, rules
 from tests.support.in_process import InProcessDen
 from tests.support.snapshots import dump
 
@@ -47,6 +49,18 @@ def test_out_of_memory_a_commit_writes_nothing_but_a_heartbeat_gets_through(redi
     assert "out of memory" in bus.explain(failure.value)
     assert dump(bus) == {}
     assert pulse.beat(bus, pulse.Pulse("dealer", "w")) == [pulse.Pulse("dealer", "w")]
+
+
+def test_a_tick_that_cannot_be_committed_keeps_saying_why(redis_server, tmp_path):
+    bus = Bus.connect(redis_server.url, "barlang")
+    den = InProcessDen(bus, tmp_path)
+    den.runners["coordinator"] = Runner(CoordinatorService(bus, charter, rules(), 3600))
+    den.feed(crowd()).settle()
+    restarted = Runner(CoordinatorService(bus, charter, rules(), 3600))
+    bus.redis.config_set("maxmemory", 1)
+    for _ in range(3):
+        restarted.turn(0)
+        assert "out of memory" in restarted.trouble
 
 
 def test_a_large_register_is_stored_and_restored_in_order(bus):
@@ -164,6 +178,7 @@ def test_an_unknown_format_is_refused_untouched(bus, tmp_path):
     bus.redis.hset(bus.keys.den, "format", 99)
     before = dump(bus)
     attempts = [lambda: submit(bus, [OpenDay()]), lambda: clear_den(bus), lambda: read_floor(bus)]
+    attempts += [den.settle]
     attempts += [lambda role=role: den.start(role).turn(0) for role in den.runners]
     for attempt in attempts:
         with pytest.raises(UnknownFormat, match="99"):

@@ -117,7 +117,12 @@ def test_no_broker_is_explained_without_the_password(command, capsys):
 
 @pytest.mark.parametrize(
     "url",
-    ["http://:t1tok@127.0.0.1:1", "redis://:t1tok/x@127.0.0.1:1", "redis://127.0.0.1:1?t1tok=1"],
+    [
+        "http://:t1tok@127.0.0.1:1",
+        "redis://:t1tok/x@127.0.0.1:1",
+        "redis://localhost:1#t1tok@127.0.0.1:1",
+        "redis://127.0.0.1:1?t1tok=1",
+    ],
 )
 def test_a_bad_url_is_refused_without_being_shown(url, capsys, monkeypatch):
     monkeypatch.setenv("REDIS_URL", url)
@@ -125,3 +130,13 @@ def test_a_bad_url_is_refused_without_being_shown(url, capsys, monkeypatch):
     error = capsys.readouterr().err
     assert "REDIS_URL" in error
     assert "t1tok" not in error
+
+
+@pytest.mark.parametrize(
+    "url", ["redis://:t1tok@127.0.0.1:1", "rediss://localhost:1?password=t1tok"]
+)
+@pytest.mark.parametrize("words", ["--redis-url {} status", "audit log --redis-url={}"])
+def test_a_misplaced_url_is_not_echoed_with_its_password(words, url, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(words.format(url).split())
+    assert "t1tok" not in capsys.readouterr().err

@@ -113,6 +113,11 @@ def test_a_new_till_is_not_taken_from_money_that_covers_an_overdraft():
     assert played.finish().books.reserve >= 0
 
 
+def test_a_till_under_the_minimum_is_pointed_out():
+    receipt = den("AB").order(HireDealers([Hire("U", till=usd(19)), Hire("V", till=usd(20))]))
+    assert receipt.notes[-1].endswith("closes at once: U.")
+
+
 def test_a_dismissed_dealer_closes_and_does_not_come_back():
     played = den("ABCD", staff="TU").tick()
     assert played.order(Dismiss("t")).notes == ["T is dismissed."]

@@ -38,6 +38,34 @@ def test_the_broker_is_durable_on_loopback_and_restarts_a_killed_server(den):
     assert not answers(url)
 
 
+def test_a_restarted_broker_looks_after_the_server_that_outlived_the_last(den):
+    require_redis_server()
+    url, first = den.settings["redis_url"], den.spawn("broker")
+    wait_until(lambda: answers(url), "the broker")
+    first.kill()
+    orphan, second = den.bus.redis.info()["process_id"], den.spawn("broker")
+    try:
+        wait_until(lambda: "answers at" in second.output(), "the second broker")
+    finally:
+        os.kill(orphan, signal.SIGKILL)
+    wait_until(
+        lambda: answers(url) and den.bus.redis.info()["process_id"] != orphan, "a new server"
+    )
+
+
+def test_a_server_that_has_worked_is_retried_until_it_can_start(den):
+    require_redis_server()
+    url, broker = den.settings["redis_url"], den.spawn("broker")
+    wait_until(lambda: answers(url), "the broker")
+    wait_until(lambda: den.bus.redis.info()["uptime_in_seconds"] > 1, "the broker's first look")
+    [folder] = (den.folder / "data").iterdir()
+    folder.rename("elsewhere")
+    os.kill(den.bus.redis.info()["process_id"], signal.SIGKILL)
+    wait_until(lambda: "status 1, and is started again" in broker.output(), "a failed start")
+    (den.folder / "elsewhere").rename(folder)
+    wait_until(lambda: answers(url), "the restart")
+
+
 def test_a_server_that_answers_is_left_be_with_a_warning(den, tmp_path):
     server = RedisServer(tmp_path / "theirs", "--appendonly", "no").start()
     try:

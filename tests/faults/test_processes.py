@@ -116,7 +116,7 @@ def test_services_and_redis_are_killed_at_random(paced, redis_server):
 def test_doubled_and_frozen_services_do_nothing_twice(paced):
     first = paced.start()
     paced.serve("coordinator", "security", "aggregator")
-    wait_until(lambda: len(paced.status()["warnings"]) == 3, "the warnings")
+    wait_until(lambda: str(paced.status()["warnings"]).count("one is enough") == 3)
     paced.command("feed", PLAYERS)
     for number in (signal.SIGSTOP, signal.SIGCONT):
         first["coordinator"].send_signal(number)
@@ -170,6 +170,15 @@ def test_a_signal_stops_each_service_cleanly_and_the_day_resumes(paced, number):
     assert paced.health().pulses == []
     paced.serve(*SERVICES, tick_seconds=0)
     finishes_as_if_nothing_had_happened(paced)
+
+
+def test_a_lost_dealer_file_stops_only_a_coordinator_that_must_found_a_den(served):
+    assert "gone.csv" in served.command("serve", "coordinator", dealers="gone.csv", expect=2).stderr
+    served.start()["coordinator"].kill()
+    [coordinator] = served.serve("coordinator", dealers="gone.csv")
+    served.command("feed", PLAYERS)
+    finishes_as_if_nothing_had_happened(served)
+    assert "has its staff already" in coordinator.output()
 
 
 def test_a_signal_is_obeyed_while_redis_hangs(served, redis_server):

@@ -224,13 +224,20 @@ def test_an_aggregator_that_lacks_the_log_starts_no_partial_one(den, tmp_path, l
     assert den.settle().log() == WHOLE_DAY
 
 
+def test_a_log_that_another_den_moved_aside_is_pointed_to(den):
+    den.feed(crowd()).run_to_tick(3).close()
+    LogFolder(den.path).start("another")
+    assert f"back from {den.path / 'earlier' / '1'}" in waits(den.settle())
+
+
 @pytest.mark.parametrize(("folder", "cause"), [("logs", "another process"), ("else", "whole log")])
 def test_a_second_aggregator_stands_by(den, tmp_path, folder, cause):
     den.feed(crowd()).run_to_tick(2)
     second = Runner(AggregatorService(den.bus, LogFolder(tmp_path / folder), "en"))
     den.runners["second"] = second
     assert den.settle().log() == WHOLE_DAY
-    assert cause in second.trouble
+    assert cause in warnings(health(den))[0]
+    assert "aggregator" not in waits(den)
     assert not (tmp_path / "else" / "events.jsonl").exists()
 
 

@@ -38,7 +38,7 @@ class LogFolder:
             except BlockingIOError:
                 raise BarlangError(
                     f"another process writes a log in {self.path}: "
-                    "stop it, or set another BARLANG_LOG_DIR"
+                    "each den needs a BARLANG_LOG_DIR of its own"
                 ) from None
 
     def unlock(self) -> None:
@@ -62,7 +62,7 @@ class LogFolder:
         with self._explained():
             found = self.path / MARKER
             if not found.is_file() or found.read_bytes() != marker.encode():
-                raise self._missing()
+                raise self._missing(marker)
             if any(self._size(name) < length for name, length in zip(LOGS, lengths, strict=True)):
                 raise self._missing()
 
@@ -129,11 +129,18 @@ class LogFolder:
         place.mkdir(parents=True, exist_ok=True)
         return place
 
-    def _missing(self) -> BarlangError:
+    def _missing(self, marker: str = "") -> BarlangError:
+        files = f"{TEXT_LOG}, {JSON_LOG} and {MARKER}"
+        remedy = (
+            f"put {files} back, set BARLANG_LOG_DIR to where they are, "
+            "or start over with `barlang reset`"
+        )
+        for moved in self.path.glob(f"{EARLIER}/*/{MARKER}"):
+            if moved.read_bytes() == marker.encode():
+                remedy = f"another den has moved it aside, so move {files} back from {moved.parent}"
         return BarlangError(
             f"{self.path} does not hold this den's whole log, and a partial one will not be "
-            f"started: put {TEXT_LOG}, {JSON_LOG} and {MARKER} back, set BARLANG_LOG_DIR to "
-            "where they are, or start over with `barlang reset`"
+            f"started: {remedy}"
         )
 
     @contextmanager

@@ -2,7 +2,7 @@
 
 import shutil
 import subprocess
-import time
+from contextlib import suppress
 
 import redis
 
@@ -15,23 +15,29 @@ from barlang_shared.signals import StopSignal
 
 SERVERS = ("redis-server", "valkey-server")
 
-# A server that ends by itself sooner than this never got going, and would fail again.
-_START_SECONDS = 3
+_LOOK_SECONDS = 0.25
+_RETRY_SECONDS = 1.0
 
 
 def serve_broker(settings: Settings, stop: StopSignal) -> None:
     url, plan = settings.broker_url, plan_broker(settings)
-    if _look_at(url):
+    program = next(filter(None, map(shutil.which, SERVERS)), None)
+    if _answers(url):
+        # Another's is never replaced, or it could not come back. A killed broker's own is.
+        is_own = plan and _keeps_its_data_in(url, plan)
+        _warn_unless_durable(url)
         logger.info("a server answers at %s already, and is left as it is", address(url))
+        if program and plan and is_own:
+            _supervise(program, plan, url, stop)
     elif plan is None:
         logger.warning(
             "nothing answers at %s yet. Only a plain redis:// address of this machine is served "
             "from here, so start that server yourself",
             address(url),
         )
-    elif program := next(filter(None, map(shutil.which, SERVERS)), None):
+    elif program:
         logger.info("%s serves %s, with its data in %s", program, address(url), plan.folder)
-        _supervise(program, plan, stop)
+        _supervise(program, plan, url, stop)
     else:
         from barlang.broker.fake import start_fake_server
 
@@ -44,50 +50,59 @@ def serve_broker(settings: Settings, stop: StopSignal) -> None:
     stop.wait(float("inf"))
 
 
-def _look_at(url: str) -> bool:
-    """Whether something answers there. Warns if that would not keep the den safe."""
-    with open_client(url, protocol=2) as client:
-        try:
+def _answers(url: str) -> bool:
+    try:
+        with open_client(url, protocol=2) as client:
             client.ping()
-        except (redis.AuthenticationError, redis.BusyLoadingError) as error:
-            logger.warning("%s", explain(error, url))
-            return True
-        except UNREACHABLE:
-            return False
-        except redis.RedisError as error:
-            logger.warning("%s", explain(error, url))
-            return True
-        try:
-            if not client.info("persistence").get("aof_enabled"):
-                logger.warning(
-                    "the server at %s keeps no append-only file, so a crash would lose the den's "
-                    "latest state: see deploy/redis.conf",
-                    address(url),
-                )
-            elif client.config_get("appendfsync").get("appendfsync") != "always":
-                logger.warning("the server at %s should have `appendfsync always`", address(url))
-        except redis.RedisError:
-            logger.warning(
-                "the server at %s does not say if it keeps an append-only file", address(url)
-            )
+    except redis.RedisError as error:
+        refusals = (redis.AuthenticationError, redis.BusyLoadingError)
+        return isinstance(error, refusals) or not isinstance(error, UNREACHABLE)
     return True
 
 
-def _supervise(program: str, plan: Plan, stop: StopSignal) -> None:
-    """Start the server again if it is killed, since honcho would stop everything if this exited."""
+def _warn_unless_durable(url: str) -> None:
+    server = f"the server at {address(url)}"
+    try:
+        with open_client(url, protocol=2) as client:
+            if not client.info("persistence").get("aof_enabled"):
+                logger.warning(
+                    "%s keeps no append-only file, so a crash would lose the den's latest state: "
+                    "see deploy/redis.conf",
+                    server,
+                )
+            elif client.config_get("appendfsync").get("appendfsync") != "always":
+                logger.warning("%s should have `appendfsync always`", server)
+    except UNREACHABLE as error:
+        logger.warning("%s", explain(error, url))
+    except redis.RedisError:
+        logger.warning("%s does not say whether it keeps an append-only file", server)
+
+
+def _keeps_its_data_in(url: str, plan: Plan) -> bool:
+    with suppress(redis.RedisError), open_client(url, protocol=2) as client:
+        return bool(client.config_get("dir").get("dir") == str(plan.folder.resolve()))
+    return False
+
+
+def _supervise(program: str, plan: Plan, url: str, stop: StopSignal) -> None:
+    """A server that has worked is always started again: honcho would stop all if this exited."""
     plan.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    while not stop.received:
-        started = time.monotonic()
+    has_worked, pause = False, 0.0
+    while not stop.wait(pause):
+        pause = _RETRY_SECONDS
+        if _answers(url):
+            has_worked = True
+            continue
         # On standard input, the password shows neither in a file nor in the list of processes.
         with subprocess.Popen([program, "-"], stdin=subprocess.PIPE, text=True) as server:
             assert server.stdin
             server.stdin.write(plan.configuration())
             server.stdin.close()
-            while server.poll() is None and not stop.wait(0.25):
-                pass
+            while server.poll() is None and not stop.wait(_LOOK_SECONDS):
+                has_worked = has_worked or _answers(url)
             server.terminate()
         if stop.received:
             return
-        if server.returncode > 0 and time.monotonic() - started < _START_SECONDS:
+        if server.returncode > 0 and not has_worked:
             raise BarlangError(f"{program} could not start: its own message is above")
         logger.warning("%s ended with status %d, and is started again", program, server.returncode)

@@ -3,10 +3,12 @@
 import argparse
 import io
 import os
+import re
 import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from barlang_shared.errors import BarlangError
 
@@ -58,8 +60,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """The message quotes what was typed, which may be a URL with a password."""
+        super().error(re.sub(r"://\S*[@?][^\s']*", "://...", message))
+
+
 def _parser(chosen: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="barlang",
         description="Kártyabarlang: a card den that plays a local variant of 21.",
         epilog="To begin: barlang sample den && barlang run den/players.csv den/dealers.csv",

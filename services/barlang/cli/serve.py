@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+import time
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from pathlib import Path
@@ -16,7 +17,7 @@ from barlang.cli.options import (
     settings_of,
 )
 from barlang.cli.process import log_to_stderr
-from barlang_shared.bus.connection import UNREACHABLE, Bus, password
+from barlang_shared.bus.connection import UNREACHABLE, Bus, address
 from barlang_shared.bus.runner import Runner
 from barlang_shared.bus.service import Service, logger
 from barlang_shared.errors import BadInput
@@ -78,7 +79,13 @@ def _coordinator(bus: Bus, settings: Settings) -> Service:
     from barlang.coordinator.service import CoordinatorService
     from barlang.roster import read_dealers
 
-    staff = dealers_from(settings.dealers, settings) if settings.dealers else []
+    try:
+        staff = dealers_from(settings.dealers, settings) if settings.dealers else []
+    except BadInput as error:
+        if not _is_founded(bus):
+            raise
+        logger.warning("%s\nThis den has its staff already, so it goes on.", error)
+        staff = []
 
     def charter() -> Charter:
         """A reset should found the den with the file as it is by then, if that can be read."""
@@ -94,6 +101,15 @@ def _coordinator(bus: Bus, settings: Settings) -> Service:
     )
 
 
+def _is_founded(bus: Bus) -> bool:
+    """honcho starts the broker beside this process, so it is given a moment to answer."""
+    for _ in range(15):
+        with suppress(redis.RedisError):
+            return bus.den_id() is not None
+        time.sleep(0.2)
+    return False
+
+
 def _feed_command(settings: Settings) -> str:
     """The command that feeds this den from a terminal where nothing is set or activated."""
     program = Path(sys.executable).with_name("barlang")
@@ -105,8 +121,8 @@ def _feed_command(settings: Settings) -> str:
         words = [str(program)]
     players = (settings.dealers or Path("examples", "dealers.csv")).with_name("players.csv")
     words += ["feed", str(players) if players.is_file() else "PLAYERS"]
-    # A URL with a password cannot be shown, so that terminal needs the same .env.
-    if settings.broker_url != DEFAULT_REDIS_URL and not password(settings.broker_url):
+    # A URL that may hold a password cannot be shown, so that terminal needs the same .env.
+    if DEFAULT_REDIS_URL != settings.broker_url == address(settings.broker_url):
         words += ["--redis-url", settings.broker_url]
     if settings.namespace != Settings.model_fields["namespace"].default:
         words += ["--namespace", settings.namespace]

@@ -128,9 +128,14 @@ class Office:
         books.errand.notes.append(f"{len(new)} hired.")
         if known := len(order.staff) - len(new):
             books.errand.notes.append(f"{known} on the staff already: updated from the next day.")
-        if books.is_open and (shut := [name for name in new if name not in books.tables]):
-            unfunded = Mention(len(shut), shut[:NAMES_IN_A_RECEIPT])
-            books.errand.notes += _list("The reserve cannot give them a till today", unfunded)
+        minimum = self._next_rules.min_till
+        low = [hire.name for hire in order.staff if hire.till is not None and hire.till < minimum]
+        shut = [name for name in new if books.is_open and name not in books.tables]
+        for heading, names in (
+            ("Their till is under the minimum, so their table closes at once", low),
+            ("The reserve cannot give them a till today", shut),
+        ):
+            books.errand.notes += _list(heading, Mention(len(names), names[:NAMES_IN_A_RECEIPT]))
         self.reply()
 
     def _dismiss(self, name: str) -> None:

@@ -84,7 +84,10 @@ class CoordinatorService(SingleService):
         self._store(commit, self.coordinator, outgoing or [])
         self._orders.settle(commit)
         self._answers.settle(commit)
+        # A tick whose commit fails stays due, so that its trouble stays in view.
+        next_due, self._tick_due = self._tick_due, 0.0
         commit.apply()
+        self._tick_due = next_due
         return True
 
     def give_way(self) -> None:

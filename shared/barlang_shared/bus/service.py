@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 from barlang_shared.bus.commit import Commit, Fenced
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.inbox import Inbox
+from barlang_shared.bus.keys import STATE_FORMAT
 from barlang_shared.bus.pulse import Pulse, Role
 from barlang_shared.errors import BarlangError
 
@@ -63,6 +64,7 @@ class Service(ABC):
     def begin(self) -> Commit:
         commit = Commit(self.bus)
         commit.fence(self.keys.den, "id", self.den_id or "")
+        commit.fence(self.keys.den, "format", STATE_FORMAT)
         return commit
 
 

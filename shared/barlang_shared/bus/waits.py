@@ -23,11 +23,7 @@ def waiting_for(floor: Floor | None, health: Health) -> list[str]:
         for role, title in _TITLES.items()
         if role not in running
     ]
-    reasons += dict.fromkeys(
-        f"{_TITLES[pulse.role]}: {pulse.waiting_for}"
-        for pulse in health.pulses
-        if pulse.waiting_for
-    )
+    reasons += _troubles(health, stood_in_for=False)
     if floor and not floor.is_open and not health.backlog.orders:
         reasons.append(_next_day(floor))
     return reasons
@@ -36,6 +32,7 @@ def waiting_for(floor: Floor | None, health: Health) -> list[str]:
 def warnings(health: Health) -> list[str]:
     counts = Counter(pulse.role for pulse in health.pulses if pulse.role != "dealer")
     return [
+        *_troubles(health, stood_in_for=True),
         *dict.fromkeys(warning for pulse in health.pulses for warning in pulse.warnings),
         *(
             f"{n} {role} processes are running: one is enough"
@@ -43,6 +40,17 @@ def warnings(health: Health) -> list[str]:
             if n > 1
         ),
     ]
+
+
+def _troubles(health: Health, stood_in_for: bool) -> list[str]:
+    """A process's trouble holds the den up only if no other of its kind is at work."""
+    at_work = {pulse.role for pulse in health.pulses if not pulse.waiting_for}
+    troubles = (
+        f"{_TITLES[pulse.role]}: {pulse.waiting_for}"
+        for pulse in health.pulses
+        if pulse.waiting_for and (pulse.role in at_work) == stood_in_for
+    )
+    return list(dict.fromkeys(troubles))
 
 
 def _next_day(floor: Floor) -> str:

@@ -86,6 +86,7 @@ class Picture:
 
     def _dealer_hired(self, event: ev.DealerHired) -> None:
         self._floor.staff[event.table] = event.referee
+        self._floor.obstacle = None
 
     def _dealer_dismissed(self, event: ev.DealerDismissed) -> None:
         del self._floor.staff[event.table]

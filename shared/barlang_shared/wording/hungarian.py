@@ -6,8 +6,8 @@ are subjects or stand after a colon, and money takes its suffixes on "dollár".
 
 SENTENCES = {
     "den_founded": "Megalakult a kártyabarlang {reserve} dollár tartalékkal (mag: {seed}).",
-    "dealer_hired.dealer": "{table} munkába állt mint osztó.",
-    "dealer_hired.referee": "{table} munkába állt mint osztóbíró.",
+    "dealer_hired.dealer": "{table} osztóként munkába állt.",
+    "dealer_hired.referee": "{table} osztóbíróként munkába állt.",
     "dealer_dismissed": "{table} távozik: a vezetőség elbocsátotta.",
     "opening_refused.too_few_players": "A barlang zárva marad: túl kevés játékos léphetne be.",
     "opening_refused.no_dealers": "A barlang zárva marad: nincs osztója.",
@@ -21,7 +21,9 @@ SENTENCES = {
         "{table} osztóbíró asztalt nyitott {till} dolláros kasszával: "
         "a beszállás {ante}, egy lap {card_price}, a csere {swap_price} dollár."
     ),
-    "table_unfunded": "[{table}] Az asztal zárva marad: a tartalékból nem futja {till} dollárra.",
+    "table_unfunded": (
+        "[{table}] Az asztal zárva marad: a tartalékból nem futja a kasszára ({till} dollár)."
+    ),
     "table_closed.low_till": "[{table}] Az asztalt bezárták: a kassza {till} dollárra apadt.",
     "table_closed.closing": "[{table}] Az asztal mára bezárt, a kasszában {till} dollár van.",
     "table_closed.dismissed": "[{table}] Az asztal végleg bezárt, a kasszában {till} dollár van.",
@@ -60,7 +62,7 @@ SENTENCES = {
     "strategy_failed.illegal": (
         "[{table}] {player} stratégiája szabálytalanul felelt (`{decision}`), ez nemnek számít."
     ),
-    "round_started": "[{table}] Új kör indult, játszik: {players}.",
+    "round_started": "[{table}] Új kör indult, a résztvevők: {players}.",
     "ante_paid": "[{table}] {player} beszállt, és betett {amount} dollárt.",
     "card_dealt.free": "[{table}] {player} lapot kapott: {card}.",
     "card_dealt.bought": "[{table}] {player} lapot kért {price} dollárért, és ezt kapta: {card}.",
@@ -69,7 +71,9 @@ SENTENCES = {
     "player_stopped": "[{table}] {player} megállt, lapjainak összege {total}.",
     "hand_declared": "[{table}] {player} bemondta az eredményét: {total}.",
     "lie_told": "[{table}] {player} csal: lapjainak összege nem {declared}, hanem {actual}.",
-    "cheat_caught": "[{table}] {player} lebukott: a bemondás {declared}, a valóság {actual}.",
+    "cheat_caught": (
+        "[{table}] {player} lebukott: a bemondott összeg {declared}, a valódi {actual}."
+    ),
     "prize_paid.full": "[{table}] {player} nyert {amount} dollárt.",
     "prize_paid.short": (
         "[{table}] {player} nyert, és {amount} dollárt kapott; "
