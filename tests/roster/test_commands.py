@@ -103,7 +103,7 @@ def test_sample_overwrites_only_by_force(capsys):
     assert "--force" in capsys.readouterr().err
     assert Path("dealers.csv").read_text() == "mine" and not Path("players.csv").exists()
     assert main(["sample", ".", "--force"]) == 0
-    assert len(read_dealers("dealers.csv").entries) == 6
+    assert len(read_dealers("dealers.csv").entries) == 5
     assert main(["sample", "."]) == 0, "the same files again lose nothing"
 
 

@@ -2,6 +2,8 @@ import re
 
 import pytest
 
+from barlang.roster import read_dealers
+
 PLAYERS = [
     ("Vörös Ernő", "70", False),
     ("Fűzi Éva Mária", "12.50", True),
@@ -74,6 +76,17 @@ def each_row(pattern):
         each_row('"{0}" "{1}" "{2}"'),
         each_row("{0}: {1} USD {2}"),
         each_row("{0} $ {1} {2}"),
+        SPACES.replace("3400", "$ 3 400"),
+        each_row("{0} - {1} - {2}"),
+        "Név – Pénz – Csaló\n" + each_row("{0} – {1} – {2}"),
+        each_row("{n}) {0}, {1}, {2}"),
+        each_row("- {0} {1} {2}"),
+        HEADER + each_row("• {0},{1},{2}"),
+        SPACES + "--------\nÖssz.: 3 482,50\n",
+        SPACES + "Létszám: 3\n",
+        SPACES + "Játékosok száma: 3\n",
+        SEMICOLONS + "3 fő;3 482,50\n",
+        ";;\r\n" * 500 + SEMICOLONS.replace("\n", ";" * 2**14 + "\n"),
         SPACES.replace("nem", "nem csaló").replace("igen", "csaló"),
         SPACES.replace(" nem", "").replace("igen", "x"),
         SPACES.replace("nem", "0").replace("igen", "1"),
@@ -98,6 +111,10 @@ def test_an_ordinary_file_reads_like_a_clean_one(reader, text):
         ("Saturday Night\n\n" + ROWS, "1: 'Saturday Night' is taken for a title"),
         ("Szombat esti parti\n" + SPACES, "1: 'Szombat esti parti' is taken for a title"),
         ("2031.05.10.\n" + SEMICOLONS, "1: '2031.05.10.' is taken for a title"),
+        ("Péntek 13\n" + SPACES, "1: 'Péntek 13' is taken for a title"),
+        ("2031. március 15-én\n=====\n" + SPACES, "1: '2031. március 15-én' is taken for a title"),
+        ("Friday the 13th\n" + ROWS, "1: 'Friday the 13th' is taken for a title"),
+        ("March 15, 2031\n" + ROWS, "1: 'March 15 2031' is taken for a title"),
         (ROWS + "Total,99,\n", "4: 'Total' says '99', but the rows above make 3482.50"),
         (ROWS + ",3482.50,\n", "4: this row is the sum of those above"),
         (ROWS + "Total,3482.50,no\n", "4: this row is the sum of those above"),
@@ -131,6 +148,9 @@ def test_a_judgement_is_told(reader, text, warning):
             "Total,5,no\nSum,5,no\nTotal Tibor,10,\n",
             [("Total", "5"), ("Sum", "5"), ("Total Tibor", "10")],
         ),
+        ("John Stafford 5\nPéntek Éva 13\n", [("John Stafford", "5"), ("Péntek Éva", "13")]),
+        ("June 20\nBob 6\n", [("June", "20"), ("Bob", "6")]),
+        ("Gál - Kiss Éva 5\n", [("Gál - Kiss Éva", "5")]),
         ("Player,5,no\nName,6,no\n", [("Player", "5"), ("Name", "6")]),
         ("name,money\n007,5\n#1 Fan,6\n", [("007", "5"), ("#1 Fan", "6")]),
         ('name,money,note\nÖrs,5,"first\n# second"\nPál,6\n', [("Örs", "5"), ("Pál", "6")]),
@@ -147,6 +167,9 @@ def test_a_name_that_looks_like_something_else_is_kept(reader, text, players):
         (HEADER + "Gál Örs,12,50\n", "2: '50' does not say who cheats"),
         ("name,money\nGál Örs,1,200\n", "2: the comma in '1,200' separates columns"),
         ("name,money,\nGál Örs,12,5\n", "2: the comma in '12,5' separates columns"),
+        ("name,money,note\nGál Örs,12,50\nPál,7\n", "2: the comma in '12,50' separates"),
+        (SPACES + "Kiss Pál € 1 200 nem\n", "4: the money '€ 1 200' is not in dollars"),
+        (HEADER + ",,\r\n" * 30 + "\r" * 12 + "Örs,-1,no\n", "44: the money '-1' is negative"),
         ("name,money,note,cheater\nGál Örs,12,50,x,\n", "2: the comma in '12,50' separates"),
         (ROWS + "Kiss Pál,12,50,no\n", "4: the comma in '12,50' separates columns"),
         ("Gál Örs,12,50\n", "1: the comma in '12,50' separates columns"),
@@ -203,6 +226,33 @@ def test_a_name_that_looks_like_something_else_is_kept(reader, text, players):
 )
 def test_what_could_be_misread_is_refused(reader, text, refusal):
     assert reader.refusal(text).startswith(refusal)
+
+
+@pytest.mark.parametrize("title", ["Asztal 3\n", "Poker night 2031\n", "Nagy terem 2\n\n"])
+def test_a_first_player_who_may_be_a_title_is_pointed_out(reader, title):
+    assert len(reader.players(title + "Gál Örs 70\nKiss Pál 5 x\n")) == 3
+    assert reader.warnings == [
+        f"1: '{title.strip()}' is read as a player: if it is a title, start its line with #"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "staff"),
+    [
+        ("Kiss Éva osztó bíró\nGál Örs osztó\n", ["Kiss Éva", "Gál Örs"]),
+        ("Ann Lee Dealer Referee\nJohnny Cash Dealer\n", ["Ann Lee", "Johnny Cash"]),
+        ("Éva osztó bíró\nTőke Örs osztó\n", ["Éva", "Tőke Örs"]),
+        ("Kiss Éva - osztóbíró\nGál Örs - osztó\n", ["Kiss Éva", "Gál Örs"]),
+        ("Sor;Osztó;Bíró\n1;Kiss Éva;x\n2;Gál Örs;\n", ["Kiss Éva", "Gál Örs"]),
+    ],
+)
+def test_a_dealers_role_is_told_from_a_heading(reader, text, staff):
+    assert reader.dealers(text) == [(staff[0], True), (staff[1], False)]
+
+
+def test_a_heading_in_the_middle_of_a_list_is_no_dealer(reader):
+    refusal = reader.refusal("Gál Örs\nBírók:\nKiss Éva\n", read_dealers)
+    assert refusal.startswith("2: 'Bírók:' heads a part of the list")
 
 
 def test_a_last_player_with_the_sum_of_the_others_is_pointed_out(reader):

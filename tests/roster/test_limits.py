@@ -3,10 +3,15 @@ import pytest
 from barlang.roster import MAX_ROWS, read_players
 from barlang.roster.rows import MAX_BYTES, MAX_LINES
 from barlang_shared.errors import BadInput
-from tests.roster.workbooks import edited, workbook
+from tests.roster.workbooks import edited, rewritten, workbook
 
 BOOK = workbook(Lap=[["Örs", 5]])
 END = b"</sheetData>"
+
+
+def with_rows(rows, shared_text=""):
+    texts = {"xl/sharedStrings.xml": f"<sst><si><t>{shared_text}</t></si></sst>"}
+    return rewritten(BOOK, lambda sheet: sheet.replace(END, rows + END), **texts)
 
 
 def test_the_row_limit_counts_players_only(reader):
@@ -25,6 +30,11 @@ def test_the_row_limit_counts_players_only(reader):
         (lambda: edited(BOOK, END, b" " * MAX_BYTES + END), "unpacked, it is larger than 20 MB"),
         (lambda: edited(BOOK, END, b"<row><c><v>1</v></c></row>" * 110_000 + END), "100,000 rows"),
         (lambda: edited(BOOK, END, b"<row>" + b"<c/>" * 10**6 + b"</row>" + END), "columns"),
+        (lambda: with_rows(b'<row><c r="XFD1048576"><v>1</v></c></row>'), "16,384 columns"),
+        (lambda: with_rows(b'<row r="999999">' + b"<c><v>1</v></c>" * 999 + b"</row>"), "spans"),
+        (lambda: with_rows(b'<row><c t="s"><v>0</v></c></row>' * 4000, "a" * 32_000), "20 MB"),
+        (lambda: b"Al 5 n\n" + b"Bo 5\n" * (MAX_ROWS + 1), "more than 100,000 rows"),
+        (lambda: b"a " * 300, "1: the line has over 256 words"),
     ],
 )
 def test_too_much_is_refused(reader, make, cause):

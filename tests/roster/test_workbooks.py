@@ -1,8 +1,9 @@
+import re
 from datetime import date
 
 import pytest
 
-from tests.roster.workbooks import archive, edited, workbook
+from tests.roster.workbooks import archive, edited, rewritten, workbook
 
 HEADER = ["Név", "Pénz", "Csaló"]
 ROWS = [HEADER, ["Gál Örs", 70, False], ["Fűzi Éva", 12.5, True]]
@@ -49,6 +50,7 @@ def test_a_dollar_format_is_fine(reader, style):
         (one(money_format="0%"), "is not an amount"),
         (one(money_format='#,##0\\ "Ft"'), "'5 Ft' is not in dollars"),
         (one(money_format="#,##0\\ [$€-40E]"), "'5 €' is not in dollars"),
+        (one(flag="#N/A"), "'#N/A' does not say who cheats"),
         (one("=2+3"), "a formula has no saved value"),
         (one(flag="=1=1"), "a formula has no saved value"),
         (edited(one("=2+3"), b"<v />", b"<v>0</v>"), "a formula has no saved value"),
@@ -58,6 +60,27 @@ def test_a_dollar_format_is_fine(reader, style):
 def test_a_cell_that_is_not_what_it_seems_is_refused(reader, book, cause):
     refusal = reader.refusal(book)
     assert refusal.startswith("2: ") and cause in refusal
+
+
+@pytest.mark.parametrize(
+    "rewrite",
+    [
+        lambda xml: re.sub(rb"<(/?)(?=\w)", rb"<\1x:", xml).replace(b"xmlns=", b"xmlns:x="),
+        lambda xml: re.sub(rb' r="\w+"', b"", xml),
+        lambda xml: xml.replace(b"><", b">\n <").replace(b'"', b"'"),
+    ],
+    ids=["prefixes", "no places", "indented"],
+)
+def test_cells_are_checked_however_a_program_spells_the_sheet(reader, rewrite):
+    assert reader.players(rewritten(workbook(Lap=ROWS), rewrite)) == PLAYERS
+    assert "2: the money '5 Ft'" in reader.refusal(rewritten(one(money_format='0 "Ft"'), rewrite))
+    assert "2: a formula" in reader.refusal(rewritten(one(flag="=1=1"), rewrite))
+
+
+def test_a_csv_file_that_excel_left_in_one_column_is_read(reader):
+    lines = [["name,money,cheater"], ["Gál Örs,70,no"], [], ['"Fűzi Éva",12.50,yes']]
+    assert reader.players(workbook(Lap=lines)) == PLAYERS
+    assert reader.refusal(workbook(Lap=[*lines, ["Pál,-1,no"]])) == "5: the money '-1' is negative"
 
 
 def test_a_formula_gives_its_saved_value(reader):

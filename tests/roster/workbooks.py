@@ -25,9 +25,18 @@ def archive(parts):
     return file.getvalue()
 
 
+def parts_of(book):
+    with zipfile.ZipFile(io.BytesIO(book)) as zipped:
+        return {name: zipped.read(name) for name in zipped.namelist()}
+
+
+def rewritten(book, rewrite, **more_parts):
+    parts, sheet = parts_of(book), "xl/worksheets/sheet1.xml"
+    return archive({**parts, sheet: rewrite(parts[sheet]), **more_parts})
+
+
 def edited(book, old, new):
     """The workbook as another program would have written it."""
-    with zipfile.ZipFile(io.BytesIO(book)) as zipped:
-        parts = {name: zipped.read(name) for name in zipped.namelist()}
+    parts = parts_of(book)
     assert any(old in part for part in parts.values())
     return archive({name: part.replace(old, new) for name, part in parts.items()})

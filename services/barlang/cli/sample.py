@@ -14,7 +14,7 @@ from barlang_shared.game.rules import MIN_PLAYERS
 
 def define_sample(parser: ArgumentParser) -> Action:
     parser.add_argument("folder", metavar="DIR", type=Path, help="made if it does not exist")
-    for flag, least, default in (("--players", MIN_PLAYERS, 40), ("--dealers", 1, 6)):
+    for flag, least, default in (("--players", MIN_PLAYERS, 40), ("--dealers", 1, 5)):
         parser.add_argument(
             flag,
             type=whole_number(least, MAX_ROWS),

@@ -10,9 +10,10 @@ from barlang.roster.delimited import is_value
 from barlang.roster.headings import FLAGS, TERMS, Field, field_of
 from barlang.roster.notes import Notes, quoted
 from barlang.roster.rows import Kind, Row
-from barlang.roster.words import Flag, flag_of, plain
+from barlang.roster.words import Flag, flag_of, is_total, plain
 
 _SCALE = re.compile(r"\b(?:cents?|k|m|thousands?|millions?|1?000s?|ezer|millio|e ?ft)\b")
+_LIST_MARK = re.compile(r"(?:[-–*•]|\d+[.)])\s+(?=\S)")
 _READ = {
     Kind.PLAYER: (Field.MONEY, Field.CURRENCY, Field.CHEATER, Field.HONEST, Field.STRATEGY),
     Kind.DEALER: (Field.ROLE, Field.CURRENCY, *TERMS),
@@ -29,11 +30,20 @@ class Columns:
     serial: int | None = None
     """The row numbers of a table with no header."""
     looks_like: Kind | None = None
+    marked: bool = False
+    """A bullet or a number stands before each name."""
 
     def name_in(self, row: Row) -> str:
         if len(self.name) == 1:
-            return row.cell(self.name[0])
-        return " ".join(map(row.cell, self.name)).strip()
+            name = row.cell(self.name[0])
+        else:
+            name = " ".join(map(row.cell, self.name)).strip()
+        return name[mark.end() :] if self.marked and (mark := _LIST_MARK.match(name)) else name
+
+
+def is_marked_list(names: Sequence[str]) -> bool:
+    names = [name for name in names if name and not is_total(name)]
+    return len(names) > 1 and all(map(_LIST_MARK.match, names))
 
 
 def headed_columns(header: Row, body: Sequence[Row], kind: Kind, notes: Notes) -> Columns:

@@ -3,6 +3,7 @@
 import codecs
 import re
 
+from barlang.roster.lines import line_ends
 from barlang.roster.notes import Notes, quoted
 from barlang.roster.source import SAVE_AS
 
@@ -126,6 +127,5 @@ def _central_european(data: bytes, notes: Notes) -> str:
 
 def _locate(text: str, place: int) -> tuple[int, str]:
     """The line of a character, and the word around it."""
-    ends = text.count("\n", 0, place) + text.count("\r", 0, place) - text.count("\r\n", 0, place)
     before = _WORD.findall(text[max(0, place - 30) : place][::-1])[0][::-1]
-    return ends + 1, quoted(before + _WORD.findall(text[place : place + 30])[0])
+    return line_ends(text[:place]) + 1, quoted(before + _WORD.findall(text[place : place + 30])[0])

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from barlang.roster.amounts import is_number
 from barlang.roster.lines import is_comment, numbered_lines, without_remark
 from barlang.roster.notes import Notes
-from barlang.roster.rows import Row
+from barlang.roster.rows import MAX_COLUMNS, Row
 from barlang.roster.words import flag_of
 
 # In the order of preference: a comma is the likeliest to be part of a cell.
@@ -33,7 +33,7 @@ def is_value(text: str) -> bool:
 def holds_cells(text: str) -> bool:
     """True for what is several cells rather than one, such as `Kiss Pál;70`."""
     return bool(_BREAK.search(text)) and any(
-        is_value(part.strip(' "')) for part in _BREAK.split(text)[1:]
+        is_value(part.strip(' "')) for part in _BREAK.split(text, MAX_COLUMNS)[1:]
     )
 
 
@@ -54,7 +54,7 @@ def delimited_rows(text: str, separator: str, notes: Notes) -> Iterator[Row]:
             if ended or ('"' in last and any(map(_swallowed_rows, cells))):
                 notes.error(first, _OPEN_QUOTE)
             elif cells:
-                cells = [cell.strip() for cell in cells]
+                cells = [cell.strip() for cell in cells[:MAX_COLUMNS]]
                 if "#" in last and not last.rstrip().endswith('"'):
                     cells[-1] = without_remark(cells[-1])
                 if any(cells):

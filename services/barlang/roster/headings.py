@@ -6,8 +6,8 @@ from enum import StrEnum
 from functools import lru_cache
 
 from barlang.roster.amounts import is_number
-from barlang.roster.rows import Row
-from barlang.roster.words import is_title, plain
+from barlang.roster.rows import Kind, Row
+from barlang.roster.words import flag_of, is_title, plain
 
 
 class Field(StrEnum):
@@ -98,9 +98,22 @@ def _known_headings(row: Row, first: bool) -> int:
     money = Field.MONEY in known or Field.AMOUNT in known
     if not {Field.NAME, Field.MONEY} <= {*known} and any(map(is_number, row.filled)):
         return 0
+    if known and Field.NAME not in known and _is_dealer(row.filled, money):
+        return 0
     if Field.NAME in known or Field.NAME_PART in known or (money and len(known) > 1):
         return len(known)
     # "Osztó;Bíró" is a header, but "Kiss Piroska;osztó" and "Bíró;osztó" are dealers.
     if known[:1] == [Field.PERSON] and (len(known) > 1 or (first and len(fields) == 1)):
         return len(known)
     return 0
+
+
+def _is_dealer(cells: Sequence[str], money: bool) -> bool:
+    """`Kiss Pál osztó bíró` and `Johnny Cash dealer` hold two headings each, beside a name."""
+    role = flag_of(cells[-1])
+    if not role or role.kind is not Kind.DEALER:
+        return False
+    others = " ".join(cell for cell in cells if not field_of(cell)).split()
+    if len(others) == 1 and not money:  # Headings share one case, as in "Shift;Dealer;Referee".
+        return cells[-1].islower() and not others[0].islower()
+    return bool(others)

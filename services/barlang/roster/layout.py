@@ -1,15 +1,18 @@
 """Where a file's table starts, what stands above it, and how well its first rows fit."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
 from barlang.roster.amounts import DOLLAR_SIGN, is_number
-from barlang.roster.columns import guessed_columns, headed_columns
+from barlang.roster.columns import guessed_columns, headed_columns, is_marked_list
 from barlang.roster.delimited import holds_cells, is_value
 from barlang.roster.headings import Field, field_of, find_header
 from barlang.roster.notes import Notes, quoted
 from barlang.roster.rows import Kind, Row
-from barlang.roster.words import count_in, flag_of, is_title
+from barlang.roster.words import count_in, flag_of, is_date, is_title
+
+_YEAR = re.compile(r"20\d\d")
 
 
 class Layout:
@@ -24,6 +27,10 @@ class Layout:
             start = self._captions(head)
             self.body = list(head[start:])
             self.columns = guessed_columns(self.body)
+            if kind is Kind.PLAYER and self._first_stands_out():
+                doubt = f"{quoted(self.body[0].text)} is read as a player"
+                notes.warn(self.line, f"{doubt}: if it is a title, start its line with #")
+        self.columns.marked = is_marked_list([self.columns.name_in(row) for row in self.body])
         self.count: tuple[int, int] | None = None
         """The line that announces the number of rows, and that number."""
         for place, row in enumerate(head[:start]):
@@ -56,6 +63,8 @@ class Layout:
 
     def _is_title(self, row: Row, set_apart: bool) -> bool:
         words = row.text.split()
+        if is_date(row.text) and (len(row.filled) == 1 or len(words) > 2):
+            return True
         if flag_of(words[-1]) or any(map(is_value, row.filled[1:])) or holds_cells(row.text):
             return False
         if is_title(row.text):
@@ -69,6 +78,18 @@ class Layout:
         if self.kind is not Kind.PLAYER:
             return prose and set_apart and not words[0].islower()
         return not is_number(words[-1]) and (set_apart or (prose and not words[0].islower()))
+
+    def _first_stands_out(self) -> bool:
+        """`Table 3` and `Poker night 2031` read as players, but unlike any of those below."""
+        body, columns = self.body, self.columns
+        if len(body) < 3 or body[0].cell(columns.flag):
+            return False
+        traits = (
+            [" " not in columns.name_in(row) for row in body],
+            [bool(_YEAR.fullmatch(row.cell(columns.places.get(Field.MONEY)))) for row in body],
+            [below.line > row.line + 1 for row, below in pairwise(body)],
+        )
+        return any(first and not any(others) for first, *others in traits)
 
     def _pass_over(self, row: Row, set_apart: bool, notes: Notes) -> None:
         """Take note of a row above the table, and never drop one in silence that may be a name."""

@@ -8,11 +8,12 @@ MAX_BYTES = 20 * 2**20
 # Blank ones too: Excel may save every line of a sheet.
 MAX_LINES = 2**20
 MAX_LINE_LENGTH = 50_000
+# What stands further to the right is not read.
+MAX_COLUMNS = 256
 # A file's layout is settled on its first rows, so the rest is never all in memory.
 HEAD_ROWS = 100
 
 TOO_MANY_ROWS = f"more than {MAX_ROWS:,} rows: split the file"
-TOO_MANY_LINES = f"more than {MAX_LINES:,} lines: split the file, or delete its empty lines"
 TOO_LARGE = f"larger than {MAX_BYTES // 2**20} MB: split the file, or delete what is not needed"
 
 

@@ -30,6 +30,8 @@ class Shape:
         self._warned = False
         if self._header:
             self._width = max(n for n, cell in enumerate(self._header.cells) if cell) + 1
+            # Where a typist leaves last cells out, the cents of 85,50 can fill one unnoticed.
+            self._ragged = any(len(row.cells) < self._width for row in table.layout.body)
         else:
             self._fill_in_columns()
         self._amounts = [at for field, at in columns.places.items() if field not in FLAGS]
@@ -104,6 +106,8 @@ class Shape:
         self._notes.warn(self._layout.line, _NO_FLAGS[self._kind] + others)
 
     def _check_lone_name(self, row: Row, name: str) -> None:
+        if name.endswith(":"):
+            raise ValueError(f"{quoted(name)} heads a part of the list: start its line with #")
         first, _, last = name.rpartition(" ")
         flag = flag_of(last) if first and last.islower() else None
         if flag and flag.kind and self._separator != SPACES:
@@ -121,7 +125,7 @@ class Shape:
             if len(cells) > width and is_value(cells[width]):
                 raise ValueError(f"{quoted(cells[width])} has no heading: move it, or add one")
             return
-        if len(cells) != len(header.cells) or any(cells[width:]):
+        if self._ragged or len(cells) != len(header.cells) or any(cells[width:]):
             for place in self._amounts:
                 if len(cells) > len(header.cells) or place + 1 not in self._read:
                     self._check_cut_amount(row, place)

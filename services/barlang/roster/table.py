@@ -1,13 +1,12 @@
 """Opens a file as a table: picks the separator of a text, or the sheet of a workbook."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from barlang.roster.decoding import decode
-from barlang.roster.delimited import SEPARATORS, declared_separator, delimited_rows
+from barlang.roster.delimited import SEPARATORS, declared_separator, delimited_rows, holds_cells
 from barlang.roster.headings import Field
 from barlang.roster.layout import Layout
 from barlang.roster.lines import is_comment, numbered_lines
@@ -30,14 +29,20 @@ class Table(NamedTuple):
 def open_table(source: str | Path, encoding: str | None, kind: Kind, notes: Notes) -> Table:
     data = read_bytes(source, notes)
     if data.startswith(_ZIP):
-        return _table(_sheet(data, kind, notes), None, kind, notes)
-    separator, text = declared_separator(decode(data, encoding, notes))
+        rows = _sheet(data, kind, notes)
+        head = list(islice(rows, HEAD_ROWS))
+        if not _holds_lines(head):
+            return _table(chain(head, rows), None, kind, notes)
+        text = _as_text(chain(head, rows))
+    else:
+        text = decode(data, encoding, notes)
+    separator, text = declared_separator(text)
     separator = separator or _separator(text, kind, notes)
     return _table(_split(text, separator, kind, notes), separator, kind, notes)
 
 
 def _table(rows: Iterator[Row], separator: str | None, kind: Kind, notes: Notes) -> Table:
-    layout = Layout(list(islice(rows, HEAD_ROWS)), kind, notes)
+    layout = _layout(rows, kind, notes)
     return Table(layout, chain(layout.body, rows), separator)
 
 
@@ -47,10 +52,8 @@ def _split(text: str, separator: str, kind: Kind, notes: Notes) -> Iterator[Row]
     return delimited_rows(text, separator, notes)
 
 
-def _try(rows: Callable[[Notes], Iterator[Row]], kind: Kind, notes: Notes) -> Layout:
-    """The layout of the first rows, without a word about their faults."""
-    aside = notes.aside()
-    return Layout(list(islice(rows(aside), HEAD_ROWS)), kind, aside)
+def _layout(rows: Iterator[Row], kind: Kind, notes: Notes) -> Layout:
+    return Layout(list(islice(rows, HEAD_ROWS)), kind, notes)
 
 
 def _separator(text: str, kind: Kind, notes: Notes) -> str:
@@ -62,10 +65,11 @@ def _separator(text: str, kind: Kind, notes: Notes) -> str:
     used = [each for each in SEPARATORS if any(each in line for line in head)]
     if not used:
         return SPACES
-    layouts = {each: _try(partial(_split, text, each, kind), kind, notes) for each in used}
     # A program writes as many tabs in every line; a typist, as many as line the columns up.
     if "\t" not in used or len({line.count("\t") for line in head if "\t" in line}) > 1:
-        layouts[SPACES] = _try(partial(_split, text, SPACES, kind), kind, notes)
+        used.append(SPACES)
+    aside = notes.aside()
+    layouts = {each: _layout(_split(text, each, kind, aside), kind, aside) for each in used}
     best = max(layouts, key=lambda each: layouts[each].fit)
     if best in (",", SPACES) and {",", SPACES} <= layouts.keys():
         return _commas_or_spaces(layouts[","], layouts[SPACES], notes)
@@ -99,8 +103,8 @@ def _sheet(data: bytes, kind: Kind, notes: Notes) -> Iterator[Row]:
 
     book = Workbook(data, notes)
     if len(book.sheets) == 1:
-        return book.rows(book.sheets[0], notes)
-    layouts = {name: _try(partial(book.rows, name), kind, notes) for name in book.sheets}
+        return book.rows(book.sheets[0])
+    layouts = {name: _layout(book.rows(name), kind, notes.aside()) for name in book.sheets}
     ranks = {name: _rank(layout) for name, layout in layouts.items() if layout.body}
     best = [name for name, rank in ranks.items() if rank == max(ranks.values())]
     if len(best) > 1 and any(ranks[best[0]]):
@@ -110,7 +114,22 @@ def _sheet(data: bytes, kind: Kind, notes: Notes) -> Iterator[Row]:
         )
     if len(ranks) > 1:
         notes.warn(layouts[best[0]].line, f"only the sheet {quoted(best[0])} is read")
-    return book.rows(best[0], notes) if best else iter(())
+    return book.rows(best[0]) if best else iter(())
+
+
+def _holds_lines(head: Sequence[Row]) -> bool:
+    """A Hungarian Excel opens a comma-separated file with each whole line in one cell."""
+    lone = all(len(row.filled) == 1 for row in head)
+    return lone and 2 * sum(holds_cells(row.text) for row in head) >= len(head)
+
+
+def _as_text(rows: Iterable[Row]) -> str:
+    """Each row on the line of its own number. Excel cuts a line at a semicolon, if it has one."""
+    pieces, line = [], 1
+    for row in rows:
+        pieces += ["\n" * (row.line - line), " ".join(";".join(row.filled).splitlines())]
+        line = row.line
+    return "".join(pieces)
 
 
 def _rank(layout: Layout) -> tuple[bool, bool]:

@@ -31,7 +31,8 @@ class Tally:
         return money in (self._money, self._money - self._at_last_total)
 
     def total(self, line: int, label: str, text: str) -> None:
-        if is_number(text) and not self.is_sum(text) and not self._notes.failed:
+        right = self.is_sum(text) or text == str(self.rows)
+        if is_number(text) and not right and not self._notes.failed:
             doubt = f"{quoted(label)} says {quoted(text)}, but the rows above make"
             self._wrong_total = line, f"{doubt} {exact(self._money)}"
         self._at_last_total = self._money

@@ -35,19 +35,34 @@ _FLAGS = {
 _PEOPLE = "players?|guests?|dealers?|names?|people|rows|jatekos(?:ok)?|vendeg(?:ek)?|osztok?|fo|db"
 _TOTAL = re.compile(
     "(?:(?:grand |sub ?)?totals?|sum|summa|szumma|(?:mind)?osszesen|(?:veg|resz)?osszeg|ossz"
-    f"|osszes|egyutt|average|atlag)(?: (?:money|penz|usd)| [0-9]+(?: (?:{_PEOPLE}))?)?"
+    "|osszes|egyutt|average|atlag|letszam|count)"
+    f"(?: (?:money|penz|usd)| [0-9]+(?: (?:{_PEOPLE}))?)?"
+    f"|[0-9]+ (?:{_PEOPLE})|number of (?:{_PEOPLE})|(?:{_PEOPLE}) szama"
 )
 # Tried first, as folding every name would take longer than reading it.
-_TOTAL_HINT = re.compile(r"\W*(?:grand|su|tot|szum|egy|aver|.{,7}?ssz|..?tlag)", re.IGNORECASE)
+_TOTAL_HINT = re.compile(
+    r"\W*(?:grand|su|tot|szum|egy|aver|count|number|\d|.{,7}?ssz|..?tlag|.{3,12}?sz..?m)",
+    re.IGNORECASE,
+)
 _COUNT = re.compile(
     f"(?:(?:number of )?(?:players|guests|dealers|names|rows|count|letszam|jatekosok|vendegek"
     f"|osztok)(?: szama)? )?([0-9]{{1,7}})(?: (?:{_PEOPLE}))?"
 )
 _ENDS_IN_YEAR = re.compile(r"\w,? 20\d\d\.?$")
 _TITLE = re.compile(
-    r"\b(?:players|guests|dealers|staff|roster|banned|(?:player|guest|dealer|ban) list|jatekosok"
-    r"|vendegek|osztok|nevek|nevsor|(?:ki)?tiltott|szemelyzet|(?:vendeg|jatekos|nev|tilto)?lista"
-    r"|kartyabarlang)"
+    r"\b(?:(?:players|guests|dealers|staff|shift|roster|banned|(?:player|guest|dealer|ban) list)\b"
+    r"|jatekosok|vendegek|osztok|nevek|nevsor|(?:ki)?tiltott|szemelyzet|muszak\b"
+    r"|(?:vendeg|jatekos|nev|tilto)?lista|kartyabarlang)"
+)
+_CALENDAR = (
+    "(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|hetfo|kedd|szerda|csutortok|pentek|szombat"
+    "|vasarnap|januar|january|februar|february|marcius|march|aprilis|april|majus|may|junius|june"
+    "|julius|july|augusztus|august|sz?eptember|o[ck]tober|november|december)"
+)
+_DATE = re.compile(
+    "(?!(?:april|may|june|julius|august) [0-9]+ $)"  # These are given names too.
+    f"(?=.*[0-9])(?=.*{_CALENDAR})(?:(?:20[0-9][0-9]|{_CALENDAR}) )*(?:the )?"
+    f"(?:(?:[012]?[1-9]|[123]0|31)(?:st|nd|rd|th| [ae]n?)? )?(?:(?:20[0-9][0-9]|{_CALENDAR}) )*"
 )
 # Stands for a workbook's formula that has no saved value.
 UNCALCULATED = "=?"
@@ -81,7 +96,15 @@ def is_total(text: str) -> bool:
 
 def is_title(text: str) -> bool:
     """True if a line says in words that it heads a list."""
-    return text.endswith(":") or bool(_TITLE.search(plain(text)))
+    return text.endswith(":") or bool(_TITLE.search(plain(text))) or is_date(text)
+
+
+def is_date(text: str) -> bool:
+    """
+    >>> [is_date(text) for text in ("Péntek 13", "March 15, 2031", "Péntek 130", "June 20")]
+    [True, True, False, False]
+    """
+    return len(text) < 50 and bool(_DATE.fullmatch(f"{plain(text)} "))
 
 
 def count_in(text: str) -> int | None:
