@@ -120,6 +120,18 @@ def test_a_study_says_when_nobody_listens(redis_server, capsys, monkeypatch):
     assert redis_server.client.keys() == []
 
 
+def test_a_den_of_an_unknown_format_is_left_untouched(served, redis_server, capsys):
+    client = redis_server.client
+    client.hset("barlang:den", mapping={"id": "d1", "format": "99"})
+    client.hset("barlang:studies", "lapsed", "{}")
+    before = {key: client.dump(key) for key in client.scan_iter()}
+    (worker,) = served.serve("jobs")
+    assert main(["study", *FILES, "--queue", "--redis-url", redis_server.url]) == 1
+    assert worker.wait(60) == 1
+    assert "format '99'" in worker.output() and "format '99'" in capsys.readouterr().err
+    assert {key: client.dump(key) for key in client.scan_iter()} == before
+
+
 def test_a_study_says_when_there_is_no_broker(capsys):
     url = f"redis://:titok@127.0.0.1:{free_port()}"
     assert main(["study", *FILES, "--queue", "--redis-url", url]) == 1

@@ -18,7 +18,7 @@ from barlang.jobs.board import BEAT_SECONDS, TASK, Done, Failed, Means, Note, Po
 from barlang.jobs.queues import enqueue
 from barlang.study.cores import Played
 from barlang.study.plan import Part, Plan
-from barlang_shared.bus.connection import UNREACHABLE, explain, open_client
+from barlang_shared.bus.connection import UNREACHABLE, Bus, explain, open_client
 from barlang_shared.errors import BarlangError
 from barlang_shared.game.names import printable
 from barlang_shared.settings import Settings
@@ -36,23 +36,18 @@ def play_on_workers(plan: Plan, settings: Settings, tell: Callable[[str], None])
     """`tell` gets what the user should know while waiting."""
     url, means = settings.broker_url, Means.here(settings)
     needs = Means(means.release, {name: means.strategies[name] for name in plan.strategies()})
-    with open_client(url) as client:
-        posting = Posting(client, settings.namespace, secrets.token_hex(6))
-        dispatcher = _Dispatcher(plan, needs, posting, tell)
-        try:
-            posting.post(plan, needs)
-            while dispatcher.left:
-                try:
-                    yield from dispatcher.step()
-                except UNREACHABLE as error:
-                    dispatcher.report(f"waiting for the broker: {explain(error, url)}")
-                    time.sleep(BEAT_SECONDS)
-        except redis.RedisError as error:
-            raise BarlangError(explain(error, url)) from None
-        finally:
-            with suppress(redis.RedisError):  # The workers then take it down, as it lapses.
-                client.connection_pool.disconnect()  # Ctrl-C may have cut a reply in two.
-                posting.take_down()
+    try:
+        with open_client(url) as client:
+            Bus(client, settings.namespace, url).den_id()  # Refuses an unknown format.
+            posting = Posting(client, settings.namespace, secrets.token_hex(6))
+            try:
+                yield from _Dispatcher(plan, needs, posting, tell).play(url)
+            finally:
+                with suppress(redis.RedisError):  # The workers then take it down, as it lapses.
+                    client.connection_pool.disconnect()  # Ctrl-C may have cut a reply in two.
+                    posting.take_down()
+    except redis.RedisError as error:
+        raise BarlangError(explain(error, url)) from None
 
 
 class _Dispatcher:
@@ -61,7 +56,7 @@ class _Dispatcher:
     ) -> None:
         self._plan, self._needs, self._posting, self._tell = plan, needs, posting, tell
         self._unsent = deque(plan.parts())
-        self.left = set(self._unsent)
+        self._left = set(self._unsent)
         self._sent: dict[str, Part] = {}
         self._numbers = count()
         # When each job, and each able worker, was last known to be there.
@@ -72,7 +67,16 @@ class _Dispatcher:
         self._heard_from_any = False
         self._trouble = ""
 
-    def step(self) -> Played:
+    def play(self, url: str) -> Played:
+        self._posting.post(self._plan, self._needs)
+        while self._left:
+            try:
+                yield from self._step()
+            except UNREACHABLE as error:
+                self._report(f"waiting for the broker: {explain(error, url)}")
+                time.sleep(BEAT_SECONDS)
+
+    def _step(self) -> Played:
         if time.monotonic() - self._looked >= BEAT_SECONDS:
             self._look_around()
         self._keep_workers_fed()
@@ -80,7 +84,7 @@ class _Dispatcher:
         if done := note and self._hear(note):
             yield done.part, done.tally
 
-    def report(self, trouble: str) -> None:
+    def _report(self, trouble: str) -> None:
         if trouble != self._trouble:
             self._tell(trouble or "the study goes on")
         self._trouble = trouble
@@ -89,7 +93,7 @@ class _Dispatcher:
         """Only a few parts are queued at a time, so Redis holds little, however long the study."""
         while self._unsent and len(self._sent) < 2 * len(self._workers_seen) + 2:
             part = self._unsent.popleft()
-            if part in self.left:
+            if part in self._left:
                 job_id = f"{self._posting.id}-{next(self._numbers)}"
                 self._sent[job_id], self._jobs_seen[job_id] = part, time.monotonic()
                 args = (self._posting.id, *astuple(part))
@@ -108,8 +112,8 @@ class _Dispatcher:
                 self._workers_seen[note.worker] = time.monotonic()
                 if note.job_id in self._jobs_seen:
                     self._jobs_seen[note.job_id] = time.monotonic()
-            case Done() if note.part in self.left:
-                self.left.remove(note.part)
+            case Done() if note.part in self._left:
+                self._left.remove(note.part)
                 for job_id in [key for key, part in self._sent.items() if part == note.part]:
                     del self._sent[job_id], self._jobs_seen[job_id]
                 return note
@@ -130,8 +134,8 @@ class _Dispatcher:
         }
         able = " that can help" if self._unable else ""
         if self._workers_seen:
-            self.report("")
+            self._report("")
         elif now - self._began > PATIENCE_SECONDS and not self._heard_from_any:
             raise BarlangError(f"no worker{able} came in {PATIENCE_SECONDS} seconds: {_REMEDY}")
         elif now - self._began > SILENCE_SECONDS:
-            self.report(f"no worker{able} is listening, so the study waits: {_REMEDY}")
+            self._report(f"no worker{able} is listening, so the study waits: {_REMEDY}")

@@ -17,7 +17,7 @@ from barlang.jobs.board import BEAT_SECONDS, Done, Failed, Means, Posting, Prese
 from barlang.jobs.queues import load_rq
 from barlang.study.plan import Part, Plan
 from barlang.study.tally import play_part
-from barlang_shared.bus.connection import address, explain, open_client
+from barlang_shared.bus.connection import Bus, UnknownFormat, address, open_client
 from barlang_shared.bus.runner import FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS
 from barlang_shared.errors import BarlangError
 from barlang_shared.game.names import printable
@@ -26,6 +26,9 @@ from barlang_shared.signals import StopSignal
 
 if TYPE_CHECKING:
     from rq import Queue
+
+# How soon a worker with no queue to wait on looks for one again.
+IDLE_SECONDS = 0.2
 
 logger = logging.getLogger("barlang")
 
@@ -41,6 +44,8 @@ def serve_jobs(settings: Settings) -> None:
     while not stop.wait(pause):
         try:
             pause = service.step()
+        except UnknownFormat:
+            raise
         except Exception as error:
             pause = min(max(2 * pause, FIRST_PAUSE_SECONDS), LONGEST_PAUSE_SECONDS)
             if (cause := service.explain(error)) != trouble:
@@ -58,6 +63,7 @@ class JobsService:
 
         self._settings, self._means = settings, Means.here(settings)
         self._client = open_client(settings.broker_url)
+        self._bus = Bus(self._client, settings.namespace, settings.broker_url)
         self.name = f"{socket.gethostname()}-{os.getpid()}"
         self._worker = OwnWorker(
             [], connection=self._client, job_class=OwnJob, serializer="json", prepare_for_work=False
@@ -81,7 +87,7 @@ class JobsService:
         try:
             queues = {queue.key: queue for queue in self._queues()}
             if not queues:
-                return BEAT_SECONDS
+                return IDLE_SECONDS
             key, job_id = Queue.lpop(list(queues), int(BEAT_SECONDS), self._client)
             self._run(queues[key.decode()], job_id.decode())
         except DequeueTimeout:
@@ -95,26 +101,29 @@ class JobsService:
         """Tell each study that this worker lives. A thread does it, since a part may be long."""
         while True:
             with suppress(Exception):  # The main loop meets the same trouble, and reports it.
-                for posting, needs in board.postings(self._client, self._settings.namespace):
+                for posting, needs in self._postings():
                     posting.send(Present(self.name, self._job_id, self._means.lack(needs)))
             time.sleep(BEAT_SECONDS)
 
     def explain(self, error: BaseException) -> str:
         if isinstance(error, redis.RedisError):
-            return explain(error, self._settings.broker_url)
+            return self._bus.explain(error)
         kind = "" if isinstance(error, BarlangError) else f"{type(error).__name__}: "
         return printable(f"{kind}{error}")
 
+    def _postings(self) -> list[tuple[Posting, Means]]:
+        self._bus.den_id()  # Refuses an unknown format.
+        return board.postings(self._client, self._settings.namespace)
+
     def _queues(self) -> list["Queue"]:
         """Those that this worker can serve now. Pages come before studies."""
-        settings, queues = self._settings, []
+        settings, postings, queues = self._settings, self._postings(), []
         if den_id := reports.den_in(settings.served_log_dir):
             queues.append(reports.reports_queue(self._client, settings.namespace, den_id))
             if den_id != self._den_id:
                 reports.take_up_unfinished(queues[0])
         self._den_id = den_id
 
-        postings = board.postings(self._client, settings.namespace)
         for posting, needs in postings:
             if not (lack := self._means.lack(needs)):
                 queues.append(posting.queue)
