@@ -140,6 +140,11 @@ def test_a_failing_strategy_is_pointed_out(capsys):
     assert "Beware: a strategy failed in" in capsys.readouterr().out
 
 
+def test_a_combination_in_which_nobody_plays_is_pointed_out(capsys):
+    assert main(["study", *FILES, *SHORT, "--jobs", "1", "--vary", "ante=5,1000"]) == 0
+    assert "not one round was played (ante=1000)." in capsys.readouterr().out
+
+
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [

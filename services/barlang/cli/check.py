@@ -4,10 +4,9 @@ import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from rich.cells import cell_len
-
 from barlang.cli.options import ROSTER_SETTINGS, Action, add_settings, settings_of
 from barlang.cli.rosters import dealers_from, players_from
+from barlang.output.sheet import aligned
 from barlang_shared.game.money import exact
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Hire
@@ -57,16 +56,10 @@ def _dealer(dealer: Hire) -> _Record:
 
 
 def _table(records: Sequence[_Record]) -> str:
-    columns = []
-    for key in _COLUMNS:
-        if any(key in record for record in records):
-            cells = [key, *(_cell(record.get(key, "")) for record in records)]
-            widths = [cell_len(cell) for cell in cells]
-            widest, right = max(widths), key == "money" or key in _TERMS
-            gaps = (" " * (widest - width) for width in widths)
-            pairs = zip(cells, gaps, strict=True)
-            columns.append([gap + cell if right else cell + gap for cell, gap in pairs])
-    return "".join("  ".join(row).rstrip() + "\n" for row in zip(*columns, strict=True))
+    keys = [key for key in _COLUMNS if any(key in record for record in records)]
+    rows = [keys, *([_cell(record.get(key, "")) for key in keys] for record in records)]
+    figures = {place for place, key in enumerate(keys) if key == "money" or key in _TERMS}
+    return "".join(f"{line}\n" for line in aligned(rows, figures))
 
 
 def _cell(value: str | bool) -> str:

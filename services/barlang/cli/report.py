@@ -6,8 +6,7 @@ from pathlib import Path
 
 from barlang.aggregator.folder import JSON_LOG, TEXT_LOG
 from barlang.cli.options import Action, add_settings, settings_of, whole_number
-from barlang.output.arguments import add_outputs, save
-from barlang.output.files import check_targets
+from barlang.output.files import add_outputs, check_targets, save
 from barlang.report.day import sum_up_day
 from barlang.report.logfile import read_day
 from barlang.report.records import report_csv, report_json

@@ -13,8 +13,7 @@ from barlang.cli.options import (
     whole_number,
 )
 from barlang.cli.rosters import players_and_dealers
-from barlang.output.arguments import add_outputs, save
-from barlang.output.files import check_targets
+from barlang.output.files import add_outputs, check_targets, save
 from barlang.study.combinations import VARIABLES, combine, parse_vary
 from barlang.study.cores import play_on_cores, usable_cores
 from barlang.study.design import DEFAULT_DAYS, MOST_DAYS, Wages, design_study

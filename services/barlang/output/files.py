@@ -1,11 +1,21 @@
-"""Writing a result to a file: all of it or nothing, and never over an input."""
+"""The files that `report` and `study` write: all of one or nothing, and never over an input."""
 
 import os
 import secrets
+import sys
+from argparse import ArgumentParser
 from collections.abc import Iterable
 from pathlib import Path
 
 from barlang_shared.errors import BadInput, BarlangError
+
+
+def add_outputs(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--html", metavar="FILE", type=Path, help="also write a page with charts; it works offline"
+    )
+    parser.add_argument("--csv", metavar="FILE", type=Path, help="also write a spreadsheet")
+    parser.add_argument("--json", action="store_true", help="print JSON in place of the tables")
 
 
 def check_targets(targets: Iterable[Path | None], sources: Iterable[str | Path | None]) -> None:
@@ -22,6 +32,11 @@ def check_targets(targets: Iterable[Path | None], sources: Iterable[str | Path |
         if not os.access(place if place.exists() else place.parent, os.W_OK):
             raise BadInput(f"{target} may not be written: choose another place")
         taken.add(place)
+
+
+def save(target: Path, text: str) -> None:
+    write_whole(target, text)
+    print(f"Wrote {target}.", file=sys.stderr)
 
 
 def write_whole(target: Path, text: str) -> None:

@@ -2,11 +2,8 @@
 
 import os
 import sys
-from collections.abc import Sequence
 
-from rich.cells import cell_len
-
-from barlang.output.sheet import Sheet
+from barlang.output.sheet import Sheet, aligned
 from barlang_shared.game.names import printable
 
 
@@ -24,15 +21,6 @@ def print_sheet(sheet: Sheet) -> None:
     if not sheet.rows:
         return
     rows = [[printable(cell) for cell in row] for row in (sheet.columns, *sheet.rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     print()
     print_heading(sheet.title)
-    print("\n".join(_align(row, widths, sheet.labels) for row in rows))
-
-
-def _align(row: Sequence[str], widths: Sequence[int], labels: int) -> str:
-    line = ""
-    for place, (cell, width) in enumerate(zip(row, widths, strict=True)):
-        gap = " " * (width - cell_len(cell))
-        line += f"  {cell}{gap}" if place < labels else f"  {gap}{cell}"
-    return line.rstrip()
+    print("\n".join(f"  {line}" for line in aligned(rows, range(sheet.labels, len(sheet.columns)))))

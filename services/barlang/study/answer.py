@@ -52,6 +52,10 @@ def remarks(design: Design, study: Study) -> list[str]:
     ]
     if len(study.results) > 1 and study.days > 1:
         said.insert(0, _lead(*ranked(study.results)[:2]))
+    if idle := [label(result.varied) for result in study.results if not result.rounds]:
+        said.append(
+            f"Beware: not one round was played ({'; '.join(idle)}). Replay a day to see why."
+        )
     if failures := sum(result.strategy_failures for result in study.results):
         said.append(
             f"Beware: a strategy failed in {failures:,} decisions, each taken as no. "
@@ -81,7 +85,8 @@ def _verdict(signs: list[int]) -> str:
         return f"the den loses under {every}"
     if paying:
         return f"the den clearly pays under {paying} of {total} combinations"
-    return f"none of the {total} combinations clearly pays"
+    none = "neither combination" if total == 2 else f"none of the {total} combinations"
+    return f"{none} clearly pays"
 
 
 def _lead(best: Result, second: Result) -> str:
