@@ -3,11 +3,14 @@ import os
 import pytest
 from hypothesis import settings
 
+from barlang.jobs.queues import load_rq
 from tests.support.redis_server import RedisServer
 from tests.support.served import ServedDen
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+# RQ fixes its key prefix when it is first imported, which collecting doctests would do.
+load_rq("barlang")
 
 
 def pytest_addoption(parser):

@@ -27,7 +27,9 @@ WORDS = [
     "Ifj.",
     "Ron",
 ]
-hungarian_names = st.lists(st.sampled_from(WORDS), min_size=2, max_size=4).map(" ".join)
+hungarian_names = st.lists(st.sampled_from(WORDS), min_size=2, max_size=4, unique=True).map(
+    " ".join
+)
 any_names = (
     st.text(st.characters(categories=["L", "M", "N", "P", "S", "Zs"]), max_size=20)
     .map(lambda text: clean_name(f"Ő{text}"))

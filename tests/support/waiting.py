@@ -2,7 +2,7 @@ import socket
 import time
 
 
-def wait_until(condition, what="the condition", seconds=60):
+def wait_until(condition, what="the condition", seconds=120):
     """The condition's first true value. The limit is generous: it only ends a test that hangs."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):

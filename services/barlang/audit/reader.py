@@ -49,7 +49,7 @@ class Reader:
             self._unread.append(self._file.readline(LONGEST_LINE))
         try:
             return decode_line(self._unread[0])
-        except (ValueError, RecursionError):
+        except ValueError:
             return None
 
     def look(self, kind: type[_E], why: str) -> _E:
@@ -95,7 +95,7 @@ class Reader:
         line = self._unread.pop() if self._unread else self._file.readline(LONGEST_LINE)
         try:
             entry = self._next = decode_line(line)
-        except (ValueError, RecursionError) as error:
+        except ValueError as error:
             self._unreadable(line, error)
         if entry.seq != self.seq + 1:
             cause = "a line is doubled" if entry.seq <= self.seq else "a line is missing"
@@ -112,6 +112,8 @@ class Reader:
     def _unreadable(self, line: bytes, error: Exception) -> NoReturn:
         if not line and not self.seq:
             self._refuse("is empty: give an events.jsonl that a den has written to")
+        if b"}\r{" in line:
+            self._refuse("has lines that end in a lone carriage return: give it as it was written")
         record = _json_object(line)
         opening = b'{"seq":%d,' % (self.seq + 1)
         unfinished = not record and not line.endswith(b"\n") and len(line) < LONGEST_LINE
@@ -125,7 +127,7 @@ class Reader:
                 if self._source.endswith("events.log")
                 else "is not an event log: give an events.jsonl (events.log has only sentences)"
             )
-        self.fail(f"the line is garbled: {error}")
+        self.fail(f"the line is garbled: {error if line.strip() else 'it is blank'}")
 
     def _refuse(self, complaint: str) -> NoReturn:
         raise BadInput(printable(f"{self._source} {complaint[:LONGEST_CAUSE]}"))

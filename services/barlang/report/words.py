@@ -32,7 +32,7 @@ WORDS: dict[str, tuple[str, str]] = {
     "house.even": ("The house broke even.", "A ház nem nyert és nem is vesztett."),
     "stakes": (
         "Rounds played: {rounds}, with {staked} staked. The house's edge on that was {edge}.",
-        "Összesen {rounds} kör ment le, a tétek összege {staked}. A ház előnye ebből {edge}.",
+        "Lejátszott körök: {rounds}, a tétek összege {staked}. A ház haszonkulcsa {edge}.",
     ),
     "stakes.none": ("No money was staked.", "Senki sem tett tétet."),
     "unpaid": (

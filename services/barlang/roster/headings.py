@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import lru_cache
 
 from barlang.roster.amounts import is_number
+from barlang.roster.delimited import holds_cells
 from barlang.roster.rows import Kind, Row
 from barlang.roster.words import flag_of, is_title, plain
 
@@ -96,7 +97,8 @@ def _known_headings(row: Row, first: bool) -> int:
     fields = [field_of(cell) for cell in row.filled]
     known = [field for field in fields if field]
     money = Field.MONEY in known or Field.AMOUNT in known
-    if not {Field.NAME, Field.MONEY} <= {*known} and any(map(is_number, row.filled)):
+    has_values = any(is_number(cell) or holds_cells(cell) for cell in row.filled)
+    if has_values and not {Field.NAME, Field.MONEY} <= {*known}:
         return 0
     if known and Field.NAME not in known and _is_dealer(row.filled, money):
         return 0

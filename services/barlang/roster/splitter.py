@@ -106,9 +106,12 @@ class Splitter:
             if len(words) > 2 and (_is_currency(word) or _is_currency(inner)):
                 return 2
             return int(field in TERMS or bool(_DIGIT.search(word)))
+        # After a role, Bíró is where a name begins.
+        surname = not backwards and flag_of(word) and flag_of(inner) and _shape(inner) is Field.NAME
         if (
             len(words) > 2
             and inner.isalpha()
+            and not surname
             and flag_of(f"{inner} {word}" if backwards else f"{word} {inner}")
         ):
             return 2

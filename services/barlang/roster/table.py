@@ -1,5 +1,6 @@
 """Opens a file as a table: picks the separator of a text, or the sheet of a workbook."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -36,7 +37,8 @@ def open_table(source: str | Path, encoding: str | None, kind: Kind, notes: Note
         text = _as_text(chain(head, rows))
     else:
         text = decode(data, encoding, notes)
-    separator, text = declared_separator(text)
+    # A separate accent is not a letter to `isalpha`, and would cut a word in two.
+    separator, text = declared_separator(unicodedata.normalize("NFC", text))
     separator = separator or _separator(text, kind, notes)
     return _table(_split(text, separator, kind, notes), separator, kind, notes)
 
@@ -90,6 +92,10 @@ def _commas_or_spaces(commas: Layout, spaces: Layout, notes: Notes) -> str:
     if commas.fit < spaces.fit or row.filled == other.filled:
         return SPACES
     money, other_money = (each.columns.places.get(Field.MONEY) for each in (spaces, commas))
+    if row.cell(spaces.columns.flag) and not other.cell(commas.columns.flag):
+        return SPACES
+    if not any(map(str.isdigit, commas.columns.name_in(other))):  # No number was cut in two.
+        return ","
     raise notes.refusal(
         f"this is either {quoted(names[0])} with {row.cell(money)} or "
         f"{quoted(commas.columns.name_in(other))} with {other.cell(other_money)}: "

@@ -94,6 +94,8 @@ def read_entries(lines: Iterable[bytes], source: object) -> Iterator[Entry]:
         try:
             yield decode_line(line)
         except ValueError as error:
+            if line.isspace():
+                continue
             if line_number > 1 and not line.endswith(b"\n"):
                 return
             raise BadInput(
