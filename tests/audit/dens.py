@@ -13,7 +13,7 @@ from barlang_shared.game.money import from_dollars
 from barlang_shared.game.player import Cheater, Player
 from barlang_shared.game.rules import Charter, Hire, Rules
 from barlang_shared.game.strategies import DEFAULT_STRATEGY
-from barlang_shared.game.strategy import STRATEGIES, Strategy
+from barlang_shared.game.strategy import STRATEGIES, Guarded, Strategy
 from barlang_shared.messages.commands import PlayRound, Unseat
 from barlang_shared.messages.log import encode_lines, number
 from barlang_shared.messages.orders import Ban, CloseDay, Dismiss, Feed, HireDealers, OpenDay, Unban
@@ -59,7 +59,9 @@ class Broken(Strategy):
         return not self.sits(seat)
 
 
-ODD_STRATEGIES = {"greedy": Greedy(), "swapper": Swapper(), "idle": Idle(), "broken": Broken()}
+ODD_STRATEGIES = {
+    kind.__name__.lower(): Guarded(kind()) for kind in (Greedy, Swapper, Idle, Broken)
+}
 NAMES = [
     f"{name}{mark}" for name in ("Ada", "Ödön", "Ilka", 'Ő":ze') for mark in ("", " (2)", " B")
 ]

@@ -11,7 +11,7 @@ from barlang_shared.game.deck import Deck
 from barlang_shared.game.money import exact
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.game.player import Player
-from barlang_shared.game.strategy import STRATEGIES, Strategy
+from barlang_shared.game.strategy import STRATEGIES, Guarded, Strategy
 from barlang_shared.messages.log import Entry, to_record
 
 
@@ -44,7 +44,7 @@ class Table:
         self.players, self.opening, self.later = [], [], []
 
     def sit(self, name, *cards, kind=Player, wallet=100, swapped_in=(), **answers):
-        self.monkeypatch.setitem(STRATEGIES, name, Scripted(len(cards), **answers))
+        self.monkeypatch.setitem(STRATEGIES, name, Guarded(Scripted(len(cards), **answers)))
         self.players.append(kind(name, usd(wallet), name))
         self.opening += cards[:2]
         self.later += [*cards[2:], *swapped_in]

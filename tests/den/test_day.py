@@ -6,7 +6,7 @@ from barlang_shared.errors import BadInput
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.game.player import Cheater
 from barlang_shared.game.rules import Hire
-from barlang_shared.game.strategy import STRATEGIES, Strategy
+from barlang_shared.game.strategy import STRATEGIES, Guarded, Strategy
 from barlang_shared.messages.orders import CloseDay, Feed, OpenDay
 from tests.support.dens import Played, charter, crowd, honest, rules
 
@@ -118,7 +118,7 @@ def test_a_strategy_that_fails_at_a_free_seat_stays_standing(monkeypatch):
         def sits(self, seat):
             raise KeyError
 
-    monkeypatch.setitem(STRATEGIES, "broken", Broken())
+    monkeypatch.setitem(STRATEGIES, "broken", Guarded(Broken()))
     played = Played([honest("A", strategy="broken"), *rich(2)]).tick()
     assert {(e["player"], e["error"]) for e in played.events("strategy_failed")} == {
         ("A", "KeyError")

@@ -4,7 +4,14 @@ from barlang_shared.errors import BadInput
 from barlang_shared.game.hand import NATURAL
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.game.odds import WHOLE_POT, share
-from barlang_shared.game.strategy import STRATEGIES, Strategy, Turn, UnknownStrategy, register
+from barlang_shared.game.strategy import (
+    STRATEGIES,
+    Guarded,
+    Strategy,
+    Turn,
+    UnknownStrategy,
+    register,
+)
 from tests.support.dens import Played, charter, crowd, honest, rules
 
 SHIPPED = ("threshold", "sensible", "odds", "timid", "bold")
@@ -50,9 +57,10 @@ def test_the_odds_of_a_hand_are_those_seen_at_the_table():
     assert share(17, 3) < share(17, 1) < share(21, 1) < share(NATURAL, 1) == WHOLE_POT
 
 
-def test_the_shipped_strategies_really_differ():
+def test_the_shipped_strategies_answer_legally_and_really_differ(monkeypatch):
     def cards(name):
-        played = Played(crowd(), charter(), rules(strategy=name, ticks=30)).finish()
+        monkeypatch.setitem(STRATEGIES, name, Guarded(STRATEGIES[name]))
+        played = Played(crowd(40), charter(), rules(strategy=name, ticks=240)).finish()
         assert not played.events("strategy_failed")
         return str(played.events("card_dealt"))
 

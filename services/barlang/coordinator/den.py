@@ -5,9 +5,10 @@ from msgspec.structs import asdict, replace
 from barlang.coordinator.books import Books, Step, Table
 from barlang.coordinator.outbox import Outbox
 from barlang_shared.game.chance import ROLLS, Chance, derive_chance
+from barlang_shared.game.guard import Indecision
 from barlang_shared.game.money import CENT, Money
 from barlang_shared.game.names import name_key
-from barlang_shared.game.player import AnyPlayer, Indecision
+from barlang_shared.game.player import AnyPlayer
 from barlang_shared.game.rules import MIN_PLAYERS, SEATS, TICK_MINUTES, Hire, Rules
 from barlang_shared.game.strategy import Seat
 from barlang_shared.messages.commands import (

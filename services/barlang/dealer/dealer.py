@@ -7,9 +7,10 @@ import msgspec
 from barlang.dealer.showdown import pay_out
 from barlang_shared.game.chance import ROLLS, Chance
 from barlang_shared.game.deck import COPIES_PER_PLAYER, Deck, EmptyDeck
+from barlang_shared.game.guard import Indecision
 from barlang_shared.game.hand import LOSING, strength
 from barlang_shared.game.money import Money
-from barlang_shared.game.player import AnyPlayer, Indecision
+from barlang_shared.game.player import AnyPlayer
 from barlang_shared.game.rules import MIN_PLAYERS, SEATS
 from barlang_shared.game.strategy import Seat, Turn
 from barlang_shared.messages.events import (
@@ -38,7 +39,7 @@ from barlang_shared.messages.events import (
 Log = list[Event]
 
 
-class Dealer(msgspec.Struct, tag="dealer"):
+class Dealer(msgspec.Struct, tag="dealer", gc=False):
     """A table goes by its dealer's name."""
 
     referee: ClassVar[bool] = False
@@ -102,9 +103,13 @@ class Dealer(msgspec.Struct, tag="dealer"):
 
     def _invite(self, chance: Chance, log: Log) -> list[AnyPlayer]:
         players = []
+        ante, price, others, referee = self.ante, self.card_price, len(self.seats) - 1, self.referee
         for player in self.seats:
+            seat = Seat(
+                player.wallet, player.brought, ante, price, others, referee, chance() / ROLLS
+            )
             try:
-                if player.wants_to_join(self._seat_view(player, chance)):
+                if player.wants_to_join(seat):
                     players.append(player)
                     continue
             except Indecision as failure:
@@ -124,8 +129,7 @@ class Dealer(msgspec.Struct, tag="dealer"):
         for player in players:
             first, second = deck.draw(), deck.draw()
             player.pay(ante)
-            player.take_card(first)
-            player.take_card(second)
+            player.take_hand(first, second)
             name = player.name
             log += (
                 AntePaid(table, name, ante),
@@ -179,11 +183,11 @@ class Dealer(msgspec.Struct, tag="dealer"):
         self, players: list[AnyPlayer], chance: Chance, log: Log
     ) -> tuple[list[AnyPlayer], int, list[AnyPlayer]]:
         """Those with the strongest hand, its strength, and the cheats whose hands are out."""
-        table, best = self.name, LOSING
+        table, cheat_rate, best = self.name, self.cheat_rate, LOSING
         winners: list[AnyPlayer] = []
         cheats: list[AnyPlayer] = []
         for player in players:
-            declared = player.declare(chance, self.cheat_rate)
+            declared = player.declare(chance, cheat_rate)
             log.append(HandDeclared(table, player.name, declared))
             if declared != player.total:
                 log.append(LieTold(table, player.name, declared, player.total))
@@ -198,20 +202,18 @@ class Dealer(msgspec.Struct, tag="dealer"):
         return winners, best, cheats
 
     def _see_off(self, chance: Chance, log: Log) -> None:
+        ante, price, referee = self.ante, self.card_price, self.referee
         for player in self.seats:
+            if (wallet := player.wallet) < ante:
+                self.unseat(player, "bankrupt", log)
+                continue
+            others = len(self.seats) - 1
+            seat = Seat(wallet, player.brought, ante, price, others, referee, chance() / ROLLS)
             try:
-                if player.wallet < self.ante:
-                    self.unseat(player, "bankrupt", log)
-                elif player.wants_to_leave(self._seat_view(player, chance)):
+                if player.wants_to_leave(seat):
                     self.unseat(player, "choice", log)
             except Indecision as failure:
                 log.append(self._failed(player, failure))
-
-    def _seat_view(self, player: AnyPlayer, chance: Chance) -> Seat:
-        return Seat(
-            player.wallet, player.brought, self.ante, self.card_price,
-            len(self.seats) - 1, self.referee, chance() / ROLLS,
-        )  # fmt: skip
 
     def _failed(self, player: AnyPlayer, failure: Indecision) -> Event:
         return StrategyFailed(self.name, player.name, failure.decision, failure.error)

@@ -16,7 +16,7 @@ from redis import Redis
 from barlang.jobs.queues import open_queue
 from barlang.study.plan import Part, Plan
 from barlang.study.tally import Tally
-from barlang_shared.game.strategy import STRATEGIES
+from barlang_shared.game.strategy import STRATEGIES, Guarded
 from barlang_shared.settings import Settings
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class Means(msgspec.Struct):
         source = settings.strategy_file.read_bytes() if settings.strategy_file else b""
         digest = blake2b(source.replace(b"\r\n", b"\n"), digest_size=8).hexdigest()
         strategies = {
-            name: "" if type(strategy).__module__.startswith("barlang_shared.") else digest
+            name: digest if isinstance(strategy, Guarded) else ""
             for name, strategy in STRATEGIES.items()
         }
         return cls(version("kartyabarlang"), strategies)

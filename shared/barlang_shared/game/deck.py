@@ -26,10 +26,10 @@ class Deck:
         self._chance = chance
 
     def draw(self) -> int:
-        cards = self.cards
+        cards, chance = self.cards, self._chance
         if not cards:
             raise EmptyDeck
-        return cards.pop(self._chance() % len(cards))
+        return cards.pop(chance() % len(cards))
 
 
 def _top() -> int:

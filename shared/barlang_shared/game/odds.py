@@ -47,12 +47,17 @@ def _share_after_draw(kept: int, cards: int, rivals: int) -> int:
     return sum(share(strength(kept + card, cards), rivals) for card in CARDS) // len(CARDS)
 
 
-@lru_cache(maxsize=1 << 16)
+@cache
+def swap_odds(total: int, cards: int, rivals: int) -> tuple[int, list[tuple[int, int]]]:
+    """The share without a swap, and that after giving up each value of card, the best first."""
+    swaps = [(_share_after_draw(total - card, cards, rivals), card) for card in CARDS]
+    return share(strength(total, cards), rivals), sorted(swaps, reverse=True)
+
+
 def best_swap(cards: tuple[int, ...], rivals: int) -> tuple[int, int, int]:
     """The card that is best given up, the share to expect then, and the share without a swap."""
-    total, count = sum(cards), len(cards)
-    after, card = max((_share_after_draw(total - card, count, rivals), card) for card in cards)
-    return card, after, share(strength(total, count), rivals)
+    now, swaps = swap_odds(sum(cards), len(cards), rivals)
+    return next((card, after, now) for after, card in swaps if card in cards)
 
 
 @lru_cache(maxsize=1 << 16)

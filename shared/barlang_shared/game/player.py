@@ -1,32 +1,16 @@
 """Players, honest or not. A player and their wallet are in one place at a time."""
 
-from collections.abc import Callable
-from typing import ClassVar, Literal, TypeVar
+from typing import ClassVar
 
 import msgspec
 
 from barlang_shared.game.chance import ROLLS, Chance
 from barlang_shared.game.hand import BEST_TOTAL, NATURAL_TOTALS, strength
 from barlang_shared.game.money import Money
-from barlang_shared.game.strategy import STRATEGIES, Seat, Turn
+from barlang_shared.game.strategy import Seat, Turn, strategy_named
 
 # After n ticks without a game, a player stands up with a chance of n / (n + PATIENCE).
 PATIENCE = 3
-
-Decision = Literal["sits", "joins", "buys", "swaps", "leaves"]
-
-_View = TypeVar("_View", Seat, Turn)
-
-
-class Indecision(Exception):
-    """A strategy raised, or answered illegally.
-
-    Only an error's type is kept: its text may differ from one process to the next.
-    """
-
-    def __init__(self, decision: Decision, error: BaseException | None = None) -> None:
-        self.decision = decision
-        self.error = None if error is None else type(error).__name__
 
 
 class Player(msgspec.Struct, tag="player", omit_defaults=True, gc=False):
@@ -51,28 +35,22 @@ class Player(msgspec.Struct, tag="player", omit_defaults=True, gc=False):
         return wallet
 
     def wants_to_sit(self, seat: Seat) -> bool:
-        return self.wallet >= seat.ante and _ask("sits", STRATEGIES[self.strategy].sits, seat)
+        return self.wallet >= seat.ante and strategy_named(self.strategy).sits(seat)
 
     def wants_to_join(self, seat: Seat) -> bool:
-        return self.wallet >= seat.ante and _ask("joins", STRATEGIES[self.strategy].joins, seat)
+        return self.wallet >= seat.ante and strategy_named(self.strategy).joins(seat)
 
     def wants_card(self, turn: Turn) -> bool:
-        return self.wallet >= turn.card_price and _ask("buys", STRATEGIES[self.strategy].buys, turn)
-
-    def wants_to_leave(self, seat: Seat) -> bool:
-        return _ask("leaves", STRATEGIES[self.strategy].leaves, seat)
+        return self.wallet >= turn.card_price and strategy_named(self.strategy).buys(turn)
 
     def card_to_swap(self, turn: Turn) -> int | None:
-        if self.wallet < turn.swap_price:
-            return None
-        strategy = STRATEGIES[self.strategy]
-        try:
-            card = strategy.swaps(turn)
-        except (Exception, SystemExit) as error:
-            raise Indecision("swaps", error) from error
-        if card is None or (type(card) is int and card in self.cards):
-            return card
-        raise Indecision("swaps")
+        return strategy_named(self.strategy).swaps(turn) if self.wallet >= turn.swap_price else None
+
+    def wants_to_leave(self, seat: Seat) -> bool:
+        return strategy_named(self.strategy).leaves(seat)
+
+    def take_hand(self, first: int, second: int) -> None:
+        self.cards, self.total = (first, second), first + second
 
     def take_card(self, card: int) -> None:
         self.cards += (card,)
@@ -117,13 +95,3 @@ class Cheater(Player, tag="cheater"):
 
 # What a message or a stored state may hold: the decoder needs each kind named.
 AnyPlayer = Player | Cheater
-
-
-def _ask(decision: Decision, decide: Callable[[_View], bool], view: _View) -> bool:
-    try:
-        answer = decide(view)
-    except (Exception, SystemExit) as error:
-        raise Indecision(decision, error) from error
-    if answer is True or answer is False:
-        return answer
-    raise Indecision(decision)

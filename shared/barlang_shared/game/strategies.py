@@ -2,18 +2,16 @@
 
 from barlang_shared.game.hand import BEST_TOTAL, LOSING, LOWEST_WINNING, strength
 from barlang_shared.game.money import Money
-from barlang_shared.game.odds import WHOLE_POT, best_swap, worth_of_buying
-from barlang_shared.game.strategy import Seat, Strategy, Turn, register
+from barlang_shared.game.odds import WHOLE_POT, best_swap, swap_odds, worth_of_buying
+from barlang_shared.game.strategy import STRATEGIES, Seat, Strategy, Turn
 
 DEFAULT_STRATEGY = "sensible"
 
 
-@register("threshold")
 class Threshold(Strategy):
     """Always joins, buys below 17, never swaps, never leaves by choice."""
 
 
-@register(DEFAULT_STRATEGY)
 class Sensible(Strategy):
     """Buys below 17, swaps where the pot pays for it, likes company, and moves on at times."""
 
@@ -25,15 +23,19 @@ class Sensible(Strategy):
         return seat.wallet >= seat.ante + seat.card_price or seat.whim < 0.5
 
     def swaps(self, turn: Turn) -> int | None:
-        card, after, now = best_swap(turn.cards, turn.rivals)
+        now, swaps = swap_odds(turn.total, len(turn.cards), turn.rivals)
         pot, price = turn.pot, turn.swap_price
-        return card if after * (pot + price) - price * WHOLE_POT > now * pot else None
+        for after, card in swaps:
+            if after * (pot + price) - price * WHOLE_POT <= now * pot:
+                break
+            if card in turn.cards:
+                return card
+        return None
 
     def leaves(self, seat: Seat) -> bool:
         return seat.whim > (0.95 if 2 * seat.wallet < seat.brought else 0.99)
 
 
-@register("odds")
 class Odds(Strategy):
     """Works out what holding, a card and a swap are each worth, and takes the best."""
 
@@ -58,7 +60,6 @@ def _swap_or_hold(turn: Turn) -> tuple[int, int, int]:
     return card, after * (pot + price) - price * WHOLE_POT, now * pot
 
 
-@register("timid")
 class Timid(Strategy):
     """Buys only while no card can take the hand over 21, and prefers a referee's table."""
 
@@ -69,7 +70,6 @@ class Timid(Strategy):
         return turn.total + 11 <= BEST_TOTAL
 
 
-@register("bold")
 class Bold(Strategy):
     """Buys up to 19, and swaps whenever the hand is lost, whatever the pot."""
 
@@ -80,3 +80,8 @@ class Bold(Strategy):
         if strength(turn.total, len(turn.cards)) == LOSING:
             return best_swap(turn.cards, turn.rivals)[0]
         return None
+
+
+STRATEGIES.update(
+    threshold=Threshold(), sensible=Sensible(), odds=Odds(), timid=Timid(), bold=Bold()
+)

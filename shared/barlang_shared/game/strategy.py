@@ -1,11 +1,12 @@
 """How a player decides: what they can see, and the five questions that they answer."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 import msgspec
 
 from barlang_shared.errors import BadInput, BarlangError
+from barlang_shared.game.guard import Decision, guard
 from barlang_shared.game.hand import LOWEST_WINNING
 from barlang_shared.game.money import Money
 
@@ -80,6 +81,18 @@ class _Registry(dict[str, Strategy]):
 
 # Rosters and messages carry only these names, so neither can make a process import code.
 STRATEGIES = _Registry()
+# Quicker than subscripting, for a subclass of dict.
+strategy_named = STRATEGIES.__getitem__
+
+
+class Guarded(Strategy):
+    """A user's strategy. Those that are shipped are tested instead, which spares a call."""
+
+    def __init__(self, strategy: Strategy) -> None:
+        self.origin = _origin(type(strategy))
+        for decision in get_args(Decision):
+            setattr(self, decision, guard(decision, getattr(strategy, decision)))
+
 
 _S = TypeVar("_S", bound=type[Strategy])
 
@@ -91,9 +104,9 @@ def register(name: str) -> Callable[[_S], _S]:
 
     def add(kind: _S) -> _S:
         known = STRATEGIES.get(name)
-        if known and _origin(type(known)) != _origin(kind):
+        if known and not (isinstance(known, Guarded) and known.origin == _origin(kind)):
             raise BadInput(f"the strategy name {name!r} is taken: choose another")
-        STRATEGIES[name] = kind()
+        STRATEGIES[name] = Guarded(kind())
         return kind
 
     return add

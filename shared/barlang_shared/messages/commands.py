@@ -73,7 +73,7 @@ class CloseTable(Command):
     reason: ClosingReason
 
 
-TableCommand = OpenTable | PlayRound | Unseat | CloseTable
+TableCommand = PlayRound | OpenTable | Unseat | CloseTable
 
 
 class DoorAnswer(msgspec.Struct, tag="door", omit_defaults=True, gc=False):

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Literal
 
 import msgspec
 
+from barlang_shared.game.guard import Decision
 from barlang_shared.game.money import Money
-from barlang_shared.game.player import Decision
 
 LOG_FORMAT = 1
 
