@@ -5,7 +5,8 @@ from barlang_shared.game.chance import Chance
 CARDS = range(1, 12)
 COPIES_PER_PLAYER = 2
 
-_ONE_OF_EACH = list(CARDS)
+# Bytes are quicker to copy and to draw from than a list.
+_ONE_OF_EACH = bytearray(CARDS)
 
 
 class EmptyDeck(Exception):
