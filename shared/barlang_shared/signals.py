@@ -1,12 +1,13 @@
 """Stopping on a signal: finish the step in hand, but never take long over it."""
 
+import atexit
 import os
 import signal
 import time
 from types import FrameType
 
 STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGQUIT)
-GRACE_SECONDS = 1.5
+GRACE_SECONDS = 1.25
 
 _GLANCE_SECONDS = 0.25
 
@@ -32,3 +33,5 @@ class StopSignal:
             self.received = True
             signal.signal(signal.SIGALRM, lambda *_: os._exit(0))
             signal.setitimer(signal.ITIMER_REAL, GRACE_SECONDS)
+            # Python drops its handlers as it ends, and the alarm would then kill it.
+            atexit.register(signal.setitimer, signal.ITIMER_REAL, 0)

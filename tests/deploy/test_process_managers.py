@@ -61,11 +61,11 @@ def test_supervisord_restarts_what_is_killed(den):
         tick_seconds=0.05,
     )
     wait_until(lambda: supervisor.output().count("entered RUNNING") == 8, "every process")
-    den.command("feed", PLAYERS)
+    den.open_day()
     den.wait_for_tick(2)
     children = dict(re.findall(r"spawned: '(\S+)' with pid (\d+)", supervisor.output()))
     for name in ("coordinator", "security", "dealer-0", "dealer-1", "aggregator"):
         os.kill(int(children[name]), signal.SIGKILL)
     den.wait_for_closing()
     assert den.log.read_bytes() == expected_log()
-    assert supervisor.output().count("spawned:") == 13
+    wait_until(lambda: supervisor.output().count("spawned:") == 13, "the five restarts")

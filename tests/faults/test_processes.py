@@ -3,6 +3,8 @@
 import random
 import resource
 import signal
+import subprocess
+import sys
 import time
 
 import pytest
@@ -70,7 +72,7 @@ def test_another_worker_takes_over_from_one_that_is_killed_or_frozen(paced, fate
     first = paced.start()["dealer"]
     paced.serve("dealer")
     wait_until(lambda: len(paced.health().pulses) == 5, "the second worker")
-    paced.command("feed", PLAYERS)
+    paced.open_day()
     freeze_while_it_holds_tables(paced, first)
     if fate == signal.SIGKILL:
         first.kill()
@@ -84,7 +86,7 @@ def test_another_worker_takes_over_from_one_that_is_killed_or_frozen(paced, fate
 
 def test_the_day_waits_without_a_worker_and_goes_on_with_a_new_one(paced):
     worker = paced.start()["dealer"]
-    paced.command("feed", PLAYERS)
+    paced.open_day()
     worker.terminate()
     waits_for(paced, "no dealer worker is running")
     assert paced.status()["open"]
@@ -94,14 +96,13 @@ def test_the_day_waits_without_a_worker_and_goes_on_with_a_new_one(paced):
 
 
 def test_services_and_redis_are_killed_at_random(paced, redis_server):
-    paced.settings |= {"hours": 4, "tick_seconds": 0.04}
+    paced.settings |= {"hours": 8, "tick_seconds": 0.04}
     processes, chance = paced.start(), random.Random(1)
-    paced.command("feed", PLAYERS)
+    paced.open_day()
     victims = [*SERVICES, "redis", "coordinator", "aggregator", "redis"]
     chance.shuffle(victims)
-    for turn, victim in enumerate(victims, 1):
-        paced.wait_for_tick(10 * turn)
-        assert read_floor(paced.bus).is_open
+    for victim in victims:
+        assert paced.wait_for_tick(read_floor(paced.bus).tick + 5).is_open
         if victim == "redis":
             redis_server.kill()
             redis_server.start()
@@ -109,7 +110,7 @@ def test_services_and_redis_are_killed_at_random(paced, redis_server):
         else:
             processes[victim].kill()
             [processes[victim]] = paced.serve(victim)
-    finishes_as_if_nothing_had_happened(paced, hours=4)
+    finishes_as_if_nothing_had_happened(paced, hours=8)
     assert [process.poll() for process in processes.values()] == [None] * 4
 
 
@@ -117,7 +118,7 @@ def test_doubled_and_frozen_services_do_nothing_twice(paced):
     first = paced.start()
     paced.serve("coordinator", "security", "aggregator")
     wait_until(lambda: str(paced.status()["warnings"]).count("one is enough") == 3)
-    paced.command("feed", PLAYERS)
+    paced.open_day()
     for number in (signal.SIGSTOP, signal.SIGCONT):
         first["coordinator"].send_signal(number)
         first["security"].send_signal(number)
@@ -128,7 +129,7 @@ def test_doubled_and_frozen_services_do_nothing_twice(paced):
 
 def test_the_day_waits_while_redis_is_out_of_memory(paced, redis_server):
     paced.start()
-    paced.command("feed", PLAYERS)
+    paced.open_day()
     redis_server.client.config_set("maxmemory", 1)
     waits_for(paced, "out of memory")
     assert "out of memory" in paced.command("ban", "Valaki", expect=1).stderr
@@ -149,10 +150,10 @@ def test_the_day_waits_while_the_log_cannot_grow(served):
 @pytest.mark.parametrize("how", ["reset", "flush"])
 def test_a_den_that_is_cleared_in_mid_day_starts_over(paced, redis_server, how):
     coordinator = paced.start()["coordinator"]
-    paced.command("feed", PLAYERS)
+    paced.open_day()
     paced.wait_for_tick(3)
     paced.command("reset", "--yes") if how == "reset" else redis_server.client.flushall()
-    paced.command("feed", PLAYERS)
+    paced.open_day()
     finishes_as_if_nothing_had_happened(paced)
     assert "the den is gone from Redis" in coordinator.output()
     old_log = (paced.log.parent / "earlier" / "1" / "events.jsonl").read_bytes()
@@ -163,7 +164,7 @@ def test_a_den_that_is_cleared_in_mid_day_starts_over(paced, redis_server, how):
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGQUIT])
 def test_a_signal_stops_each_service_cleanly_and_the_day_resumes(paced, number):
     processes = paced.start().values()
-    paced.command("feed", PLAYERS)
+    paced.open_day()
     for process in processes:
         process.send_signal(number)
     assert [process.wait(timeout=2) for process in processes] == [0] * 4
@@ -179,6 +180,19 @@ def test_a_lost_dealer_file_stops_only_a_coordinator_that_must_found_a_den(serve
     served.command("feed", PLAYERS)
     finishes_as_if_nothing_had_happened(served)
     assert "has its staff already" in coordinator.output()
+
+
+def test_a_slow_exit_is_not_killed_by_the_deadline():
+    script = """
+import signal, time
+from barlang_shared.signals import GRACE_SECONDS, StopSignal
+class Slow:
+    def __del__(self, sleep=time.sleep, seconds=GRACE_SECONDS + 0.2):
+        sleep(seconds)
+stop, slow = StopSignal(), Slow()
+signal.raise_signal(signal.SIGTERM)
+"""
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
 def test_a_signal_is_obeyed_while_redis_hangs(served, redis_server):

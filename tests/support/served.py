@@ -9,8 +9,10 @@ from pathlib import Path
 from barlang.local.direct import play_day
 from barlang.roster import read_dealers, read_players
 from barlang_shared.bus.connection import Bus
+from barlang_shared.bus.orders import submit
 from barlang_shared.bus.watch import read_floor, read_health
 from barlang_shared.messages.log import encode_lines, number
+from barlang_shared.messages.orders import feed_of
 from barlang_shared.settings import load_settings
 from tests.support.waiting import wait_until
 
@@ -76,6 +78,11 @@ class ServedDen:
         )
         assert done.returncode == expect, done.stderr
         return done
+
+    def open_day(self):
+        """Feed the examples from this process, so that little of the day has passed on return."""
+        submit(self.bus, feed_of(read_players(PLAYERS).entries))
+        self.wait_for_floor(lambda floor: floor.is_open, "the opening")
 
     def status(self):
         return json.loads(self.command("status", "--json").stdout)
