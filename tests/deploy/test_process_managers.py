@@ -61,6 +61,7 @@ def test_supervisord_restarts_what_is_killed(den):
         tick_seconds=0.05,
     )
     wait_until(lambda: supervisor.output().count("entered RUNNING") == 8, "every process")
+    wait_until(lambda: answers(den.settings["redis_url"]), "the broker")
     den.open_day()
     den.wait_for_tick(2)
     children = dict(re.findall(r"spawned: '(\S+)' with pid (\d+)", supervisor.output()))
