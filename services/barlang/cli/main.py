@@ -1,12 +1,14 @@
 """Finds the command, runs it, and turns an expected failure into a message and a status."""
 
 import argparse
+import gc
 import io
 import os
 import re
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from typing import NoReturn
 
@@ -41,7 +43,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     _write_utf8()
     words = list(sys.argv[1:] if argv is None else argv)
     try:
-        args = _parser(words[0] if words else "").parse_args(words or ["--help"])
+        with _quick_imports() if argv is None else nullcontext():
+            parser = _parser(words[0] if words else "")
+        args = parser.parse_args(words or ["--help"])
         status: int = args.action(args) or 0
         sys.stdout.flush()
     except BarlangError as error:
@@ -81,6 +85,15 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
             define = getattr(import_module(f"barlang.cli.{module}"), f"define_{name}")
             command.set_defaults(action=define(command))
     return parser
+
+
+@contextmanager
+def _quick_imports() -> Iterator[None]:
+    """What is imported lives as long as the process, so the collector need never look at it."""
+    gc.disable()
+    yield
+    gc.freeze()
+    gc.enable()
 
 
 def _write_utf8() -> None:
