@@ -18,7 +18,7 @@ from barlang.jobs.queues import load_rq
 from barlang.study.plan import Part, Plan
 from barlang.study.tally import play_part
 from barlang_shared.bus.connection import Bus, UnknownFormat, address, open_client
-from barlang_shared.bus.runner import FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS
+from barlang_shared.bus.runner import back_off
 from barlang_shared.errors import BarlangError
 from barlang_shared.game.names import printable
 from barlang_shared.settings import Settings
@@ -47,7 +47,7 @@ def serve_jobs(settings: Settings) -> None:
         except UnknownFormat:
             raise
         except Exception as error:
-            pause = min(max(2 * pause, FIRST_PAUSE_SECONDS), LONGEST_PAUSE_SECONDS)
+            pause = back_off(pause)
             if (cause := service.explain(error)) != trouble:
                 logger.warning("%s", trouble := cause)
         else:

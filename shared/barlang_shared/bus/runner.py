@@ -20,6 +20,11 @@ FIRST_PAUSE_SECONDS = 0.05
 LONGEST_PAUSE_SECONDS = 1.0
 
 
+def back_off(pause: float) -> float:
+    """The pause after one more failure."""
+    return min(max(2 * pause, FIRST_PAUSE_SECONDS), LONGEST_PAUSE_SECONDS)
+
+
 class Runner:
     def __init__(self, service: Service) -> None:
         self.service = service
@@ -34,8 +39,7 @@ class Runner:
             # A first turn does not linger, so that the heartbeat soon tells how it went.
             self.turn(PATIENCE_SECONDS if self._loaded else 0)
             self.beat()
-            longer = min(max(2 * pause, FIRST_PAUSE_SECONDS), LONGEST_PAUSE_SECONDS)
-            pause = 0.0 if self._loaded else longer
+            pause = 0.0 if self._loaded else back_off(pause)
         with suppress(redis.RedisError):
             stop_beating(self.service.bus, self.service.pulse.name)
 
