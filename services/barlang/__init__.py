@@ -24,8 +24,8 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from barlang.analysis.study.results import Estimate, Replay, Result, Study
     from barlang.api import Day, play_day, run_study
-    from barlang.study.results import Estimate, Replay, Result, Study
     from barlang_shared.errors import BadInput, BarlangError
     from barlang_shared.game.money import DOLLAR
     from barlang_shared.game.strategy import Seat, Strategy, Turn, register
@@ -36,7 +36,7 @@ else:
         "barlang_shared.errors",
         "barlang_shared.game.money",
         "barlang_shared.game.strategy",
-        "barlang.study.results",
+        "barlang.analysis.study.results",
         "barlang.api",
     )
 

@@ -9,14 +9,14 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import TypedDict, Unpack
 
-from barlang.local import direct
-from barlang.report.day import sum_up_day
+from barlang.analysis.report.day import sum_up_day
+from barlang.analysis.study.combinations import combine
+from barlang.analysis.study.cores import play_on_cores, usable_cores
+from barlang.analysis.study.design import DEFAULT_DAYS, MOST_DAYS, Wages, design_study
+from barlang.analysis.study.findings import conclude
+from barlang.analysis.study.results import Study
+from barlang.embedded import direct
 from barlang.roster import read_dealers, read_players
-from barlang.study.combinations import combine
-from barlang.study.cores import play_on_cores, usable_cores
-from barlang.study.design import DEFAULT_DAYS, MOST_DAYS, Wages, design_study
-from barlang.study.findings import conclude
-from barlang.study.results import Study
 from barlang_shared.errors import BadInput
 from barlang_shared.game.money import to_dollars
 from barlang_shared.game.player import Player

@@ -8,7 +8,7 @@ from unittest.mock import patch
 import msgspec
 
 from barlang.dealer.tables import Tables
-from barlang.local.direct import DirectDen, play_day
+from barlang.embedded.direct import DirectDen, play_day
 from barlang_shared.game.money import from_dollars
 from barlang_shared.game.player import Cheater, Player
 from barlang_shared.game.rules import Charter, Hire, Rules
@@ -96,11 +96,11 @@ class HardTimes:
         den._tables = FailingTables(self._random, self._pick([0, 0.05]))
         yield from den._deliver(den._founding)
         for _ in range(steps):
-            if den.coordinator.books.is_open and self._random.random() < 0.75:
+            if den.coordinator.state.is_open and self._random.random() < 0.75:
                 yield from den.play_tick()
             else:
                 if self._random.random() < 0.2:  # As a restart with other settings does.
-                    den.coordinator._office._next_rules = self._rules()
+                    den.coordinator._orders._next_rules = self._rules()
                 yield from den.take(self._order())
 
     def _money(self, *dollars):

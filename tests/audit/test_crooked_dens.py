@@ -76,7 +76,7 @@ CROOKED = {
     "no seats at one table": (
         {
             f"{DEN}.Den.offer_seats": lambda den, table, dice, offer=Den.offer_seats: (
-                offer(den, table, dice) if table.name == next(iter(den.books.tables)) else []
+                offer(den, table, dice) if table.name == next(iter(den.state.tables)) else []
             )
         },
         "free seats are offered",

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-import barlang.audit
+import barlang.analysis.audit
 from barlang.audit import audit
 from barlang_shared.game.money import to_dollars
 from barlang_shared.messages.events import EVENT_TYPES
@@ -95,7 +95,7 @@ def test_the_audit_borrows_no_rule_from_the_den():
     allowed = {"errors", "game.money", "game.names", "messages.events", "messages.log"}
     imported = {
         node.module
-        for path in Path(barlang.audit.__file__).parent.glob("*.py")
+        for path in Path(barlang.analysis.audit.__file__).parent.glob("*.py")
         for node in ast.walk(ast.parse(path.read_bytes()))
         if isinstance(node, ast.ImportFrom) and node.module.startswith("barlang_shared")
     }

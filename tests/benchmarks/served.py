@@ -30,7 +30,7 @@ def served_day(folder, tables, people, hours):
         processes = den.start() | {"dealer 2": den.serve("dealer")[0], "redis": server.process}
         rows = (f"Vendég Vilma {n},10000,{'no' if n % 5 else 'yes'}\n" for n in range(people))
         (den.folder / "players.csv").write_text("".join(rows), encoding="utf-8")
-        wait_until(lambda: len(den.health().pulses) == 5)
+        wait_until(lambda: len(den.health().heartbeats) == 5)
 
         start = time.perf_counter()
         den.command("feed", "players.csv")

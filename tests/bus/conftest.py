@@ -1,6 +1,6 @@
 import pytest
 
-from barlang.local.brokered import fake_bus
+from barlang.embedded.on_fakeredis import fake_bus
 from barlang_shared.bus.connection import Bus
 
 

@@ -2,8 +2,8 @@ import pytest
 import redis
 
 from barlang.coordinator.service import CoordinatorService
-from barlang_shared.bus import lines, pulse
-from barlang_shared.bus.commit import Commit, Fenced, load_register
+from barlang_shared.bus import heartbeat, lines
+from barlang_shared.bus.commit import Commit, Fenced, load_tracked
 from barlang_shared.bus.connection import Bus, UnknownFormat
 from barlang_shared.bus.group import Member
 from barlang_shared.bus.inbox import Inbox
@@ -12,7 +12,7 @@ from barlang_shared.bus.reset import clear_den
 from barlang_shared.bus.runner import Runner
 from barlang_shared.bus.watch import read_floor, read_health
 from barlang_shared.messages.orders import OpenDay
-from barlang_shared.register import Register
+from barlang_shared.tracked_dict import TrackedDict
 from tests.support.dens import Played, charter, crowd, rules
 from tests.support.in_process import InProcessDen
 from tests.support.snapshots import dump
@@ -48,7 +48,9 @@ def test_out_of_memory_a_commit_writes_nothing_but_a_heartbeat_gets_through(redi
         step(bus, "").apply()
     assert "out of memory" in bus.explain(failure.value)
     assert dump(bus) == {}
-    assert pulse.beat(bus, pulse.Pulse("dealer", "w")) == [pulse.Pulse("dealer", "w")]
+    assert heartbeat.beat(bus, heartbeat.Heartbeat("dealer", "w")) == [
+        heartbeat.Heartbeat("dealer", "w")
+    ]
 
 
 def test_a_tick_that_cannot_be_committed_keeps_saying_why(redis_server, tmp_path):
@@ -69,14 +71,14 @@ def test_a_large_register_is_stored_and_restored_in_order(bus):
         commit.save("register", register)
         commit.apply()
 
-    register = Register()
+    register = TrackedDict()
     for number in range(9000):
         register.add(str(number), number)
     save()
     for number in range(0, 9000, 2):
         register.take(str(number))
     save()
-    assert list(load_register(bus, "register", int)) == list(range(1, 9000, 2))
+    assert list(load_tracked(bus, "register", int)) == list(range(1, 9000, 2))
 
 
 @pytest.mark.parametrize(
@@ -122,11 +124,11 @@ def test_a_dead_consumer_is_removed_only_when_it_holds_nothing(bus):
 
 
 def test_a_heartbeat_fades(bus):
-    bus.redis.hset(bus.keys.pulses, "old", '[1,0,{"role":"dealer","name":"old"}]')
-    assert pulse.living(bus) == []
-    pulse.beat(bus, pulse.Pulse("security", "new"))
-    assert [alive.name for alive in pulse.living(bus)] == ["new"]
-    assert bus.redis.hkeys(bus.keys.pulses) == [b"new"]
+    bus.redis.hset(bus.keys.heartbeats, "old", '[1,0,{"role":"dealer","name":"old"}]')
+    assert heartbeat.living(bus) == []
+    heartbeat.beat(bus, heartbeat.Heartbeat("security", "new"))
+    assert [alive.name for alive in heartbeat.living(bus)] == ["new"]
+    assert bus.redis.hkeys(bus.keys.heartbeats) == [b"new"]
 
 
 def test_an_order_whose_reply_was_lost_is_appended_once(bus, monkeypatch):

@@ -107,10 +107,10 @@ def test_a_new_till_is_not_taken_from_money_that_covers_an_overdraft():
     cheats = [Cheater(name, usd(1000), "threshold") for name in "ABCD"]
     terms = charter(reserve=21, staff=[Hire("T", till=usd(1))])
     played = Played(cheats, terms, rules(cheat_rate=1, till=20, min_till=0))
-    while played.books.tables["T"].till >= 0:
+    while played.state.tables["T"].till >= 0:
         played.tick()
     assert "cannot give them a till" in played.order(HireDealers([Hire("U")])).notes[-1]
-    assert played.finish().books.reserve >= 0
+    assert played.finish().state.reserve >= 0
 
 
 def test_a_till_under_the_minimum_is_pointed_out():

@@ -75,7 +75,7 @@ def test_no_table_and_no_room_is_ever_overfull(played):
         seated = [player for table in seats.values() for player in table]
         assert len(set(seated)) == len(seated)
         assert set(seated) <= inside
-        assert len(inside) <= played.books.rules.capacity
+        assert len(inside) <= played.state.rules.capacity
         assert all(len(table) <= 4 for table in seats.values())
 
 

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 import redis
 
-from barlang.broker.plan import DURABLE, plan_broker
+from barlang.broker.config import DURABLE, configure_broker
 from barlang_shared.errors import BadInput
 from barlang_shared.settings import load_settings
 from tests.support.redis_server import CONFIGURATION, RedisServer, answers, require_redis_server
@@ -117,8 +117,8 @@ def test_a_day_is_played_over_tls(den, tmp_path):
 
 def test_the_broker_goes_beyond_loopback_only_when_told_and_with_a_password():
     def hosts(url, **settings):
-        plan = plan_broker(load_settings(redis_url=url, **settings))
-        return plan and plan.hosts
+        config = configure_broker(load_settings(redis_url=url, **settings))
+        return config and config.hosts
 
     assert hosts("redis://localhost") == hosts("redis://:secret@127.0.0.1") == ("127.0.0.1",)
     assert hosts("redis://:secret@0.0.0.0") is hosts("rediss://127.0.0.1") is None

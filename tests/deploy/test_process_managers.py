@@ -21,7 +21,7 @@ def honcho(den, procfile, *words, **settings):
 
 
 def workers(den):
-    return [pulse for pulse in den.health().pulses if pulse.role == "dealer"]
+    return [heartbeat for heartbeat in den.health().heartbeats if heartbeat.role == "dealer"]
 
 
 def test_honcho_plays_a_day_and_resumes_it_after_ctrl_c(den):

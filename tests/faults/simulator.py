@@ -15,14 +15,14 @@ import redis
 
 from barlang.aggregator.folder import LogFolder
 from barlang.aggregator.service import AggregatorService
-from barlang.coordinator.books import Books
 from barlang.coordinator.service import CoordinatorService
+from barlang.coordinator.state import DenState
 from barlang.dealer.worker import DealerWorker
-from barlang.local.brokered import fake_bus
-from barlang.local.direct import opening_orders
+from barlang.embedded.direct import opening_orders
+from barlang.embedded.on_fakeredis import fake_bus
 from barlang.security.service import SecurityService
+from barlang_shared.bus.heartbeat import Heartbeat
 from barlang_shared.bus.orders import submit
-from barlang_shared.bus.pulse import Pulse
 from barlang_shared.bus.runner import Runner
 from barlang_shared.bus.watch import read_floor, read_health
 from barlang_shared.game.rules import Hire
@@ -132,8 +132,8 @@ class Simulation:
 
     def _without_faults(self):
         played = Played(crowd(), self.terms, self.rules)
-        while played.books.is_open:
-            now = (played.books.day, played.books.tick)
+        while played.state.is_open:
+            now = (played.state.day, played.state.tick)
             played.tick().order(*copy.deepcopy(ORDERS.get(now, [])))
         return played
 
@@ -157,7 +157,9 @@ class Simulation:
         process = self.chance.choice([p for p in range(len(ROLES)) if p not in self.stalled])
         runner = self.runners[process]
         if self.chance.random() < 0.2:  # A heartbeat, which changes how much a worker takes.
-            runner.service.peers = [Pulse("dealer", n) for n in "abc"[: self.chance.randint(0, 3)]]
+            runner.service.peers = [
+                Heartbeat("dealer", n) for n in "abc"[: self.chance.randint(0, 3)]
+            ]
         self.stalled.add(process)
         try:
             runner.turn(0)
@@ -183,6 +185,6 @@ class Simulation:
     def _give_orders(self):
         """An order lands between two ticks. Giving it while the tables play settles which two."""
         if self.orders and (stored := self.bus.redis.hget(self.bus.keys.coordinator, "books")):
-            books = msgspec.json.decode(stored, type=Books)
-            if books.agenda[:1] == ["show_out"] and (books.day, books.tick) in self.orders:
-                submit(self.bus, self.orders.pop((books.day, books.tick)))
+            state = msgspec.json.decode(stored, type=DenState)
+            if state.agenda[:1] == ["show_out"] and (state.day, state.tick) in self.orders:
+                submit(self.bus, self.orders.pop((state.day, state.tick)))

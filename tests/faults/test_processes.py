@@ -71,7 +71,7 @@ def test_any_number_of_workers_gives_the_log_of_run(served, workers):
 def test_another_worker_takes_over_from_one_that_is_killed_or_frozen(paced, fate):
     first = paced.start()["dealer"]
     paced.serve("dealer")
-    wait_until(lambda: len(paced.health().pulses) == 5, "the second worker")
+    wait_until(lambda: len(paced.health().heartbeats) == 5, "the second worker")
     paced.open_day()
     freeze_while_it_holds_tables(paced, first)
     if fate == signal.SIGKILL:
@@ -168,7 +168,7 @@ def test_a_signal_stops_each_service_cleanly_and_the_day_resumes(paced, number):
     for process in processes:
         process.send_signal(number)
     assert [process.wait(timeout=2) for process in processes] == [0] * 4
-    assert paced.health().pulses == []
+    assert paced.health().heartbeats == []
     paced.serve(*SERVICES, tick_seconds=0)
     finishes_as_if_nothing_had_happened(paced)
 

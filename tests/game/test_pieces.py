@@ -11,7 +11,7 @@ from barlang_shared.game.hand import NATURAL, strength
 from barlang_shared.game.money import CENT, exact, from_dollars, to_dollars
 from barlang_shared.game.names import ban_key, clean_name, name_key, printable
 from barlang_shared.game.player import Cheater, Player
-from barlang_shared.register import Register
+from barlang_shared.tracked_dict import TrackedDict
 
 
 def shuffled(copies, tick=0):
@@ -121,7 +121,7 @@ def test_boredom_grows():
 
 @given(st.lists(st.tuples(st.sampled_from(["add", "take", "save"]), st.sampled_from("abcde"))))
 def test_a_register_is_restored_in_order_from_its_changes_alone(steps):
-    register, model, stored = Register(), {}, {}
+    register, model, stored = TrackedDict(), {}, {}
     for value, (step, key) in enumerate([*steps, ("save", "")]):
         if step == "add":
             register.add(key, value)
@@ -132,5 +132,5 @@ def test_a_register_is_restored_in_order_from_its_changes_alone(steps):
             added, taken = register.drain_changes()
             stored |= {entry[1]: entry for entry in added}
             stored = {key: entry for key, entry in stored.items() if key not in taken}
-            register = Register(stored.values())
+            register = TrackedDict(stored.values())
             assert list(register) == list(model.values())

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from barlang.analysis.study.plan import Plan
 from barlang.cli.main import main
 from barlang.jobs import dispatch
-from barlang.jobs.board import Means, Posting, postings
-from barlang.study.plan import Plan
+from barlang.jobs.study_queue import Capabilities, StudyQueue, studies
 from barlang_shared.settings import load_settings
 from tests.study.studies import FILES, SHORT, STRATEGY_FILE, study
 from tests.support.served import ServedDen
@@ -103,12 +103,12 @@ def test_a_worker_stops_in_the_middle_of_a_part(stalled):
 
 def test_the_workers_clear_up_after_a_killed_study(redis_server):
     client = redis_server.client
-    posting = Posting(client, "barlang", "s1")
-    posting.post(Plan(1, 1, [], [], []), Means.here(load_settings()))
-    posting.queue.enqueue("anything")
-    assert [found.id for found, _ in postings(client, "barlang")] == ["s1"]
+    study = StudyQueue(client, "barlang", "s1")
+    study.post(Plan(1, 1, [], [], []), Capabilities.here(load_settings()))
+    study.queue.enqueue("anything")
+    assert [found.id for found, _ in studies(client, "barlang")] == ["s1"]
     client.pexpire("barlang:studies:s1:plan", 1)
-    wait_until(lambda: not postings(client, "barlang"))
+    wait_until(lambda: not studies(client, "barlang"))
     assert client.keys() == []
 
 

@@ -8,9 +8,9 @@ from barlang_shared.game.player import Cheater
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import TYPE_NAMES, Entry, number
 from barlang_shared.messages.orders import Ban, Dismiss, Unban, feed_of
-from barlang_shared.picture.floor import HISTORY_POINTS, NAMES_SHOWN, Floor, Hand
+from barlang_shared.picture.floor import HISTORY_POINTS, NAMES_SHOWN, Floor, ShownHand
 from barlang_shared.picture.picture import Picture
-from barlang_shared.register import Register
+from barlang_shared.tracked_dict import TrackedDict
 from tests.support.dens import Played, charter, crowd, honest, rules
 
 
@@ -55,12 +55,12 @@ def test_it_agrees_with_every_sum_that_the_log_states(seed):
 
 def test_it_agrees_with_the_coordinator_after_every_tick():
     played = Played(crowd(30), day_rules=rules(ticks=30))
-    while played.tick().books.is_open:
-        floor, books = picture_of(number(played.batches)).floor(), played.books
+    while played.tick().state.is_open:
+        floor, state = picture_of(number(played.batches)).floor(), played.state
         shown = {name: (t.till, t.seats) for name, t in floor.tables.items() if not t.closed}
-        assert shown == {name: (t.till, t.seated) for name, t in books.tables.items()}
-        assert (len(floor.guests), floor.reserve) == (books.inside, books.reserve)
-        assert floor.house == books.reserve + sum(t.till for t in books.tables.values())
+        assert shown == {name: (t.till, t.seated) for name, t in state.tables.items()}
+        assert (len(floor.guests), floor.reserve) == (state.inside, state.reserve)
+        assert floor.house == state.reserve + sum(t.till for t in state.tables.values())
     assert floor.tick > 10
 
 
@@ -70,7 +70,7 @@ def test_a_picture_restored_from_its_stored_form_carries_on_identically(lines_a_
     unbroken, stored, street, bans = Picture(), msgspec.json.encode(Floor()), {}, {}
     for start in range(0, len(entries), lines_a_commit):
         floor = msgspec.json.decode(stored, type=Floor)
-        restored = Picture(floor, Register(street.values()), Register(bans.values()))
+        restored = Picture(floor, TrackedDict(street.values()), TrackedDict(bans.values()))
         for picture in (unbroken, restored):
             picture.follow(entries[start : start + lines_a_commit])
         stored = msgspec.json.encode(restored.floor())
@@ -112,7 +112,7 @@ def test_a_long_day_has_a_thinned_history_from_its_opening_to_its_close():
     floor = picture_of(number(played.batches)).floor()
     assert HISTORY_POINTS / 2 < len(floor.history) <= HISTORY_POINTS + 2
     assert floor.history[0] == (0, usd(10**6))
-    assert floor.history[-1] == (1201, played.books.reserve)
+    assert floor.history[-1] == (1201, played.state.reserve)
 
 
 def test_incidents_are_counted_by_the_day_and_the_usual_closing_is_none():
@@ -142,7 +142,7 @@ def test_a_caught_hand_stays_on_show_after_its_player_is_ejected():
     floor = picture_of(number(played.batches)).floor()
     (caught,) = played.events("cheat_caught")
     hand = floor.tables["Piroska"].hands["Csaló"]
-    assert hand == Hand(hand.cards, caught["declared"], caught=True)
+    assert hand == ShownHand(hand.cards, caught["declared"], caught=True)
     assert sum(hand.cards) == caught["actual"]
     assert "Csaló" not in floor.guests
     assert floor.queue == [("Csaló", True)]

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from barlang.report.day import sum_up_day
+from barlang.analysis.report.day import sum_up_day
 from barlang_shared.game.rules import Hire
 from barlang_shared.messages.log import number
 from barlang_shared.messages.orders import feed_of

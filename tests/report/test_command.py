@@ -10,9 +10,9 @@ from string import Formatter
 
 import pytest
 
+from barlang.analysis.report.summary import print_summary
+from barlang.analysis.report.words import WORDS
 from barlang.cli.main import main
-from barlang.report.summary import print_summary
-from barlang.report.words import WORDS
 from barlang_shared.messages.orders import CloseDay
 from tests.report.days import AWKWARD_NAMES, awkward_day, lines_of, lively_day, report_of, total
 from tests.support.dens import Played, crowd

@@ -13,11 +13,11 @@ from barlang.aggregator.service import AggregatorService
 from barlang.audit import audit
 from barlang.coordinator.service import MOST_UNLOGGED
 from barlang.dealer import dealer
-from barlang.local.brokered import fake_bus
+from barlang.embedded.on_fakeredis import fake_bus
 from barlang_shared.bus.reset import clear_den
 from barlang_shared.bus.runner import Runner
-from barlang_shared.bus.waits import waiting_for, warnings
 from barlang_shared.bus.watch import read_floor, read_health
+from barlang_shared.diagnosis import waiting_for, warnings
 from barlang_shared.game.rules import Hire
 from barlang_shared.game.strategy import STRATEGIES, Strategy
 from barlang_shared.messages.orders import FEED_CHUNK, HireDealers, OpenDay
@@ -101,7 +101,7 @@ def test_founding_settings_that_differ_later_are_pointed_out(den):
     assert "BARLANG_RESERVE is $500" in reserve
     assert "barlang hire" in staff
     den.order(HireDealers([Hire("Új")])).settle()
-    assert den.runners["coordinator"].service.pulse.warnings == [seed, reserve]
+    assert den.runners["coordinator"].service.heartbeat.warnings == [seed, reserve]
 
 
 JUNK = ["not json", '{"type":"launch"}', "[1]"]
@@ -159,7 +159,7 @@ def test_a_worker_that_lacks_a_strategy_takes_no_work_and_says_so(den, monkeypat
             lacking.turn(0)
     assert "takes no work" in lacking.trouble
     assert "'mine'" in lacking.trouble
-    assert lacking.service.pulse.rounds == 0
+    assert lacking.service.heartbeat.rounds == 0
     den.start("dealer")
     assert den.settle().log() == Played(players).finish().log()
 

@@ -5,7 +5,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from barlang.audit import audit
-from barlang.local.brokered import fake_bus
+from barlang.embedded.on_fakeredis import fake_bus
 from barlang_shared.bus.watch import read_health
 from tests.support.in_process import InProcessDen
 from tests.support.snapshots import restore

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from barlang.analysis.study import plan
 from barlang.cli.main import main
-from barlang.study import plan
 from tests.study.studies import FILES, SHORT, STRATEGY_FILE, study, write_files
 
 

@@ -4,7 +4,13 @@ from fractions import Fraction
 
 import pytest
 
-from barlang.study.estimates import estimate, paired_difference, percentile, sign, student_975
+from barlang.analysis.study.estimates import (
+    estimate,
+    paired_difference,
+    percentile,
+    sign,
+    student_975,
+)
 from barlang_shared.game.money import DOLLAR
 
 

@@ -1,6 +1,6 @@
 """Small dens for tests, played by direct calls."""
 
-from barlang.local.direct import DirectDen, opening_orders
+from barlang.embedded.direct import DirectDen, opening_orders
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.game.player import Cheater, Player
 from barlang_shared.game.rules import Charter, Hire, Rules
@@ -36,7 +36,7 @@ class Played:
 
     def __init__(self, players, terms=None, day_rules=None, banned=()):
         self.den = DirectDen(terms or charter(), day_rules or rules())
-        self.books = self.den.coordinator.books
+        self.state = self.den.coordinator.state
         self.batches = self.den.open(opening_orders(players, banned))
 
     def order(self, *parts):
@@ -50,7 +50,7 @@ class Played:
         return self
 
     def finish(self):
-        while self.books.is_open:
+        while self.state.is_open:
             self.tick()
         return self
 

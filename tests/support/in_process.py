@@ -4,7 +4,7 @@ from barlang.aggregator.folder import LogFolder
 from barlang.aggregator.service import AggregatorService
 from barlang.coordinator.service import CoordinatorService
 from barlang.dealer.worker import DealerWorker
-from barlang.local.direct import opening_orders
+from barlang.embedded.direct import opening_orders
 from barlang.security.service import SecurityService
 from barlang_shared.bus.orders import submit
 from barlang_shared.bus.runner import Runner

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from barlang.local.direct import play_day
+from barlang.embedded.direct import play_day
 from barlang.roster import read_dealers, read_players
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.orders import submit
@@ -61,7 +61,10 @@ class ServedDen:
         """Start these services, wait until they are at work, and give them by name."""
         processes = dict(zip(services, self.serve(*services), strict=True))
         wait_until(
-            lambda: sum(not pulse.waiting_for for pulse in self.health().pulses) >= len(services),
+            lambda: (
+                sum(not heartbeat.waiting_for for heartbeat in self.health().heartbeats)
+                >= len(services)
+            ),
             "the services",
         )
         return processes

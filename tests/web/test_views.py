@@ -4,22 +4,22 @@ from string import Formatter
 
 import pytest
 
-from barlang.web.excerpt import LINES_SHOWN, Filter, log_view
-from barlang.web.felt import FRESH_TICKS, table_view
-from barlang.web.room import room_view
+from barlang.web.views.log import LINES_SHOWN, Filter, log_view
+from barlang.web.views.room import room_view
+from barlang.web.views.table import FRESH_TICKS, table_view
 from barlang.web.words import WORDS
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import Entry, encode_lines
 from barlang_shared.messages.orders import Ban
-from barlang_shared.picture.floor import NAMES_SHOWN, Floor, Guest, Hand, Incident, Table
+from barlang_shared.picture.floor import NAMES_SHOWN, Floor, FloorTable, Guest, Incident, ShownHand
 from tests.web.logs import floor_at, two_days
 
 FEED = "'my den/barlang' feed players.csv --namespace x"
 
 
 def table(**fields):
-    return Table(referee=False, opening_till=usd(200), till=usd(190), ante=usd(5), **fields)
+    return FloorTable(referee=False, opening_till=usd(200), till=usd(190), ante=usd(5), **fields)
 
 
 def test_both_languages_fill_in_the_same_fields():
@@ -29,7 +29,7 @@ def test_both_languages_fill_in_the_same_fields():
 
 
 def test_a_table_shows_who_won_lied_left_and_sat_out():
-    hands = {"A": Hand([2, 3], 22, prize=usd("23/3")), "B": Hand([9, 9, 9], 27)}
+    hands = {"A": ShownHand([2, 3], 22, prize=usd("23/3")), "B": ShownHand([9, 9, 9], 27)}
     floor = Floor(guests={"A": Guest(usd(12_345), cheater=True), "C": Guest(0)})
     view = table_view("T", table(seats=["A", "C"], hands=hands, pot=usd(13)), floor, "hu")
     liar, leaver, idler, free = view["seats"]
@@ -41,7 +41,7 @@ def test_a_table_shows_who_won_lied_left_and_sat_out():
 
 
 def test_a_newcomer_takes_the_place_of_a_hand_whose_player_left():
-    hands = {name: Hand([9, 9], 18) for name in "ABCD"}
+    hands = {name: ShownHand([9, 9], 18) for name in "ABCD"}
     view = table_view("T", table(seats=list("BCDE"), hands=hands), Floor(), "en")
     assert [seat["name"] for seat in view["seats"]] == list("BCDE")
 

@@ -7,12 +7,13 @@ from itertools import chain
 import msgspec
 
 from barlang.aggregator.folder import Lengths, LogFolder
-from barlang_shared.bus.commit import encode, load_register
+from barlang_shared.bus.commit import encode, load_tracked
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.inbox import Inbox, Letter, readable
 from barlang_shared.bus.lines import publish
-from barlang_shared.bus.service import SingleService, logger
+from barlang_shared.bus.service import SingleService
 from barlang_shared.bus.watch import read_floor
+from barlang_shared.logger import logger
 from barlang_shared.messages.events import Batch, DayClosed
 from barlang_shared.messages.log import Entry, encode_lines, number
 from barlang_shared.picture.picture import Picture
@@ -70,8 +71,8 @@ class AggregatorService(SingleService):
 
         self._picture = Picture(
             read_floor(bus),
-            load_register(bus, keys.seen_street, str),
-            load_register(bus, keys.seen_bans, str),
+            load_tracked(bus, keys.seen_street, str),
+            load_tracked(bus, keys.seen_bans, str),
         )
         self._inbox: Inbox[list[Batch]] = Inbox(keys, keys.events, list[Batch])
         self._early: dict[int, Batch] = {}

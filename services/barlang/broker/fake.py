@@ -7,7 +7,7 @@ from typing import Any
 
 from fakeredis import TcpFakeServer
 
-from barlang.broker.plan import Plan
+from barlang.broker.config import BrokerConfig
 from barlang_shared.errors import BadInput, BarlangError
 
 
@@ -30,14 +30,14 @@ class _Server(TcpFakeServer):
         return connection, client
 
 
-def start_fake_server(plan: Plan) -> None:
-    if plan.password:
+def start_fake_server(config: BrokerConfig) -> None:
+    if config.password:
         raise BadInput("a broker with a password needs a real server: install redis-server")
     try:
-        server = _Server((plan.hosts[0], plan.port), server_version=(7, 0))
+        server = _Server((config.hosts[0], config.port), server_version=(7, 0))
     except OSError as error:
         raise BarlangError(
-            f"port {plan.port} cannot be served ({error.strerror}): change BARLANG_REDIS_URL"
+            f"port {config.port} cannot be served ({error.strerror}): change BARLANG_REDIS_URL"
         ) from None
     server.daemon_threads = True
     threading.Thread(target=server.serve_forever, daemon=True).start()

@@ -6,10 +6,10 @@ from contextlib import suppress
 
 import redis
 
-from barlang.broker.plan import Plan, plan_broker
+from barlang.broker.config import BrokerConfig, configure_broker
 from barlang_shared.bus.connection import UNREACHABLE, address, explain, open_client
-from barlang_shared.bus.service import logger
 from barlang_shared.errors import BarlangError
+from barlang_shared.logger import logger
 from barlang_shared.settings import Settings
 from barlang_shared.signals import StopSignal
 
@@ -20,28 +20,28 @@ _RETRY_SECONDS = 1.0
 
 
 def serve_broker(settings: Settings, stop: StopSignal) -> None:
-    url, plan = settings.broker_url, plan_broker(settings)
+    url, config = settings.broker_url, configure_broker(settings)
     program = next(filter(None, map(shutil.which, SERVERS)), None)
     if _answers(url):
         # Another's is never replaced, or it could not come back. A killed broker's own is.
-        is_own = plan and _keeps_its_data_in(url, plan)
+        is_own = config and _keeps_its_data_in(url, config)
         _warn_unless_durable(url)
         logger.info("a server answers at %s already, and is left as it is", address(url))
-        if program and plan and is_own:
-            _supervise(program, plan, url, stop)
-    elif plan is None:
+        if program and config and is_own:
+            _supervise(program, config, url, stop)
+    elif config is None:
         logger.warning(
             "nothing answers at %s yet. Only a plain redis:// address of this machine is served "
             "from here, so start that server yourself",
             address(url),
         )
     elif program:
-        logger.info("%s serves %s, with its data in %s", program, address(url), plan.folder)
-        _supervise(program, plan, url, stop)
+        logger.info("%s serves %s, with its data in %s", program, address(url), config.folder)
+        _supervise(program, config, url, stop)
     else:
         from barlang.broker.fake import start_fake_server
 
-        start_fake_server(plan)
+        start_fake_server(config)
         logger.warning(
             "no redis-server or valkey-server is installed, so fakeredis serves %s: "
             "nothing will outlast this process",
@@ -78,15 +78,15 @@ def _warn_unless_durable(url: str) -> None:
         logger.warning("%s does not say whether it keeps an append-only file", server)
 
 
-def _keeps_its_data_in(url: str, plan: Plan) -> bool:
+def _keeps_its_data_in(url: str, config: BrokerConfig) -> bool:
     with suppress(redis.RedisError), open_client(url, protocol=2) as client:
-        return bool(client.config_get("dir").get("dir") == str(plan.folder.resolve()))
+        return bool(client.config_get("dir").get("dir") == str(config.folder.resolve()))
     return False
 
 
-def _supervise(program: str, plan: Plan, url: str, stop: StopSignal) -> None:
+def _supervise(program: str, config: BrokerConfig, url: str, stop: StopSignal) -> None:
     """A server that has worked is always started again: honcho would stop all if this exited."""
-    plan.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    config.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     has_worked, pause = False, 0.0
     while not stop.wait(pause):
         pause = _RETRY_SECONDS
@@ -96,7 +96,7 @@ def _supervise(program: str, plan: Plan, url: str, stop: StopSignal) -> None:
         # On standard input, the password shows neither in a file nor in the list of processes.
         with subprocess.Popen([program, "-"], stdin=subprocess.PIPE, text=True) as server:
             assert server.stdin
-            server.stdin.write(plan.configuration())
+            server.stdin.write(config.configuration())
             server.stdin.close()
             while server.poll() is None and not stop.wait(_LOOK_SECONDS):
                 has_worked = has_worked or _answers(url)

@@ -3,7 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from barlang.audit import Account, audit
+from barlang.analysis.audit import Account, audit
 from barlang.cli.options import Action
 from barlang_shared.wording.figures import dollars
 

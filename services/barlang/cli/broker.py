@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from barlang.broker.server import serve_broker
 from barlang.cli.options import Action, add_settings, settings_of
-from barlang.cli.process import log_to_stderr
+from barlang_shared.logger import log_to_stderr
 from barlang_shared.signals import StopSignal
 
 

@@ -4,9 +4,9 @@ import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
+from barlang.analysis.render.sheet import aligned
 from barlang.cli.options import ROSTER_SETTINGS, Action, add_settings, settings_of
 from barlang.cli.rosters import dealers_from, players_from
-from barlang.output.sheet import aligned
 from barlang_shared.game.money import exact
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Hire

@@ -3,6 +3,7 @@
 import argparse
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from pathlib import Path
 
 from barlang_shared.settings import Settings, flag, load_settings
 
@@ -30,6 +31,14 @@ def add_settings(parser: ArgumentParser, *settings: str) -> None:
             default = "" if field.default is None else f" (default: {field.default})"
             value = setting.rpartition("_")[2].upper()
             group.add_argument(flag(setting), dest=dest, metavar=value, help=f"{text}{default}")
+
+
+def add_outputs(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--html", metavar="FILE", type=Path, help="also write a page with charts; it works offline"
+    )
+    parser.add_argument("--csv", metavar="FILE", type=Path, help="also write a spreadsheet")
+    parser.add_argument("--json", action="store_true", help="print JSON in place of the tables")
 
 
 def given_settings(args: Namespace) -> dict[str, str | bool]:

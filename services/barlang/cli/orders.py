@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from contextlib import suppress
 
+from barlang.cli.connection import reach
 from barlang.cli.options import (
     BROKER_SETTINGS,
     ROSTER_SETTINGS,
@@ -11,7 +12,6 @@ from barlang.cli.options import (
     add_settings,
     settings_of,
 )
-from barlang.cli.process import reach
 from barlang.cli.rosters import dealers_from, players_from
 from barlang_shared.bus.connection import UNREACHABLE
 from barlang_shared.bus.orders import await_receipt, submit

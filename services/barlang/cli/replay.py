@@ -11,13 +11,12 @@ from typing import BinaryIO
 
 from barlang.aggregator.folder import JSON_LOG
 from barlang.cli.options import Action, add_settings, settings_of, whole_number
-from barlang.cli.process import log_to_stderr
-from barlang.web.reel import Reel
 from barlang.web.replay import replay_routes
+from barlang.web.replay_index import ReplayIndex
 from barlang.web.server import address_of, listen, serve_page
-from barlang_shared.bus.service import logger
 from barlang_shared.errors import BadInput
 from barlang_shared.game.names import printable
+from barlang_shared.logger import log_to_stderr, logger
 from barlang_shared.signals import StopSignal
 
 _SLOW_BYTES = 20_000_000
@@ -46,7 +45,7 @@ def _replay(args: Namespace) -> None:
     ):
         if (size := os.fstat(log.fileno()).st_size) > _SLOW_BYTES:
             logger.info("reading %d MB of log", size // 1_000_000)
-        routes = replay_routes(Reel(log, spool, args.day), settings.lang)
+        routes = replay_routes(ReplayIndex(log, spool, args.day), settings.lang)
         if not args.no_browser and _has_desktop():
             # Some browsers do not return until they are closed.
             address = address_of(listener)

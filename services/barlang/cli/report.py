@@ -5,12 +5,12 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from barlang.aggregator.folder import JSON_LOG, TEXT_LOG
-from barlang.cli.options import Action, add_settings, settings_of, whole_number
-from barlang.output.files import add_outputs, check_targets, save
-from barlang.report.day import sum_up_day
-from barlang.report.logfile import read_day
-from barlang.report.records import report_csv, report_json
-from barlang.report.summary import print_report
+from barlang.analysis.render.files import check_targets, save
+from barlang.analysis.report.day import sum_up_day
+from barlang.analysis.report.logfile import read_day
+from barlang.analysis.report.records import report_csv, report_json
+from barlang.analysis.report.summary import print_report
+from barlang.cli.options import Action, add_outputs, add_settings, settings_of, whole_number
 from barlang_shared.errors import BarlangError
 from barlang_shared.messages.log import read_entries
 
@@ -42,7 +42,7 @@ def _report(args: Namespace) -> None:
     if args.csv:
         save(args.csv, report_csv(report))
     if args.html:
-        from barlang.report.page import report_page  # Loads matplotlib.
+        from barlang.analysis.report.page import report_page  # Loads matplotlib.
 
         save(args.html, report_page(report, lang))
     if args.json:

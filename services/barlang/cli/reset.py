@@ -3,8 +3,8 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
+from barlang.cli.connection import reach
 from barlang.cli.options import BROKER_SETTINGS, Action, add_settings, settings_of
-from barlang.cli.process import reach
 from barlang_shared.bus.reset import clear_den
 from barlang_shared.errors import BarlangError
 

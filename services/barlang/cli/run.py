@@ -4,14 +4,14 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from barlang.aggregator.folder import JSON_LOG, TEXT_LOG, LogFolder
+from barlang.analysis.report.day import sum_up_day
+from barlang.analysis.report.summary import print_summary
 from barlang.cli.options import ROSTER_SETTINGS, Action, add_settings, settings_of, whole_number
 from barlang.cli.rosters import names_from, players_and_dealers
 from barlang.cli.screen import show_while_read
-from barlang.local.brokered import run_day
-from barlang.local.direct import DirectDen, opening_orders
-from barlang.report.day import sum_up_day
-from barlang.report.summary import print_summary
-from barlang.study.cast import with_cheaters, with_referees
+from barlang.embedded.direct import DirectDen, opening_orders
+from barlang.embedded.on_fakeredis import run_day
+from barlang.embedded.overrides import with_cheaters, with_referees
 from barlang_shared.settings import GAME_SETTINGS
 
 

@@ -16,12 +16,12 @@ from barlang.cli.options import (
     add_settings,
     settings_of,
 )
-from barlang.cli.process import log_to_stderr
 from barlang_shared.bus.connection import UNREACHABLE, Bus, address
 from barlang_shared.bus.runner import Runner
-from barlang_shared.bus.service import Service, logger
+from barlang_shared.bus.service import Service
 from barlang_shared.errors import BadInput
 from barlang_shared.game.rules import Charter
+from barlang_shared.logger import log_to_stderr, logger
 from barlang_shared.settings import DEFAULT_REDIS_URL, GAME_SETTINGS, Settings
 from barlang_shared.signals import StopSignal
 
@@ -70,7 +70,7 @@ def _serve(args: Namespace) -> None:
         "aggregator": _aggregator,
     }
     service = builders[args.service](bus, settings)
-    logger.info("%s serves %r at %s", service.pulse.name, settings.namespace, bus.address)
+    logger.info("%s serves %r at %s", service.heartbeat.name, settings.namespace, bus.address)
     Runner(service).run(stop.wait)
 
 

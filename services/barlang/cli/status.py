@@ -7,10 +7,10 @@ from typing import Any
 
 import msgspec
 
+from barlang.cli.connection import reach
 from barlang.cli.options import BROKER_SETTINGS, Action, add_settings, settings_of
-from barlang.cli.process import reach
-from barlang_shared.bus.waits import waiting_for, warnings
 from barlang_shared.bus.watch import Health, read_floor, read_health
+from barlang_shared.diagnosis import waiting_for, warnings
 from barlang_shared.game.money import exact
 from barlang_shared.game.names import printable
 from barlang_shared.picture.floor import Floor
@@ -78,14 +78,14 @@ def _record(floor: Floor, health: Health, waits: list[str]) -> dict[str, Any]:
         "banned": floor.banned,
         "latest_bans": floor.latest_bans,
         "services": [
-            {"role": pulse.role, "name": pulse.name}
-            for pulse in health.pulses
-            if pulse.role != "dealer"
+            {"role": heartbeat.role, "name": heartbeat.name}
+            for heartbeat in health.heartbeats
+            if heartbeat.role != "dealer"
         ],
         "workers": [
-            {"name": pulse.name, "rounds": pulse.rounds}
-            for pulse in health.pulses
-            if pulse.role == "dealer"
+            {"name": heartbeat.name, "rounds": heartbeat.rounds}
+            for heartbeat in health.heartbeats
+            if heartbeat.role == "dealer"
         ],
         "backlog": msgspec.to_builtins(health.backlog),
         "dead_letters": health.dead_letters,
@@ -130,11 +130,11 @@ def _some(names: list[str], count: int) -> str:
 
 
 def _processes(health: Health) -> Iterator[str]:
-    for pulse in health.pulses:
-        if pulse.role == "dealer":
-            yield f"dealer worker  {pulse.name}  {pulse.rounds:,} rounds"
+    for heartbeat in health.heartbeats:
+        if heartbeat.role == "dealer":
+            yield f"dealer worker  {heartbeat.name}  {heartbeat.rounds:,} rounds"
         else:
-            yield f"{pulse.role:13}  {pulse.name}"
+            yield f"{heartbeat.role:13}  {heartbeat.name}"
     backlog = msgspec.structs.asdict(health.backlog)
     yield "Backlog: " + ", ".join(f"{stream} {length}" for stream, length in backlog.items())
     if health.dead_letters:

@@ -4,22 +4,23 @@ import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 
+from barlang.analysis.render.files import check_targets, save
+from barlang.analysis.study.combinations import VARIABLES, combine, parse_vary
+from barlang.analysis.study.cores import play_on_cores, usable_cores
+from barlang.analysis.study.design import DEFAULT_DAYS, MOST_DAYS, Wages, design_study
+from barlang.analysis.study.findings import conclude
+from barlang.analysis.study.records import study_csv, study_json
+from barlang.analysis.study.summary import print_study, with_progress
 from barlang.cli.options import (
     BROKER_SETTINGS,
     ROSTER_SETTINGS,
     Action,
+    add_outputs,
     add_settings,
     given_settings,
     whole_number,
 )
 from barlang.cli.rosters import players_and_dealers
-from barlang.output.files import add_outputs, check_targets, save
-from barlang.study.combinations import VARIABLES, combine, parse_vary
-from barlang.study.cores import play_on_cores, usable_cores
-from barlang.study.design import DEFAULT_DAYS, MOST_DAYS, Wages, design_study
-from barlang.study.findings import conclude
-from barlang.study.records import study_csv, study_json
-from barlang.study.summary import print_study, with_progress
 from barlang_shared.settings import GAME_SETTINGS
 
 
@@ -81,7 +82,7 @@ def _study(args: Namespace) -> None:
         if args.csv:
             save(args.csv, study_csv(design, study))
         if args.html:
-            from barlang.study.page import study_page  # Loads matplotlib.
+            from barlang.analysis.study.page import study_page  # Loads matplotlib.
 
             save(args.html, study_page(design, study))
     finally:  # A full disk must not cost the result.

@@ -7,8 +7,8 @@ from collections.abc import Callable
 
 import redis
 
+from barlang.cli.connection import reach
 from barlang.cli.options import BROKER_SETTINGS, Action, add_settings, settings_of, whole_number
-from barlang.cli.process import reach
 from barlang.cli.screen import show
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.lines import Chunk, LineReader

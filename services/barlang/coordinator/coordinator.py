@@ -3,23 +3,23 @@
 from collections.abc import Callable, Iterable
 from typing import Self
 
-from barlang.coordinator.books import Books, Step
 from barlang.coordinator.den import Den
-from barlang.coordinator.office import Office
+from barlang.coordinator.order_handler import OrderHandler
 from barlang.coordinator.outbox import Outgoing
+from barlang.coordinator.state import DenState, Step
 from barlang_shared.game.rules import Charter, Rules
 from barlang_shared.messages.commands import Answer, TableAnswer
 from barlang_shared.messages.events import LOG_FORMAT, DenFounded
 from barlang_shared.messages.orders import Order
-from barlang_shared.register import Register
+from barlang_shared.tracked_dict import TrackedDict
 
 
 class Coordinator:
-    """Each method returns what to send. Until `books.awaited` is empty, only `hear` is due."""
+    """Each method returns what to send. Until `state.awaited` is empty, only `hear` is due."""
 
     def __init__(self, den: Den, next_rules: Rules) -> None:
-        self.den, self.books = den, den.books
-        self._office = office = Office(den, next_rules)
+        self.den, self.state = den, den.state
+        self._orders = orders = OrderHandler(den, next_rules)
         self._steps: dict[Step, Callable[[], None]] = {
             "close_low_tables": den.close_low_tables,
             "let_in": den.let_in,
@@ -29,25 +29,25 @@ class Coordinator:
             "close_tables": den.close_tables,
             "send_home": den.send_home,
             "close_day": den.close_day,
-            "count_waiting": office.count_waiting,
-            "open_day": office.open_day,
-            "ban": office.ban,
-            "confirm_ban": office.confirm_ban,
-            "confirm_unban": office.confirm_unban,
-            "confirm_feed": office.confirm_feed,
-            "reply": office.reply,
+            "count_waiting": orders.count_waiting,
+            "open_day": orders.open_day,
+            "ban": orders.ban,
+            "confirm_ban": orders.confirm_ban,
+            "confirm_unban": orders.confirm_unban,
+            "confirm_feed": orders.confirm_feed,
+            "reply": orders.reply,
         }
 
     @classmethod
     def found(cls, charter: Charter, rules: Rules) -> tuple[Self, list[Outgoing]]:
-        den = Den(Books(charter.seed, charter.reserve, rules), Register(), Register())
+        den = Den(DenState(charter.seed, charter.reserve, rules), TrackedDict(), TrackedDict())
         den.outbox.log(DenFounded(LOG_FORMAT, charter.seed, charter.reserve))
         for hire in charter.staff:
             den.hire(hire)
         return cls(den, rules), den.outbox.drain()
 
     def take(self, order: Order) -> list[Outgoing]:
-        self._office.take(order)
+        self._orders.take(order)
         return self._carry_on()
 
     def play_tick(self) -> list[Outgoing]:
@@ -61,12 +61,12 @@ class Coordinator:
                 self.den.hear_table(answer)
             else:
                 self.den.hear_door(answer)
-                self._office.hear_door(answer)
-        self.books.awaited = []
+                self._orders.hear_door(answer)
+        self.state.awaited = []
         return self._carry_on()
 
     def _carry_on(self) -> list[Outgoing]:
-        books = self.books
-        while books.agenda and not books.awaited:
-            self._steps[books.agenda.pop(0)]()
+        state = self.state
+        while state.agenda and not state.awaited:
+            self._steps[state.agenda.pop(0)]()
         return self.den.outbox.drain()

@@ -1,6 +1,6 @@
 """Numbers what the coordinator sends. These slots are the order of the log."""
 
-from barlang.coordinator.books import Books
+from barlang.coordinator.state import DenState
 from barlang_shared.messages.commands import DoorCommand, TableCommand
 from barlang_shared.messages.events import Batch, Event
 from barlang_shared.messages.orders import Receipt
@@ -9,8 +9,8 @@ Outgoing = Batch | DoorCommand | TableCommand | Receipt
 
 
 class Outbox:
-    def __init__(self, books: Books) -> None:
-        self._books = books
+    def __init__(self, state: DenState) -> None:
+        self._state = state
         self._events: list[Event] = []
         self._outgoing: list[Outgoing] = []
 
@@ -20,10 +20,10 @@ class Outbox:
     def send(self, command: DoorCommand | TableCommand) -> None:
         if self._events:
             self.seal()
-        books = self._books
-        command.slot, command.day, command.tick = books.next_slot, books.day, books.tick
-        books.awaited.append(books.next_slot)
-        books.next_slot += 1
+        state = self._state
+        command.slot, command.day, command.tick = state.next_slot, state.day, state.tick
+        state.awaited.append(state.next_slot)
+        state.next_slot += 1
         self._outgoing.append(command)
 
     def reply(self, receipt: Receipt) -> None:
@@ -32,9 +32,9 @@ class Outbox:
     def seal(self) -> None:
         """Give the events so far their slot. Due before the clock moves."""
         if self._events:
-            books = self._books
-            self._outgoing.append(Batch(books.next_slot, books.day, books.tick, self._events))
-            books.next_slot += 1
+            state = self._state
+            self._outgoing.append(Batch(state.next_slot, state.day, state.tick, self._events))
+            state.next_slot += 1
             self._events = []
 
     def drain(self) -> list[Outgoing]:

@@ -6,19 +6,20 @@ from collections.abc import Callable
 
 import msgspec
 
-from barlang.coordinator.books import Books
 from barlang.coordinator.coordinator import Coordinator
 from barlang.coordinator.den import Den
 from barlang.coordinator.founding import drift
 from barlang.coordinator.outbox import Outgoing
-from barlang_shared.bus.commit import Commit, encode, load_register
+from barlang.coordinator.state import DenState
+from barlang_shared.bus.commit import Commit, encode, load_tracked
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.inbox import Inbox, Letter
 from barlang_shared.bus.keys import STATE_FORMAT
 from barlang_shared.bus.orders import RECEIPTS_KEPT
-from barlang_shared.bus.service import NoDen, SingleService, logger
+from barlang_shared.bus.service import NoDen, SingleService
 from barlang_shared.game.player import AnyPlayer
 from barlang_shared.game.rules import Charter, Hire, Rules
+from barlang_shared.logger import logger
 from barlang_shared.messages.commands import Answer, TableCommand
 from barlang_shared.messages.events import Batch
 from barlang_shared.messages.orders import Order, Receipt
@@ -58,23 +59,23 @@ class CoordinatorService(SingleService):
         except NoDen:
             self._found()
             self.find_den()
-        books, charter = bus.redis.hmget(keys.coordinator, "books", "charter")
-        if books is None:
+        state, charter = bus.redis.hmget(keys.coordinator, "books", "charter")
+        if state is None:
             raise NoDen
         self._founded = msgspec.json.decode(charter, type=Charter)
         den = Den(
-            msgspec.json.decode(books, type=Books),
-            load_register(bus, keys.staff, Hire),
-            load_register(bus, keys.standing, AnyPlayer),
+            msgspec.json.decode(state, type=DenState),
+            load_tracked(bus, keys.staff, Hire),
+            load_tracked(bus, keys.standing, AnyPlayer),
         )
         self.coordinator = Coordinator(den, self._rules)
         self._note_drift()
 
     def step(self, patience: float) -> bool:
-        books = self.coordinator.books
-        if not books.awaited:
+        state = self.coordinator.state
+        if not state.awaited:
             outgoing = self._start_next(patience)
-        elif (outgoing := self._hear(patience)) is not None and not books.awaited:
+        elif (outgoing := self._hear(patience)) is not None and not state.awaited:
             # One commit, and so one sync, ends this tick and starts the next if that is due.
             outgoing += self._start_next(0) or []
         if outgoing is None and not (self._orders.unsettled or self._answers.unsettled):
@@ -97,7 +98,7 @@ class CoordinatorService(SingleService):
 
     def _hear(self, patience: float) -> list[Outgoing] | None:
         """Answers stay in their stream until all have come, so none need be stored."""
-        awaited = self.coordinator.books.awaited
+        awaited = self.coordinator.state.awaited
         self.read([self._answers], 256, patience)
         self._sort_answers()
         if len(self._heard) < len(awaited):
@@ -108,7 +109,7 @@ class CoordinatorService(SingleService):
         return self.coordinator.hear(answers)
 
     def _sort_answers(self) -> None:
-        awaited = set(self.coordinator.books.awaited)
+        awaited = set(self.coordinator.state.awaited)
         for letter in self._answers.take_all():
             answers = {answer.slot: answer for answer in letter.message}
             if answers and answers.keys() <= awaited and self._heard.keys().isdisjoint(answers):
@@ -119,34 +120,34 @@ class CoordinatorService(SingleService):
 
     def _start_next(self, patience: float) -> list[Outgoing] | None:
         """Orders go first. A feed is appended whole, so no tick can start in the middle of it."""
-        books, orders = self.coordinator.books, self._orders
+        state, orders = self.coordinator.state, self._orders
         if self._held_back(patience):
             return None
         if not orders.letters:
-            until_tick = self._tick_due - time.monotonic() if books.is_open else patience
+            until_tick = self._tick_due - time.monotonic() if state.is_open else patience
             self.read([orders, self._answers], 4, min(patience, until_tick))
             self._sort_answers()
         if orders.letters:
             letter = orders.letters.pop(0)
             orders.finish(letter)
-            if not books.is_open:
+            if not state.is_open:
                 self._tick_due = 0.0
             outgoing = self.coordinator.take(letter.message)
             self._note_drift()
             return outgoing
-        if books.is_open and not orders.unsettled and time.monotonic() >= self._tick_due:
+        if state.is_open and not orders.unsettled and time.monotonic() >= self._tick_due:
             self._tick_due = time.monotonic() + self._tick_seconds
             return self.coordinator.play_tick()
         return None
 
     def _held_back(self, patience: float) -> bool:
         if self.bus.redis.xlen(self.keys.events) < MOST_UNLOGGED:
-            self._held_since, self.pulse.waiting_for = None, ""
+            self._held_since, self.heartbeat.waiting_for = None, ""
             return False
         self._held_since = self._held_since or time.monotonic()
         held = time.monotonic() - self._held_since
         if held > 1:
-            self.pulse.waiting_for = "waiting for the aggregator to catch up"
+            self.heartbeat.waiting_for = "waiting for the aggregator to catch up"
         # Look often while it is only a little behind, and seldom when it has stopped.
         self.read([self._answers], 4, min(patience, 0.005 + held / 4))
         self._sort_answers()
@@ -164,7 +165,7 @@ class CoordinatorService(SingleService):
 
     def _store(self, commit: Commit, coordinator: Coordinator, outgoing: list[Outgoing]) -> None:
         keys = self.keys
-        commit.put(keys.coordinator, {"books": encode(coordinator.books)})
+        commit.put(keys.coordinator, {"books": encode(coordinator.state)})
         commit.save(keys.staff, coordinator.den.staff)
         commit.save(keys.standing, coordinator.den.standing)
         batches = []
@@ -183,17 +184,17 @@ class CoordinatorService(SingleService):
     def _note_drift(self) -> None:
         notes = drift(self._founded, self._wanted, self._seed_is_set, self.coordinator.den.staff)
         for note in notes:
-            if note not in self.pulse.warnings:
+            if note not in self.heartbeat.warnings:
                 logger.warning("%s", note)
-        self.pulse.warnings = notes
+        self.heartbeat.warnings = notes
 
     def _announce(self) -> None:
-        books = self.coordinator.books
-        waiting = (self.den_id, books.day)
-        if not (books.is_open or books.awaited) and self._announced != waiting:
+        state = self.coordinator.state
+        waiting = (self.den_id, state.day)
+        if not (state.is_open or state.awaited) and self._announced != waiting:
             self._announced = waiting
             logger.info(
                 "the den is closed. To open day %d, run in another terminal: %s",
-                books.day,
+                state.day,
                 self._feed_hint,
             )

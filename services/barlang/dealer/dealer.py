@@ -7,7 +7,7 @@ import msgspec
 from barlang.dealer.showdown import pay_out
 from barlang_shared.game.chance import ROLLS, Chance
 from barlang_shared.game.deck import COPIES_PER_PLAYER, Deck, EmptyDeck
-from barlang_shared.game.guard import Indecision
+from barlang_shared.game.guard import StrategyError
 from barlang_shared.game.hand import LOSING, strength
 from barlang_shared.game.money import Money
 from barlang_shared.game.player import AnyPlayer
@@ -112,7 +112,7 @@ class Dealer(msgspec.Struct, tag="dealer", gc=False):
                 if player.wants_to_join(seat):
                     players.append(player)
                     continue
-            except Indecision as failure:
+            except StrategyError as failure:
                 log.append(self._failed(player, failure))
             log.append(PlayerSatOut(self.name, player.name))
         return players
@@ -174,7 +174,7 @@ class Dealer(msgspec.Struct, tag="dealer", gc=False):
                 log.append(CardSwapped(table, name, old, card, swap_price))
         except EmptyDeck:
             log.append(DeckEmpty(table, name))
-        except Indecision as failure:
+        except StrategyError as failure:
             log.append(self._failed(player, failure))
         log.append(PlayerStopped(table, name, player.total, pot - others_paid))
         return pot
@@ -212,10 +212,10 @@ class Dealer(msgspec.Struct, tag="dealer", gc=False):
             try:
                 if player.wants_to_leave(seat):
                     self.unseat(player, "choice", log)
-            except Indecision as failure:
+            except StrategyError as failure:
                 log.append(self._failed(player, failure))
 
-    def _failed(self, player: AnyPlayer, failure: Indecision) -> Event:
+    def _failed(self, player: AnyPlayer, failure: StrategyError) -> Event:
         return StrategyFailed(self.name, player.name, failure.decision, failure.error)
 
 

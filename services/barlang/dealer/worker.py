@@ -10,12 +10,13 @@ from barlang.dealer.tables import Tables
 from barlang_shared.bus.commit import MESSAGE, Fenced, encode
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.group import CLAIM_AFTER_SECONDS, Member
+from barlang_shared.bus.heartbeat import Heartbeat
 from barlang_shared.bus.inbox import Inbox, Letter
 from barlang_shared.bus.keys import WORKER_GROUP
-from barlang_shared.bus.pulse import Pulse
-from barlang_shared.bus.service import Service, logger
+from barlang_shared.bus.service import Service
 from barlang_shared.errors import BarlangError
 from barlang_shared.game.strategy import UnknownStrategy
+from barlang_shared.logger import logger
 from barlang_shared.messages.commands import OpenTable, TableAnswer, TableCommand
 from barlang_shared.messages.events import Batch, RoundStarted
 
@@ -33,14 +34,16 @@ class DealerWorker(Service):
         self._claim_after = claim_after
         self._unfit: dict[str | None, str] = {}
         self._share = MOST_TABLES_A_STEP
-        self._peers_seen: list[Pulse] = self.peers
+        self._peers_seen: list[Heartbeat] = self.peers
 
     def load(self) -> None:
         if cause := self._unfit.get(self.find_den()):
             raise BarlangError(f"this worker takes no work, since {cause}")
         stream = self.keys.table_commands
         self._inbox: Inbox[TableCommand] = Inbox(self.keys, stream, TableCommand, WORKER_GROUP)
-        self._member = Member(self.bus, stream, WORKER_GROUP, self.pulse.name, self._claim_after)
+        self._member = Member(
+            self.bus, stream, WORKER_GROUP, self.heartbeat.name, self._claim_after
+        )
 
     def step(self, patience: float) -> bool:
         try:
@@ -64,7 +67,9 @@ class DealerWorker(Service):
     def _look_around(self) -> None:
         """At each heartbeat: take no more than a fair share of a tick, and clear the dead away."""
         self._peers_seen = self.peers
-        workers = {peer.name for peer in self.peers if peer.role == self.role} | {self.pulse.name}
+        workers = {peer.name for peer in self.peers if peer.role == self.role} | {
+            self.heartbeat.name
+        }
         tables = self.bus.redis.hlen(self.keys.tables) or MOST_TABLES_A_STEP
         self._share = min(math.ceil(tables / len(workers)), MOST_TABLES_A_STEP)
         self._member.remove_all_but(workers)
@@ -100,7 +105,7 @@ class DealerWorker(Service):
             commit.send(keys.events, batches)
         inbox.settle(commit)
         commit.apply()
-        self.pulse.rounds += sum(RoundStarted in map(type, batch.events) for batch in batches)
+        self.heartbeat.rounds += sum(RoundStarted in map(type, batch.events) for batch in batches)
 
     def _fetch(self, names: list[str]) -> tuple[dict[str, bytes | None], dict[str, int]]:
         """Versions first: a table that changes in between then fails its fence."""

@@ -14,10 +14,19 @@ from itertools import count
 import redis
 from msgspec.structs import astuple
 
-from barlang.jobs.board import BEAT_SECONDS, TASK, Done, Failed, Means, Note, Posting, Present
+from barlang.analysis.study.cores import Played
+from barlang.analysis.study.plan import Part, Plan
 from barlang.jobs.queues import enqueue
-from barlang.study.cores import Played
-from barlang.study.plan import Part, Plan
+from barlang.jobs.study_queue import (
+    BEAT_SECONDS,
+    TASK,
+    Capabilities,
+    Done,
+    Failed,
+    Note,
+    Present,
+    StudyQueue,
+)
 from barlang_shared.bus.connection import UNREACHABLE, Bus, explain, open_client
 from barlang_shared.errors import BarlangError
 from barlang_shared.game.names import printable
@@ -34,27 +43,29 @@ _REMEDY = "start `barlang serve jobs` with the same Redis and namespace, or leav
 
 def play_on_workers(plan: Plan, settings: Settings, tell: Callable[[str], None]) -> Played:
     """`tell` gets what the user should know while waiting."""
-    url, means = settings.broker_url, Means.here(settings)
-    needs = Means(means.release, {name: means.strategies[name] for name in plan.strategies()})
+    url, capabilities = settings.broker_url, Capabilities.here(settings)
+    needs = Capabilities(
+        capabilities.release, {name: capabilities.strategies[name] for name in plan.strategies()}
+    )
     try:
         with open_client(url) as client:
             Bus(client, settings.namespace, url).den_id()  # Refuses an unknown format.
-            posting = Posting(client, settings.namespace, secrets.token_hex(6))
+            study = StudyQueue(client, settings.namespace, secrets.token_hex(6))
             try:
-                yield from _Dispatcher(plan, needs, posting, tell).play(url)
+                yield from _Dispatcher(plan, needs, study, tell).play(url)
             finally:
                 with suppress(redis.RedisError):  # The workers then take it down, as it lapses.
                     client.connection_pool.disconnect()  # Ctrl-C may have cut a reply in two.
-                    posting.take_down()
+                    study.take_down()
     except redis.RedisError as error:
         raise BarlangError(explain(error, url)) from None
 
 
 class _Dispatcher:
     def __init__(
-        self, plan: Plan, needs: Means, posting: Posting, tell: Callable[[str], None]
+        self, plan: Plan, needs: Capabilities, study: StudyQueue, tell: Callable[[str], None]
     ) -> None:
-        self._plan, self._needs, self._posting, self._tell = plan, needs, posting, tell
+        self._plan, self._needs, self._study, self._tell = plan, needs, study, tell
         self._unsent = deque(plan.parts())
         self._left = set(self._unsent)
         self._sent: dict[str, Part] = {}
@@ -68,7 +79,7 @@ class _Dispatcher:
         self._trouble = ""
 
     def play(self, url: str) -> Played:
-        self._posting.post(self._plan, self._needs)
+        self._study.post(self._plan, self._needs)
         while self._left:
             try:
                 yield from self._step()
@@ -80,7 +91,7 @@ class _Dispatcher:
         if time.monotonic() - self._looked >= BEAT_SECONDS:
             self._look_around()
         self._keep_workers_fed()
-        note = self._posting.receive()
+        note = self._study.receive()
         if done := note and self._hear(note):
             yield done.part, done.tally
 
@@ -94,19 +105,21 @@ class _Dispatcher:
         while self._unsent and len(self._sent) < 2 * len(self._workers_seen) + 2:
             part = self._unsent.popleft()
             if part in self._left:
-                job_id = f"{self._posting.id}-{next(self._numbers)}"
+                job_id = f"{self._study.id}-{next(self._numbers)}"
                 self._sent[job_id], self._jobs_seen[job_id] = part, time.monotonic()
-                args = (self._posting.id, *astuple(part))
-                enqueue(self._posting.queue, TASK, *args, job_id=job_id, wait_seconds=WAIT_SECONDS)
+                args = (self._study.id, *astuple(part))
+                enqueue(self._study.queue, TASK, *args, job_id=job_id, wait_seconds=WAIT_SECONDS)
 
     def _hear(self, note: Note) -> Done | None:
         match note:
             case Failed():
                 raise BarlangError(printable(f"the worker {note.worker} failed: {note.cause}"))
-            case Present() if note.lack:
+            case Present() if note.missing:
                 if note.worker not in self._unable:
                     self._unable.add(note.worker)
-                    self._tell(printable(f"the worker {note.worker} cannot help, as {note.lack}"))
+                    self._tell(
+                        printable(f"the worker {note.worker} cannot help, as {note.missing}")
+                    )
             case Present():
                 self._heard_from_any = True
                 self._workers_seen[note.worker] = time.monotonic()
@@ -120,8 +133,8 @@ class _Dispatcher:
         return None
 
     def _look_around(self) -> None:
-        self._posting.post(self._plan, self._needs)
-        queued = set(self._posting.queue.get_job_ids())
+        self._study.post(self._plan, self._needs)
+        queued = set(self._study.queue.get_job_ids())
         self._looked = now = time.monotonic()
         for job_id, seen in list(self._jobs_seen.items()):
             if job_id in queued:

@@ -1,6 +1,5 @@
 """The page of a served day: asked for by the aggregator, and written by a jobs worker."""
 
-import logging
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,6 +8,7 @@ from redis import Redis
 from barlang.aggregator.folder import JSON_LOG, MARKER
 from barlang.jobs.queues import enqueue, open_queue
 from barlang_shared.bus.connection import open_client
+from barlang_shared.logger import logger
 from barlang_shared.settings import Settings
 
 if TYPE_CHECKING:
@@ -19,8 +19,6 @@ TASK = "barlang.write_page"
 # Bounds for a den that runs with no jobs worker. `barlang report` can still make any page.
 MOST_WAITING = 100
 WAIT_SECONDS = 7 * 24 * 3600
-
-logger = logging.getLogger("barlang")
 
 
 def request_report(settings: Settings, den_id: str, day: int) -> None:
@@ -56,9 +54,9 @@ def take_up_unfinished(queue: "Queue") -> None:
 
 
 def write_page(settings: Settings, den_id: str, day: int) -> None:
-    from barlang.output.files import write_whole
-    from barlang.report.logfile import read_day
-    from barlang.report.page import report_page
+    from barlang.analysis.render.files import write_whole
+    from barlang.analysis.report.logfile import read_day
+    from barlang.analysis.report.page import report_page
 
     folder = settings.served_log_dir
     if den_in(folder) != den_id:

@@ -12,15 +12,16 @@ from typing import TYPE_CHECKING
 
 import redis
 
-from barlang.jobs import board, reports
-from barlang.jobs.board import BEAT_SECONDS, Done, Failed, Means, Posting, Present
+from barlang.analysis.study.plan import Part, Plan
+from barlang.analysis.study.tally import play_part
+from barlang.jobs import reports, study_queue
 from barlang.jobs.queues import load_rq
-from barlang.study.plan import Part, Plan
-from barlang.study.tally import play_part
+from barlang.jobs.study_queue import BEAT_SECONDS, Capabilities, Done, Failed, Present, StudyQueue
 from barlang_shared.bus.connection import Bus, UnknownFormat, address, open_client
 from barlang_shared.bus.runner import back_off
 from barlang_shared.errors import BarlangError
 from barlang_shared.game.names import printable
+from barlang_shared.logger import logger
 from barlang_shared.settings import Settings
 from barlang_shared.signals import StopSignal
 
@@ -29,8 +30,6 @@ if TYPE_CHECKING:
 
 # How soon a worker with no queue to wait on looks for one again.
 IDLE_SECONDS = 0.2
-
-logger = logging.getLogger("barlang")
 
 
 def serve_jobs(settings: Settings) -> None:
@@ -61,7 +60,7 @@ class JobsService:
         load_rq(settings.namespace)
         from barlang.jobs.job import OwnJob, OwnWorker
 
-        self._settings, self._means = settings, Means.here(settings)
+        self._settings, self._capabilities = settings, Capabilities.here(settings)
         self._client = open_client(settings.broker_url)
         self._bus = Bus(self._client, settings.namespace, settings.broker_url)
         self.name = f"{socket.gethostname()}-{os.getpid()}"
@@ -72,7 +71,7 @@ class JobsService:
         logging.getLogger("rq").addHandler(logging.NullHandler())
         OwnJob.tasks = {
             reports.TASK: partial(reports.write_page, settings),
-            board.TASK: self._play_part,
+            study_queue.TASK: self._play_part,
         }
         self._job_id: str | None = None
         self._den_id: str | None = None
@@ -101,8 +100,8 @@ class JobsService:
         """Tell each study that this worker lives. A thread does it, since a part may be long."""
         while True:
             with suppress(Exception):  # The main loop meets the same trouble, and reports it.
-                for posting, needs in self._postings():
-                    posting.send(Present(self.name, self._job_id, self._means.lack(needs)))
+                for study, needs in self._studies():
+                    study.send(Present(self.name, self._job_id, self._capabilities.missing(needs)))
             time.sleep(BEAT_SECONDS)
 
     def explain(self, error: BaseException) -> str:
@@ -111,30 +110,30 @@ class JobsService:
         kind = "" if isinstance(error, BarlangError) else f"{type(error).__name__}: "
         return printable(f"{kind}{error}")
 
-    def _postings(self) -> list[tuple[Posting, Means]]:
+    def _studies(self) -> list[tuple[StudyQueue, Capabilities]]:
         self._bus.den_id()  # Refuses an unknown format.
-        return board.postings(self._client, self._settings.namespace)
+        return study_queue.studies(self._client, self._settings.namespace)
 
     def _queues(self) -> list["Queue"]:
         """Those that this worker can serve now. Pages come before studies."""
-        settings, postings, queues = self._settings, self._postings(), []
+        settings, studies, queues = self._settings, self._studies(), []
         if den_id := reports.den_in(settings.served_log_dir):
             queues.append(reports.reports_queue(self._client, settings.namespace, den_id))
             if den_id != self._den_id:
                 reports.take_up_unfinished(queues[0])
         self._den_id = den_id
 
-        for posting, needs in postings:
-            if not (lack := self._means.lack(needs)):
-                queues.append(posting.queue)
-            if posting.id not in self._known_studies:
-                news = f"takes no work from study {posting.id}, as {lack}"
+        for study, needs in studies:
+            if not (missing := self._capabilities.missing(needs)):
+                queues.append(study.queue)
+            if study.id not in self._known_studies:
+                news = f"takes no work from study {study.id}, as {missing}"
                 logger.log(
-                    logging.WARNING if lack else logging.INFO,
+                    logging.WARNING if missing else logging.INFO,
                     "this worker %s",
-                    printable(news if lack else f"joins study {posting.id}"),
+                    printable(news if missing else f"joins study {study.id}"),
                 )
-        self._known_studies = {posting.id for posting, _ in postings}
+        self._known_studies = {study.id for study, _ in studies}
         self._plans = {key: self._plans[key] for key in self._plans.keys() & self._known_studies}
         return queues
 
@@ -153,13 +152,13 @@ class JobsService:
             queue.failed_job_registry.cleanup()
 
     def _play_part(self, study_id: str, setup: int, first_day: int, days: int) -> None:
-        posting = Posting(self._client, self._settings.namespace, study_id)
-        if not (plan := self._plans.get(study_id) or posting.plan()):
+        study = StudyQueue(self._client, self._settings.namespace, study_id)
+        if not (plan := self._plans.get(study_id) or study.plan()):
             return
         self._plans[study_id], part = plan, Part(setup, first_day, days)
         try:
             tally = play_part(plan, part)
         except Exception as error:
-            posting.send(Failed(self.name, self.explain(error)))
+            study.send(Failed(self.name, self.explain(error)))
             raise
-        posting.send(Done(part, tally))
+        study.send(Done(part, tally))

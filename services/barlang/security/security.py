@@ -25,7 +25,7 @@ from barlang_shared.messages.events import (
     PlayerRefused,
     PlayerUnbanned,
 )
-from barlang_shared.register import Register
+from barlang_shared.tracked_dict import TrackedDict
 
 
 class Security:
@@ -33,10 +33,10 @@ class Security:
 
     def __init__(
         self,
-        queue: Register[AnyPlayer],
-        passed_over: Register[AnyPlayer],
-        inside: Register[str],
-        bans: Register[str],
+        queue: TrackedDict[AnyPlayer],
+        passed_over: TrackedDict[AnyPlayer],
+        inside: TrackedDict[str],
+        bans: TrackedDict[str],
     ) -> None:
         self.queue, self.passed_over, self.inside, self.bans = queue, passed_over, inside, bans
         self._pardoned = self._find_pardoned()

@@ -1,7 +1,7 @@
 """Security as a process on Redis."""
 
 from barlang.security.security import Security
-from barlang_shared.bus.commit import load_register
+from barlang_shared.bus.commit import load_tracked
 from barlang_shared.bus.inbox import Inbox
 from barlang_shared.bus.service import SingleService
 from barlang_shared.game.player import AnyPlayer
@@ -18,10 +18,10 @@ class SecurityService(SingleService):
         self._inbox: Inbox[DoorCommand] = Inbox(keys, keys.door_commands, DoorCommand)
         self._last_slot = int(bus.redis.hget(keys.security, "slot") or 0)
         self._security = Security(
-            load_register(bus, keys.queue, AnyPlayer),
-            load_register(bus, keys.passed_over, AnyPlayer),
-            load_register(bus, keys.inside, str),
-            load_register(bus, keys.bans, str),
+            load_tracked(bus, keys.queue, AnyPlayer),
+            load_tracked(bus, keys.passed_over, AnyPlayer),
+            load_tracked(bus, keys.inside, str),
+            load_tracked(bus, keys.bans, str),
         )
 
     def step(self, patience: float) -> bool:

@@ -10,12 +10,12 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
-from barlang.web.excerpt import Filter, log_view
-from barlang.web.lookout import LOOK_SECONDS, Lookout
+from barlang.web.live_feed import LOOK_SECONDS, LiveFeed
 from barlang.web.server import listen, serve_page
+from barlang.web.views.log import Filter, log_view
 from barlang_shared.bus.connection import Bus
-from barlang_shared.bus.service import logger
 from barlang_shared.errors import BarlangError
+from barlang_shared.logger import logger
 from barlang_shared.settings import Settings
 from barlang_shared.signals import StopSignal
 from barlang_shared.wording.figures import Lang
@@ -25,10 +25,10 @@ QUIET_SECONDS = 15
 
 
 def serve_live(bus: Bus, settings: Settings, feed_command: str, stop: StopSignal) -> None:
-    lookout = Lookout(bus, settings.lang, feed_command)
+    feed = LiveFeed(bus, settings.lang, feed_command)
 
     async def events(request: Request) -> Response:
-        viewer = Viewer(lookout, Filter.from_query(request.query_params), settings.lang)
+        viewer = Viewer(feed, Filter.from_query(request.query_params), settings.lang)
         headers = {"X-Accel-Buffering": "no"}  # nginx would hold the events back.
         return StreamingResponse(viewer.stream(), headers=headers, media_type="text/event-stream")
 
@@ -47,8 +47,8 @@ def serve_live(bus: Bus, settings: Settings, feed_command: str, stop: StopSignal
 class Viewer:
     """One browser. Nothing is queued for it: when it can take more, it gets the latest."""
 
-    def __init__(self, lookout: Lookout, only: Filter, lang: Lang) -> None:
-        self._lookout, self._only, self._lang = lookout, only, lang
+    def __init__(self, feed: LiveFeed, only: Filter, lang: Lang) -> None:
+        self._feed, self._only, self._lang = feed, only, lang
         self._sent: dict[str, int] = {}
         self._edition: int | None = None
 
@@ -63,11 +63,11 @@ class Viewer:
 
     def news(self) -> dict[str, msgspec.Raw]:
         """The parts of the page that have changed, each of them whole."""
-        sight = self._lookout.look()
-        parts = {"room": sight.room, "crew": sight.crew}
-        if sight.edition != self._edition:
-            self._edition = sight.edition
-            log = log_view(sight.blocks, self._only, sight.day, self._lang)
+        snapshot = self._feed.look()
+        parts = {"room": snapshot.room, "crew": snapshot.health}
+        if snapshot.edition != self._edition:
+            self._edition = snapshot.edition
+            log = log_view(snapshot.blocks, self._only, snapshot.day, self._lang)
             parts["log"] = msgspec.json.encode(log)
         news = {name: part for name, part in parts.items() if hash(part) != self._sent.get(name)}
         self._sent |= {name: hash(part) for name, part in news.items()}

@@ -5,31 +5,31 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from barlang.web.excerpt import Filter, log_view
-from barlang.web.reel import Reel
-from barlang.web.room import room_view
+from barlang.web.replay_index import ReplayIndex
+from barlang.web.views.log import Filter, log_view
+from barlang.web.views.room import room_view
 from barlang.web.words import say
 from barlang_shared.wording.figures import Lang
 
 
-def replay_routes(reel: Reel, lang: Lang) -> list[Route]:
+def replay_routes(index: ReplayIndex, lang: Lang) -> list[Route]:
     def days(request: Request) -> Response:
         return JSONResponse(
             [
                 {"day": day, "name": say("day", lang, day=day), "last": len(frames) - 1}
-                for day, frames in reel.days.items()
+                for day, frames in index.days.items()
             ]
         )
 
     def scene(request: Request) -> Response:
         day, only = request.path_params["day"], Filter.from_query(request.query_params)
         try:
-            frame = reel.days[day][request.path_params["tick"]]
+            frame = index.days[day][request.path_params["tick"]]
         except LookupError:
             return PlainTextResponse("The log has no such tick.\n", 404)
         parts = {
-            "room": room_view(reel.floor(frame), lang),
-            "log": log_view(reel.blocks(frame), only, day, lang),
+            "room": room_view(index.floor(frame), lang),
+            "log": log_view(index.blocks(frame), only, day, lang),
         }
         return Response(msgspec.json.encode(parts), media_type="application/json")
 

@@ -16,10 +16,10 @@ from starlette.responses import HTMLResponse
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from barlang.web.guard import Guard
+from barlang.web.host_guard import HostGuard
 from barlang.web.words import say
-from barlang_shared.bus.service import logger
 from barlang_shared.errors import BadInput
+from barlang_shared.logger import logger
 from barlang_shared.settings import HIGHEST_PORT, Settings, label
 from barlang_shared.signals import StopSignal
 from barlang_shared.wording.figures import Lang
@@ -80,7 +80,7 @@ def serve_page(
     names = [settings.host, *(settings.allowed_hosts or "").split(",")]
     is_public = not ip_address(listener.getsockname()[0]).is_loopback
     config = uvicorn.Config(
-        Guard(app, names, any_address=is_public),
+        HostGuard(app, names, any_address=is_public),
         lifespan="off",
         ws="none",
         log_level="error",

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from barlang_shared.bus.connection import Bus
-from barlang_shared.register import Register
+from barlang_shared.tracked_dict import TrackedDict
 
 # The field of a stream entry that holds its message.
 MESSAGE = b"m"
@@ -73,8 +73,8 @@ class Commit:
     def expire(self, key: str, seconds: int) -> None:
         self._write("hash", "EXPIRE", key, seconds)
 
-    def save(self, key: str, register: Register[Any]) -> None:
-        added, taken = register.drain_changes()
+    def save(self, key: str, tracked: TrackedDict[Any]) -> None:
+        added, taken = tracked.drain_changes()
         self.put(key, {name: encode((ticket, value)) for ticket, name, value in added})
         self.remove(key, taken)
 
@@ -107,8 +107,8 @@ class Commit:
             self._write(kind, command, key, *rest, *values[start : start + _MOST_VALUES])
 
 
-def load_register(bus: Bus, key: str, kind: Any) -> Register[Any]:
+def load_tracked(bus: Bus, key: str, kind: Any) -> TrackedDict[Any]:
     """Read back what `Commit.save` wrote, in parts, so that no reply is large."""
     decode = msgspec.json.Decoder(tuple[int, kind]).decode
     stored = {name: decode(value) for name, value in bus.redis.hscan_iter(key, count=5000)}
-    return Register((ticket, name.decode(), value) for name, (ticket, value) in stored.items())
+    return TrackedDict((ticket, name.decode(), value) for name, (ticket, value) in stored.items())

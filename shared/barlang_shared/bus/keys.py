@@ -22,7 +22,7 @@ class Keys:
         self.receipts = prefix + "receipts"
         self.lines = prefix + "lines"
         self.picture = prefix + "picture"
-        self.pulses = prefix + "pulses"
+        self.heartbeats = prefix + "pulses"
         self.dead_letters = prefix + "dead_letters"
 
         # Hashes that one service owns.

@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from barlang_shared.bus.commit import Commit, Fenced
 from barlang_shared.bus.connection import UNREACHABLE, Bus
+from barlang_shared.bus.heartbeat import living
 from barlang_shared.bus.inbox import readable
-from barlang_shared.bus.pulse import living
 from barlang_shared.messages.orders import Order, Receipt
 
 RECEIPTS_KEPT = 100
@@ -54,7 +54,7 @@ def await_receipt(bus: Bus, order_id: str, patience: float) -> Receipt | None:
                     return receipt
         if backlog != (backlog := bus.redis.xlen(bus.keys.orders)):
             deadline = time.monotonic() + patience
-        coordinating = any(pulse.role == "coordinator" for pulse in living(bus))
+        coordinating = any(heartbeat.role == "coordinator" for heartbeat in living(bus))
         if time.monotonic() > deadline or (block_ms and not coordinating):
             return None
         block_ms = 300

@@ -9,10 +9,11 @@ from msgspec.structs import replace
 
 from barlang_shared.bus.commit import Fenced
 from barlang_shared.bus.connection import UnknownFormat
-from barlang_shared.bus.pulse import BEAT_SECONDS, beat, stop_beating
-from barlang_shared.bus.service import Service, logger
+from barlang_shared.bus.heartbeat import BEAT_SECONDS, beat, stop_beating
+from barlang_shared.bus.service import Service
 from barlang_shared.errors import BarlangError
 from barlang_shared.game.names import printable
+from barlang_shared.logger import logger
 
 # Well under the socket's time-out, and short enough to answer a signal in good time.
 PATIENCE_SECONDS = 0.5
@@ -41,7 +42,7 @@ class Runner:
             self.beat()
             pause = 0.0 if self._loaded else back_off(pause)
         with suppress(redis.RedisError):
-            stop_beating(self.service.bus, self.service.pulse.name)
+            stop_beating(self.service.bus, self.service.heartbeat.name)
 
     def turn(self, patience: float) -> bool:
         """Take one step. Whatever goes wrong, the next turn starts from what is committed."""
@@ -62,12 +63,14 @@ class Runner:
 
     def beat(self) -> None:
         service = self.service
-        waiting_for = self.trouble or service.pulse.waiting_for
+        waiting_for = self.trouble or service.heartbeat.waiting_for
         if time.monotonic() >= self._beat_due or waiting_for != self._beaten_with:
             self._beat_due, self._beaten_with = time.monotonic() + BEAT_SECONDS, waiting_for
             # The next turn meets the same failure, and reports it.
             with suppress(redis.RedisError):
-                service.peers = beat(service.bus, replace(service.pulse, waiting_for=waiting_for))
+                service.peers = beat(
+                    service.bus, replace(service.heartbeat, waiting_for=waiting_for)
+                )
 
     def _report(self, error: Exception) -> None:
         if isinstance(error, Fenced):

@@ -1,6 +1,5 @@
 """What every service has: state loaded from Redis, a step, and a fenced commit."""
 
-import logging
 import os
 import secrets
 import socket
@@ -10,12 +9,11 @@ from typing import Any, ClassVar
 
 from barlang_shared.bus.commit import Commit, Fenced
 from barlang_shared.bus.connection import Bus
+from barlang_shared.bus.heartbeat import Heartbeat, Role
 from barlang_shared.bus.inbox import Inbox
 from barlang_shared.bus.keys import STATE_FORMAT
-from barlang_shared.bus.pulse import Pulse, Role
 from barlang_shared.errors import BarlangError
-
-logger = logging.getLogger("barlang")
+from barlang_shared.logger import logger
 
 # An idle Redis looks at the time-outs of blocked reads only this often.
 _REDIS_CLOCK_SECONDS = 0.1
@@ -31,10 +29,10 @@ class Service(ABC):
 
     def __init__(self, bus: Bus) -> None:
         self.bus, self.keys = bus, bus.keys
-        self.pulse = Pulse(
+        self.heartbeat = Heartbeat(
             self.role, f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(2)}"
         )
-        self.peers: list[Pulse] = []
+        self.peers: list[Heartbeat] = []
         """The living processes, as of the last heartbeat."""
         self.den_id: str | None = None
 
@@ -75,7 +73,7 @@ class SingleService(Service):
     _told_of_twin = False
 
     def give_way(self) -> None:
-        twins = [p for p in self.peers if p.role == self.role and p.name != self.pulse.name]
+        twins = [p for p in self.peers if p.role == self.role and p.name != self.heartbeat.name]
         if twins and not self._told_of_twin:
             self._told_of_twin = True
             logger.warning("another %s runs too (%s): one is enough", self.role, twins[0].name)

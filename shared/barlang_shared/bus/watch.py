@@ -3,8 +3,8 @@
 import msgspec
 
 from barlang_shared.bus.connection import Bus
+from barlang_shared.bus.heartbeat import Heartbeat, living
 from barlang_shared.bus.inbox import DeadLetter, readable
-from barlang_shared.bus.pulse import Pulse, living
 from barlang_shared.picture.floor import Floor
 
 DEAD_LETTERS_SHOWN = 5
@@ -21,7 +21,7 @@ class Backlog(msgspec.Struct):
 
 
 class Health(msgspec.Struct):
-    pulses: list[Pulse]
+    heartbeats: list[Heartbeat]
     backlog: Backlog
     dead_letters: int
     latest_dead_letters: list[DeadLetter]

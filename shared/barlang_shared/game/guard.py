@@ -6,7 +6,7 @@ from typing import Any, Literal
 Decision = Literal["sits", "joins", "buys", "swaps", "leaves"]
 
 
-class Indecision(Exception):
+class StrategyError(Exception):
     """A strategy raised, or answered illegally.
 
     Only an error's type is kept: its text may differ from one process to the next.
@@ -18,19 +18,19 @@ class Indecision(Exception):
 
 
 def guard(decision: Decision, decide: Callable[[Any], object]) -> Callable[[Any], object]:
-    """The same method, but with Indecision for anything other than a legal answer."""
+    """The same method, but with StrategyError for anything other than a legal answer."""
 
     def guarded(view: Any) -> object:
         try:
             answer = decide(view)
         except (Exception, SystemExit) as error:
-            raise Indecision(decision, error) from error
+            raise StrategyError(decision, error) from error
         if decision == "swaps":
             is_legal = answer is None or (type(answer) is int and answer in view.cards)
         else:
             is_legal = type(answer) is bool
         if not is_legal:
-            raise Indecision(decision)
+            raise StrategyError(decision)
         return answer
 
     return guarded

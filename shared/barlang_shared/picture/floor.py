@@ -24,7 +24,7 @@ class Guest(msgspec.Struct, omit_defaults=True, gc=False):
     table: str | None = None
 
 
-class Hand(msgspec.Struct, omit_defaults=True, gc=False):
+class ShownHand(msgspec.Struct, omit_defaults=True, gc=False):
     cards: list[int] = []
     declared: int | None = None
     caught: bool = False
@@ -40,7 +40,7 @@ class Incident(msgspec.Struct, gc=False):
     """How many of its kind the day has seen, with this one."""
 
 
-class Table(msgspec.Struct, omit_defaults=True, gc=False):
+class FloorTable(msgspec.Struct, omit_defaults=True, gc=False):
     """A table of this day, or of the last one, with its latest round."""
 
     referee: bool
@@ -49,7 +49,7 @@ class Table(msgspec.Struct, omit_defaults=True, gc=False):
     ante: Money
     closed: ClosingReason | None = None
     seats: list[str] = []
-    hands: dict[str, Hand] = {}
+    hands: dict[str, ShownHand] = {}
     """In seat order. A hand stays on show after its player has stood up."""
     pot: Money = 0
     in_round: bool = False
@@ -79,7 +79,7 @@ class Floor(msgspec.Struct):
     """The house's money by tick, thinned on a long day."""
     staff: dict[str, bool] = {}
     """Whether each dealer is a referee."""
-    tables: dict[str, Table] = {}
+    tables: dict[str, FloorTable] = {}
     incidents: dict[str, Incident] = {}
     """The day's latest of each type of event."""
     guests: dict[str, Guest] = {}

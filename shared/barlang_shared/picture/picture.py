@@ -12,12 +12,12 @@ from barlang_shared.picture.floor import (
     HISTORY_POINTS,
     NAMES_SHOWN,
     Floor,
+    FloorTable,
     Guest,
-    Hand,
     Incident,
-    Table,
+    ShownHand,
 )
-from barlang_shared.register import Register
+from barlang_shared.tracked_dict import TrackedDict
 
 
 class Picture:
@@ -26,12 +26,12 @@ class Picture:
     def __init__(
         self,
         floor: Floor | None = None,
-        street: Register[str] | None = None,
-        bans: Register[str] | None = None,
+        street: TrackedDict[str] | None = None,
+        bans: TrackedDict[str] | None = None,
     ) -> None:
         self._floor = floor or Floor()
-        self.street: Register[str] = Register() if street is None else street
-        self.bans: Register[str] = Register() if bans is None else bans
+        self.street: TrackedDict[str] = TrackedDict() if street is None else street
+        self.bans: TrackedDict[str] = TrackedDict() if bans is None else bans
         self._namesakes = Counter(map(ban_key, self.street))
         # An event that changes nothing on the floor has no method.
         self._handlers: dict[type[ev.Event], Callable[[Any], None] | None] = {
@@ -109,7 +109,9 @@ class Picture:
 
     def _table_opened(self, event: ev.TableOpened) -> None:
         self._floor.reserve -= event.till
-        self._floor.tables[event.table] = Table(event.referee, event.till, event.till, event.ante)
+        self._floor.tables[event.table] = FloorTable(
+            event.referee, event.till, event.till, event.ante
+        )
 
     def _table_closed(self, event: ev.TableClosed) -> None:
         self._floor.reserve += event.till
@@ -156,7 +158,7 @@ class Picture:
 
     def _round_started(self, event: ev.RoundStarted) -> None:
         table = self._floor.tables[event.table]
-        table.hands = {player: Hand() for player in event.players}
+        table.hands = {player: ShownHand() for player in event.players}
         table.pot, table.joke, table.in_round = 0, False, True
 
     def _ante_paid(self, event: ev.AntePaid) -> None:

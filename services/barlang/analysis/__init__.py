@@ -1,0 +1,1 @@
+"""What is learnt from days and logs, and how it is shown."""

@@ -1,0 +1,76 @@
+"""Charts as inline SVG. matplotlib is slow to load, so only a page may import this module."""
+
+import io
+import warnings
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+import matplotlib.style
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from barlang.analysis.render.numbers import round_money
+from barlang.analysis.render.page import Html, figure
+from barlang_shared.game.names import printable
+from barlang_shared.wording.figures import Lang
+
+GAIN, LOSS, INK, FAINT = "#1f8a5c", "#c8503f", "#20262b", "#8a9299"
+# Okabe and Ito's colours, which the colour-blind can tell apart too.
+SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#000000", "#8a9299")
+
+# Narrow enough that its text can still be read when a phone shrinks it.
+WIDTH_INCHES = 5.0
+LONGEST_LABEL = 24
+
+_STYLE: dict[str, Any] = {
+    "svg.fonttype": "none",  # The browser draws the text, so every script shows.
+    "text.parse_math": False,  # A name may hold dollar signs.
+    "font.size": 10,
+    "text.color": INK,
+    "axes.labelcolor": INK,
+    "axes.edgecolor": FAINT,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.spines.left": False,
+    "axes.axisbelow": True,
+    "grid.color": "#e9e6de",
+    "xtick.color": FAINT,
+    "xtick.labelcolor": INK,
+    "ytick.left": False,
+    "ytick.labelcolor": INK,
+    "legend.frameon": False,
+    "legend.fontsize": 9,
+    "lines.linewidth": 1.5,
+}
+
+
+def chart(
+    title: str, draw: Callable[[Axes], None], height_inches: float = 3.2, caption: str = ""
+) -> Html:
+    # A fixed salt gives the same bytes each time, and the title keeps two charts' ids apart.
+    style = {**_STYLE, "svg.hashsalt": title}
+    svg = io.StringIO()
+    with matplotlib.style.context(["default", style]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", r"Glyph \d+|Matplotlib currently does not support")
+        drawing = Figure(figsize=(WIDTH_INCHES, height_inches), layout="constrained")
+        draw(drawing.subplots())
+        no_metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        drawing.savefig(svg, format="svg", metadata=no_metadata, transparent=True)
+    element = svg.getvalue().partition("<svg ")[2]
+    return figure(title, Html(f'<svg role="img" aria-label="{escape(title)}" {element}'), caption)
+
+
+def money_axis(axis: Axis, lang: Lang = "en") -> None:
+    """For values in dollars."""
+    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(FuncFormatter(lambda dollars, _: round_money(dollars, lang)))
+    axis.grid(True)
+
+
+def label(name: str) -> str:
+    """A name that leaves room for the chart."""
+    name = printable(name)
+    return name if len(name) <= LONGEST_LABEL else name[: LONGEST_LABEL - 1] + "…"

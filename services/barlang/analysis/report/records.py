@@ -1,0 +1,104 @@
+"""A day's report as JSON and as CSV."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+
+from barlang.analysis.render.numbers import ratio
+from barlang.analysis.render.records import to_csv, to_json
+from barlang.analysis.report.accounts import DayReport, Lies, PlayerAccount, TableAccount
+from barlang_shared.game.money import CENT, Money, exact
+
+_Record = dict[str, object]
+_Dollars = Callable[[Money], object]
+
+
+def report_json(report: DayReport) -> str:
+    """Money is exact text, as in the log."""
+    discrepancies = [
+        {**found._asdict(), "stated": exact(found.stated), "counted": exact(found.counted)}
+        for found in report.discrepancies
+    ]
+    return to_json(
+        {
+            "day": report.day,
+            "seed": report.opening.seed,
+            "ticks": report.tick,
+            "ending": report.ending,
+            "balanced": report.balanced,
+            "discrepancies": discrepancies,
+            "strategy_failures": report.strategy_failures,
+            "banned": report.banned,
+            "house": _house(report, exact),
+            "tables": [_table(table, exact) for table in report.tables],
+            "players": [_player(player, exact) for player in report.ranking()],
+        }
+    )
+
+
+def report_csv(report: DayReport) -> str:
+    """Money is rounded to the cent, since a spreadsheet would take 23/3 for a date."""
+    rows = [
+        ("house", {"name": "", **_house(report, _cents)}),
+        *(("table", _table(table, _cents)) for table in report.tables),
+        *(("player", _player(player, _cents)) for player in report.ranking()),
+    ]
+    return to_csv([{"day": report.day, "kind": kind, **record} for kind, record in rows])
+
+
+def _house(report: DayReport, dollars: _Dollars) -> _Record:
+    return {
+        "profit": dollars(report.profit),
+        "staked": dollars(report.staked),
+        "edge": report.edge,
+        "rounds": report.rounds,
+        "hands": report.hands,
+        **_lies(report.lies, dollars),
+        "opening_reserve": dollars(report.opening.reserve),
+    }
+
+
+def _table(table: TableAccount, dollars: _Dollars) -> _Record:
+    return {
+        "name": table.name,
+        "referee": table.referee,
+        "profit": dollars(table.profit),
+        "staked": dollars(table.staked),
+        "edge": ratio(table.profit, table.staked),
+        "rounds": table.rounds,
+        "opening_till": dollars(table.opening_till),
+        "till": dollars(table.till),
+        "unpaid": dollars(table.unpaid),
+        "closed": table.closed,
+        "closed_at_tick": table.closed_at,
+        **_lies(table.lies, dollars),
+    }
+
+
+def _player(player: PlayerAccount, dollars: _Dollars) -> _Record:
+    return {
+        "name": player.name,
+        "cheater": player.cheater,
+        "strategy": player.strategy,
+        "profit": dollars(player.profit),
+        "staked": dollars(player.staked),
+        "brought": dollars(player.brought),
+        "won": dollars(player.won),
+        "hands": player.hands,
+        "left": player.left,
+        **_lies(player.lies, dollars),
+    }
+
+
+def _lies(lies: Lies, dollars: _Dollars) -> _Record:
+    return {
+        "lies_told": lies.told,
+        "lies_caught": lies.caught,
+        "lies_unnoticed": lies.unnoticed,
+        "lies_paid": lies.paid,
+        "lies_winnings": dollars(lies.winnings),
+    }
+
+
+def _cents(amount: Money) -> Decimal:
+    return Decimal(round(Fraction(amount, CENT))).scaleb(-2)

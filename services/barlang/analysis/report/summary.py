@@ -1,0 +1,35 @@
+"""A day in the terminal: the summary that ends `barlang run`, and the whole report."""
+
+from collections.abc import Iterable
+
+from barlang.analysis.render.sheet import Sheet
+from barlang.analysis.render.terminal import print_heading, print_lines, print_sheet
+from barlang.analysis.report import sentences
+from barlang.analysis.report.accounts import DayReport
+from barlang.analysis.report.sheets import lies_sheet, players_sheet, podium_sheets, tables_sheet
+from barlang_shared.wording.figures import Lang
+
+TABLES_IN_A_SUMMARY = 100
+PODIUM_PLACES = 3
+
+
+def print_summary(report: DayReport, lang: Lang) -> None:
+    tables = tables_sheet(report, lang, TABLES_IN_A_SUMMARY)
+    _print(report, lang, [tables, *podium_sheets(report, lang, PODIUM_PLACES)])
+
+
+def print_report(report: DayReport, lang: Lang) -> None:
+    sheets = (tables_sheet, players_sheet, lies_sheet)
+    _print(report, lang, [sheet(report, lang) for sheet in sheets])
+
+
+def _print(report: DayReport, lang: Lang, sheets: Iterable[Sheet]) -> None:
+    print_heading(sentences.title(report, lang))
+    print_lines(
+        sentences.ending(report, lang),
+        sentences.result(report, lang),
+        sentences.stakes(report, lang),
+    )
+    for sheet in sheets:
+        print_sheet(sheet)
+    print_lines("", *sentences.incidents(report, lang), *sentences.books(report, lang))

@@ -1,0 +1,108 @@
+"""A study before it is played: its plan, and what is needed to make sense of the tallies."""
+
+import shlex
+from decimal import Decimal
+from typing import NamedTuple
+
+from pydantic import TypeAdapter, ValidationError
+
+from barlang.analysis.study.combinations import Combination, label
+from barlang.analysis.study.plan import Plan, Setup
+from barlang.embedded.direct import play_day
+from barlang_shared.errors import BadInput
+from barlang_shared.game.money import MAX_DOLLARS, Money, from_dollars
+from barlang_shared.game.player import Player
+from barlang_shared.game.rules import MIN_PLAYERS, Charter, Hire
+from barlang_shared.settings import GAME_SETTINGS, Dollars, flag
+
+DEFAULT_DAYS = 200
+MOST_DAYS = 1_000_000
+
+
+class Wages(NamedTuple):
+    """A day's pay for each on the staff."""
+
+    dealer: Money = 0
+    referee: Money = 0
+
+    @classmethod
+    def read(cls, dealer: str | None, referee: str | None) -> "Wages":
+        """A referee is a dealer too, so is paid as one unless told otherwise."""
+        return cls(_wage(dealer), _wage(dealer if referee is None else referee))
+
+
+class Design(NamedTuple):
+    plan: Plan
+    combinations: list[Combination]
+    wages: Wages
+    files: tuple[str, str]
+
+    def payroll(self, setup: Setup) -> Money:
+        staff = self.plan.staff_of(setup)
+        return sum(self.wages.referee if hire.referee else self.wages.dealer for hire in staff)
+
+    def replay_command(self, combination: Combination, seed: int) -> str:
+        """It spells out every setting that was given in any way, so it needs no environment."""
+        settings, setup = combination.settings, combination.setup
+        given = {
+            name: getattr(settings, name)
+            for name in (*GAME_SETTINGS, "strategy_file", "encoding")
+            if name in settings.model_fields_set
+        }
+        options = {"seed": seed, "referees": setup.referees, "cheaters": setup.cheaters, **given}
+        words = ["barlang", "run", *map(_word, self.files)]
+        for name, value in options.items():
+            if value is not None:
+                words += [flag(name), _word(value)]
+        return shlex.join(words)
+
+    def warnings(self) -> list[str]:
+        """What is varied, but does not reach everybody."""
+        found = []
+        for name in self.combinations[0].varied:
+            if name == "strategy":
+                own, among = sum(bool(p.strategy) for p in self.plan.players), "players"
+            else:
+                own = sum(getattr(hire, name, None) is not None for hire in self.plan.staff)
+                among = "dealers"
+            if own:
+                found.append(f"{name} is varied, but {own} of the {among} keep their file's own")
+        return found
+
+
+def design_study(
+    combinations: list[Combination],
+    files: tuple[str, str],
+    players: list[Player],
+    staff: list[Hire],
+    days: int,
+    wages: Wages,
+) -> Design:
+    """Raises BadInput now for a combination under which no day could open."""
+    seed = combinations[0].settings.charter(staff).seed
+    plan = Plan(seed, days, players, staff, [combination.setup for combination in combinations])
+    for varied, _, setup in combinations:
+        charter = Charter(seed, setup.reserve, tuple(plan.staff_of(setup)))
+        few = plan.players_of(setup)[:MIN_PLAYERS]
+        try:
+            next(play_day(charter, setup.rules, few))
+        except BadInput as error:
+            raise BadInput(f"with {label(varied)}, {error}" if varied else str(error)) from None
+    return Design(plan, combinations, wages, files)
+
+
+def _wage(text: str | None) -> Money:
+    if text is None:
+        return 0
+    try:
+        return from_dollars(TypeAdapter[Decimal](Dollars).validate_python(text))
+    except ValidationError:
+        raise BadInput(
+            f"{text!r} is not a wage: give dollars from 0 to {MAX_DOLLARS:,}, like 80 or 92.50"
+        ) from None
+
+
+def _word(value: object) -> str:
+    """A file whose name begins with a dash would be taken for a flag."""
+    word = str(value)
+    return f"./{word}" if word.startswith("-") and word != "-" else word

@@ -1,0 +1,90 @@
+"""Reading a log for the replay."""
+
+import json
+from contextlib import ExitStack
+
+import pytest
+
+from barlang.cli.main import main
+from barlang.web import replay_index
+from barlang.web.replay_index import ReplayIndex
+from barlang_shared.messages.orders import Ban
+from tests.web.logs import floor_at, two_days, written
+from tests.web.servers import get, replay
+
+PLAYED = two_days()
+LINES = PLAYED.log().splitlines(keepends=True)
+
+
+@pytest.fixture
+def wind(tmp_path):
+    def wind(log, day=None):
+        file = files.enter_context(written(log, tmp_path).open("rb"))
+        return ReplayIndex(file, files.enter_context((tmp_path / "spool").open("w+b")), day)
+
+    with ExitStack() as files:
+        yield wind
+
+
+def test_every_frame_has_the_floor_and_the_lines_of_its_tick(wind, monkeypatch):
+    monkeypatch.setattr(replay_index, "_BLOCK_BYTES", 1001)
+    index = wind(PLAYED.log())
+    assert {day: len(frames) for day, frames in index.days.items()} == {1: 31, 2: 31}
+    for day, frames in index.days.items():
+        for tick, frame in enumerate(frames):
+            floor = index.floor(frame)
+            assert floor == floor_at(PLAYED, day, tick)
+            lines = [line for block in index.blocks(frame) for line in block.splitlines()[::-1]]
+            assert lines[::-1] == [line.rstrip() for line in LINES[: floor.seq]]
+
+
+def test_one_day_is_read_no_further_than_its_end(wind):
+    end = PLAYED.events("day_closed")[0]["seq"]
+    assert wind(b"".join(LINES[:end]) + b"rubbish\n", day=1).days == {1: range(31)}
+    index = wind(PLAYED.log(), day=2)
+    assert index.days == {2: range(31)}
+    assert index.floor(4) == floor_at(PLAYED, 2, 4)
+
+
+def test_a_log_that_is_still_being_written_is_shown_as_far_as_it_goes(wind):
+    index = wind(b"".join(LINES[:500]) + LINES[500][:30])
+    last = index.days[1][-1]
+    assert index.floor(last).seq == 500
+    assert next(index.blocks(last)).endswith(LINES[499])
+
+
+def test_a_day_that_never_opened_is_not_offered(wind):
+    played = two_days()
+    played.order(Ban("Anna"))
+    assert list(wind(played.log()).days) == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("log", "words", "cause"),
+    [
+        (b"", [], "no day has opened"),
+        (b"day 1 0:00  The den is founded.\n", [], "events.jsonl:1: not a line"),
+        (b"".join(LINES[200:]), [], "lacks its beginning"),
+        (b"".join(LINES[:499] + LINES[500:]), [], "line 500 holds event 501"),
+        (PLAYED.log() * 2, [], f"line {len(LINES) + 1} holds event 1:"),
+        (PLAYED.log().replace(b'"table_opened"', b'"joke_told"'), [], "does not follow"),
+        (PLAYED.log(), ["--day", "3"], "no day 3: its last is day 2"),
+        (None, [], "is not a file"),
+    ],
+    ids=["empty", "sentences", "headless", "gap", "twice", "senseless", "no such day", "missing"],
+)
+def test_what_cannot_be_replayed_is_refused_with_its_cause(log, words, cause, tmp_path, capsys):
+    if log is not None:
+        written(log, tmp_path)
+    assert main(["replay", str(tmp_path), "--port", "0", *words]) == 2
+    assert cause in capsys.readouterr().err
+
+
+def test_the_command_serves_a_day_of_a_folder_until_it_is_interrupted(brokerless, tmp_path):
+    written(PLAYED.log(), tmp_path)
+    server = replay(brokerless, ".", "--day", "1")
+    assert json.loads(get(server, "/days").text) == [{"day": 1, "name": "Day 1", "last": 30}]
+    paths = ("/days/1/30", "/days/1/31", "/days/2/0", "/days/1/-1", "/events")
+    assert [get(server, path).status for path in paths] == [200, 404, 404, 404, 404]
+    server.terminate()
+    assert server.wait() == 0
