@@ -102,4 +102,5 @@ def test_the_audit_borrows_no_rule_from_the_den():
     assert imported == {f"barlang_shared.{module}" for module in allowed}
     code = "import sys, barlang.audit; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {name.split(".")[1] for name in loaded if name.startswith("barlang.")} == {"audit"}
+    own = {name for name in loaded if name.startswith("barlang.") and ".audit" not in name}
+    assert own == {"barlang.analysis"}

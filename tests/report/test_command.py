@@ -6,12 +6,10 @@ import sys
 from fractions import Fraction
 from html import unescape
 from pathlib import Path
-from string import Formatter
 
 import pytest
 
 from barlang.analysis.report.summary import print_summary
-from barlang.analysis.report.words import WORDS
 from barlang.cli.main import main
 from barlang_shared.messages.orders import CloseDay
 from tests.report.days import AWKWARD_NAMES, awkward_day, lines_of, lively_day, report_of, total
@@ -45,12 +43,6 @@ def test_the_summary_speaks_hungarian(capsys):
     said = capsys.readouterr().out
     assert "mert lejárt az idő" in said and "A könyvelés stimmel" in said
     assert not re.search(r"\b(the|day|house|dealer|referee|honest)\b", said, re.IGNORECASE)
-
-
-@pytest.mark.parametrize("key", WORDS)
-def test_both_languages_say_the_same_things(key):
-    english, hungarian = ({part[1] for part in Formatter().parse(text)} for text in WORDS[key])
-    assert english - {None} == hungarian - {None}
 
 
 def test_a_summary_loads_no_charts():

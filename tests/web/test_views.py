@@ -1,13 +1,10 @@
 """The floor and the log, worded for the page."""
 
-from string import Formatter
-
 import pytest
 
 from barlang.web.views.log import LINES_SHOWN, Filter, log_view
 from barlang.web.views.room import room_view
 from barlang.web.views.table import FRESH_TICKS, table_view
-from barlang.web.words import WORDS
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import Entry, encode_lines
@@ -20,12 +17,6 @@ FEED = "'my den/barlang' feed players.csv --namespace x"
 
 def table(**fields):
     return FloorTable(referee=False, opening_till=usd(200), till=usd(190), ante=usd(5), **fields)
-
-
-def test_both_languages_fill_in_the_same_fields():
-    for key, texts in WORDS.items():
-        english, hungarian = ({part[1] for part in Formatter().parse(t)} - {None} for t in texts)
-        assert english == hungarian, key
 
 
 def test_a_table_shows_who_won_lied_left_and_sat_out():

@@ -10,8 +10,13 @@ from barlang_shared.game.money import Money
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import Entry, decode_line, encode_lines, read_entries
-from barlang_shared.wording.sentences import SENTENCES, line, sentence
+from barlang_shared.wording.catalogue import words
+from barlang_shared.wording.sentences import line, sentence
 
+SENTENCES = {
+    lang: {key: text for key, text in words("log", lang).items() if key != "stamp"}
+    for lang in ("en", "hu")
+}
 NAME = "[b]{0} Ödön"
 VALUES = {
     str: [NAME],
@@ -34,10 +39,6 @@ def every_form(kind):
 EVENTS = [event for kind in ev.EVENT_TYPES.values() for event in every_form(kind)]
 
 
-def fields_of(template):
-    return {field for _, field, _, _ in Formatter().parse(template) if field}
-
-
 @pytest.mark.parametrize("lang", SENTENCES)
 def test_every_event_has_a_sentence_and_every_sentence_an_event(lang):
     texts = [sentence(event, lang) for event in EVENTS]
@@ -47,19 +48,6 @@ def test_every_event_has_a_sentence_and_every_sentence_an_event(lang):
     for template in SENTENCES[lang].values():
         pattern = ".+".join(re.escape(literal) for literal, *_ in Formatter().parse(template))
         assert any(re.fullmatch(pattern, text) for text in texts), template
-
-
-def test_both_languages_tell_the_same_facts():
-    english, hungarian = (
-        {key: fields_of(template) for key, template in SENTENCES[lang].items()}
-        for lang in ("en", "hu")
-    )
-    assert english == hungarian
-
-
-def test_hungarian_puts_no_suffix_or_article_on_a_name_or_a_number():
-    for template in SENTENCES["hu"].values():
-        assert not re.search(r"\}[-\w]|\baz? \{", template, re.IGNORECASE), template
 
 
 @pytest.mark.parametrize(

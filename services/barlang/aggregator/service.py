@@ -17,7 +17,7 @@ from barlang_shared.logger import logger
 from barlang_shared.messages.events import Batch, DayClosed
 from barlang_shared.messages.log import Entry, encode_lines, number
 from barlang_shared.picture.picture import Picture
-from barlang_shared.wording.figures import Lang
+from barlang_shared.wording.catalogue import Lang
 from barlang_shared.wording.sentences import line
 
 ENTRIES_A_STEP = 24

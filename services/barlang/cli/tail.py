@@ -16,7 +16,7 @@ from barlang_shared.errors import BadInput
 from barlang_shared.game.names import name_key
 from barlang_shared.messages.events import EVENT_TYPES, Event
 from barlang_shared.messages.log import Entry, decode_line, encode_lines
-from barlang_shared.wording.figures import Lang
+from barlang_shared.wording.catalogue import Lang
 from barlang_shared.wording.sentences import line
 
 _PATIENCE_SECONDS = 1.0

@@ -14,7 +14,7 @@ from barlang_shared.bus.orders import submit
 from barlang_shared.game.rules import Charter, Rules
 from barlang_shared.messages.log import Entry
 from barlang_shared.messages.orders import Order
-from barlang_shared.wording.figures import Lang
+from barlang_shared.wording.catalogue import Lang
 
 # Unpaced, the aggregator takes its turn after this many ticks: it saves commits, not lines.
 TICKS_A_WRITE = 8

@@ -18,7 +18,7 @@ from barlang_shared.errors import BarlangError
 from barlang_shared.logger import logger
 from barlang_shared.settings import Settings
 from barlang_shared.signals import StopSignal
-from barlang_shared.wording.figures import Lang
+from barlang_shared.wording.catalogue import Lang
 
 # Only a write finds out that a browser has vanished, and proxies drop a silent stream.
 QUIET_SECONDS = 15

@@ -8,15 +8,14 @@ from starlette.routing import Route
 from barlang.web.replay_index import ReplayIndex
 from barlang.web.views.log import Filter, log_view
 from barlang.web.views.room import room_view
-from barlang.web.words import say
-from barlang_shared.wording.figures import Lang
+from barlang_shared.wording.catalogue import Lang, say
 
 
 def replay_routes(index: ReplayIndex, lang: Lang) -> list[Route]:
     def days(request: Request) -> Response:
         return JSONResponse(
             [
-                {"day": day, "name": say("day", lang, day=day), "last": len(frames) - 1}
+                {"day": day, "name": say("web", "day", lang, day=day), "last": len(frames) - 1}
                 for day, frames in index.days.items()
             ]
         )

@@ -17,12 +17,11 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from barlang.web.host_guard import HostGuard
-from barlang.web.words import say
 from barlang_shared.errors import BadInput
 from barlang_shared.logger import logger
 from barlang_shared.settings import HIGHEST_PORT, Settings, label
 from barlang_shared.signals import StopSignal
-from barlang_shared.wording.figures import Lang
+from barlang_shared.wording.catalogue import Lang, say
 
 Mode = Literal["live", "replay"]
 
@@ -93,8 +92,8 @@ def serve_page(
 
 def page(mode: Mode, lang: Lang) -> str:
     template = Template((_FOLDER / "page.html").read_text(encoding="utf-8"))
-    given = {"lang": lang, "mode": mode, "mode_name": say(mode, lang)}
-    words = {key: given.get(key) or say(key, lang) for key in template.get_identifiers()}
+    given = {"lang": lang, "mode": mode, "mode_name": say("web", mode, lang)}
+    words = {key: given.get(key) or say("web", key, lang) for key in template.get_identifiers()}
     return template.substitute({key: html.escape(word) for key, word in words.items()})
 
 

@@ -2,12 +2,10 @@
 
 from fractions import Fraction
 from functools import lru_cache
-from typing import Literal
 
 from barlang_shared.game.money import CENT, Money
 from barlang_shared.game.rules import TICK_MINUTES
-
-Lang = Literal["en", "hu"]
+from barlang_shared.wording.catalogue import Lang
 
 
 @lru_cache(maxsize=1 << 14)

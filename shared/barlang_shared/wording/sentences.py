@@ -8,13 +8,10 @@ from typing import Any
 
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import MONEY_FIELDS, TYPE_NAMES, Entry
-from barlang_shared.wording import english, hungarian
-from barlang_shared.wording.figures import Lang, clock, figure
-
-SENTENCES: dict[Lang, dict[str, str]] = {"en": english.SENTENCES, "hu": hungarian.SENTENCES}
+from barlang_shared.wording.catalogue import Lang, say, words
+from barlang_shared.wording.figures import clock, figure
 
 _FIELD = re.compile(r"\{(\w+)\}")
-_STAMPS: dict[Lang, str] = {"en": "day {day} {clock}", "hu": "{day}. nap {clock}"}
 
 _VARIANTS: dict[type[ev.Event], Callable[[Any], str]] = {
     ev.DealerHired: lambda event: "referee" if event.referee else "dealer",
@@ -36,7 +33,7 @@ def sentence(event: ev.Event, lang: Lang) -> str:
 @cache
 def _writer(kind: type[ev.Event], variant: str | None, lang: Lang) -> Callable[[ev.Event], str]:
     """A template taken apart once: parsing it for each line would be most of the log's cost."""
-    template = SENTENCES[lang][f"{TYPE_NAMES[kind]}.{variant}" if variant else TYPE_NAMES[kind]]
+    template = words("log", lang)[f"{TYPE_NAMES[kind]}.{variant}" if variant else TYPE_NAMES[kind]]
     fields = _FIELD.findall(template)
     pattern = _FIELD.sub("%s", template.replace("%", "%%"))
     if not fields:
@@ -60,7 +57,7 @@ def _writer(kind: type[ev.Event], variant: str | None, lang: Lang) -> Callable[[
 
 @lru_cache(maxsize=16)
 def stamp(day: int, tick: int, lang: Lang) -> str:
-    return _STAMPS[lang].format(day=day, clock=clock(tick))
+    return say("log", "stamp", lang, day=day, clock=clock(tick))
 
 
 def line(entry: Entry, lang: Lang) -> str:

@@ -15,7 +15,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from barlang.analysis.render.numbers import round_money
 from barlang.analysis.render.page import Html, figure
 from barlang_shared.game.names import printable
-from barlang_shared.wording.figures import Lang
+from barlang_shared.wording.catalogue import Lang
 
 GAIN, LOSS, INK, FAINT = "#1f8a5c", "#c8503f", "#20262b", "#8a9299"
 # Okabe and Ito's colours, which the colour-blind can tell apart too.

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from barlang_shared.game.money import CENT, DOLLAR, Money
-from barlang_shared.wording.figures import Lang
+from barlang_shared.wording.catalogue import Lang
 
 NOTHING = "–"
 

@@ -11,10 +11,10 @@ from barlang.analysis.render.charts import FAINT, GAIN, INK, LOSS, SERIES, chart
 from barlang.analysis.render.page import Html
 from barlang.analysis.report.accounts import DayReport
 from barlang.analysis.report.sheets import extremes, heading
-from barlang.analysis.report.words import say
 from barlang_shared.game.money import DOLLAR
 from barlang_shared.game.rules import TICK_MINUTES
-from barlang_shared.wording.figures import Lang, clock
+from barlang_shared.wording.catalogue import Lang, say
+from barlang_shared.wording.figures import clock
 
 PLAYERS_SHOWN = 14
 TICKS_AN_HOUR = 60 // TICK_MINUTES
@@ -24,7 +24,7 @@ def charts(report: DayReport, lang: Lang) -> list[Html]:
     if not report.moments:
         return []
     return [
-        chart(say(f"chart.{key}", lang), partial(draw, report, lang), 3.5, caption)
+        chart(say("report", f"chart.{key}", lang), partial(draw, report, lang), 3.5, caption)
         for key, draw, caption in (
             ("house", _house, ""),
             ("tills", _tills, _selection("tables", len(SERIES), len(report.tables), lang)),
@@ -55,7 +55,7 @@ def _tills(report: DayReport, lang: Lang, axes: Axes) -> None:
         if table.closed == "low_till" and table.closed_at is not None:
             axes.plot(table.closed_at, table.till / DOLLAR, "x", color=colour, mew=2)
     lines.append(axes.axhline(report.opening.min_till / DOLLAR, color=LOSS, ls=":", lw=1))
-    _legend(axes, lines, [*(label(table.name) for table in shown), say("min_till", lang)])
+    _legend(axes, lines, [*(label(table.name) for table in shown), say("report", "min_till", lang)])
     money_axis(axes.yaxis, lang)
 
 
@@ -65,7 +65,7 @@ def _room(report: DayReport, lang: Lang, axes: Axes) -> None:
         *axes.step(ticks, [m.inside for m in report.moments], where="post", color=SERIES[0]),
         *axes.step(ticks, [m.street for m in report.moments], where="post", color=SERIES[1]),
     ]
-    _legend(axes, lines, [say("inside", lang), say("street", lang)])
+    _legend(axes, lines, [say("report", "inside", lang), say("report", "street", lang)])
     axes.set_ylim(bottom=0)
     axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
     axes.yaxis.grid(True)
@@ -77,7 +77,7 @@ def _players(report: DayReport, lang: Lang, axes: Axes) -> None:
     for place, player in enumerate(shown):
         colour = SERIES[1] if player.cheater else SERIES[0]
         bars = axes.barh(place, player.profit / DOLLAR, color=colour, height=0.7)
-        kinds[say("cheater" if player.cheater else "honest", lang)] = bars[0]
+        kinds[say("report", "cheater" if player.cheater else "honest", lang)] = bars[0]
     axes.set_yticks(range(len(shown)), [label(player.name) for player in shown], fontsize=9)
     axes.set_ylim(len(shown) - 0.4, -0.6)
     axes.axvline(0, color=FAINT, lw=1)
@@ -91,7 +91,7 @@ def _clock_axis(report: DayReport, lang: Lang, axes: Axes) -> list[int]:
     axes.xaxis.set_major_locator(MultipleLocator(TICKS_AN_HOUR * (hours // 5 + 1) if hours else 5))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda tick, _: clock(int(tick))))
     axes.set_xlim(0, max(ticks[-1], 1) * 1.02)
-    axes.set_xlabel(say("hours", lang))
+    axes.set_xlabel(say("report", "hours", lang))
     return ticks
 
 

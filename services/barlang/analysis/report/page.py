@@ -6,8 +6,7 @@ from barlang.analysis.report import sentences
 from barlang.analysis.report.accounts import DayReport
 from barlang.analysis.report.charts import charts
 from barlang.analysis.report.sheets import lies_sheet, players_sheet, tables_sheet
-from barlang.analysis.report.words import say
-from barlang_shared.wording.figures import Lang
+from barlang_shared.wording.catalogue import Lang, say
 
 # A browser labours over more. The CSV and the JSON have every row.
 MOST_ROWS = 2000
@@ -27,9 +26,9 @@ def report_page(report: DayReport, lang: Lang) -> str:
     (incidents if report.balanced else lead).extend(books)
     sheets = (tables_sheet, lies_sheet, players_sheet)
     parts = [
-        key_figures((say(key, lang), value) for key, value in figures.items()),
+        key_figures((say("report", key, lang), value) for key, value in figures.items()),
         *charts(report, lang),
-        prose(say("incidents", lang), incidents),
+        prose(say("report", "incidents", lang), incidents),
         *(table(sheet(report, lang, MOST_ROWS)) for sheet in sheets),
     ]
     return page(sentences.title(report, lang), sentences.result(report, lang), lead, parts, lang)

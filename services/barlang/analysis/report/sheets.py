@@ -6,8 +6,8 @@ from typing import TypeVar
 from barlang.analysis.render.numbers import count, money, percent, ratio
 from barlang.analysis.render.sheet import Sheet
 from barlang.analysis.report.accounts import DayReport, PlayerAccount, TableAccount
-from barlang.analysis.report.words import say
-from barlang_shared.wording.figures import Lang, clock
+from barlang_shared.wording.catalogue import Lang, say
+from barlang_shared.wording.figures import clock
 
 _Account = TypeVar("_Account", TableAccount, PlayerAccount)
 
@@ -21,15 +21,15 @@ def extremes(accounts: Sequence[_Account], most: int | None) -> Sequence[_Accoun
 
 
 def heading(key: str, shown: int, total: int, lang: Lang) -> str:
-    return say(key if shown == total else f"{key}.some", lang, shown=shown, count=total)
+    return say("report", key if shown == total else f"{key}.some", lang, shown=shown, count=total)
 
 
 def tables_sheet(report: DayReport, lang: Lang, most: int | None = None) -> Sheet:
     rows = [
         (
             table.name,
-            say("referee" if table.referee else "dealer", lang),
-            say(f"closed.{table.closed}", lang, clock=clock(table.closed_at or 0)),
+            say("report", "referee" if table.referee else "dealer", lang),
+            say("report", f"closed.{table.closed}", lang, clock=clock(table.closed_at or 0)),
             count(table.rounds, lang),
             money(table.staked, lang),
             money(table.till, lang),
@@ -52,8 +52,8 @@ def podium_sheets(report: DayReport, lang: Lang, places: int) -> list[Sheet]:
     winners = [player for player in ranking[:places] if player.profit > 0]
     losers = [player for player in ranking[::-1][:places] if player.profit < 0]
     return [
-        _players(say("winners", lang), winners, lang),
-        _players(say("losers", lang), losers, lang),
+        _players(say("report", "winners", lang), winners, lang),
+        _players(say("report", "losers", lang), losers, lang),
     ]
 
 
@@ -77,8 +77,8 @@ def _players(title: str, players: Sequence[PlayerAccount], lang: Lang) -> Sheet:
     rows = [
         (
             player.name,
-            say("cheater" if player.cheater else "honest", lang),
-            say(f"left.{player.left}", lang),
+            say("report", "cheater" if player.cheater else "honest", lang),
+            say("report", f"left.{player.left}", lang),
             count(player.hands, lang),
             money(player.brought, lang),
             money(player.staked, lang),
@@ -90,4 +90,4 @@ def _players(title: str, players: Sequence[PlayerAccount], lang: Lang) -> Sheet:
 
 
 def _columns(keys: str, lang: Lang) -> list[str]:
-    return [say(key, lang) for key in keys.split()]
+    return [say("report", key, lang) for key in keys.split()]

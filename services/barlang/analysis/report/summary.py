@@ -7,7 +7,7 @@ from barlang.analysis.render.terminal import print_heading, print_lines, print_s
 from barlang.analysis.report import sentences
 from barlang.analysis.report.accounts import DayReport
 from barlang.analysis.report.sheets import lies_sheet, players_sheet, podium_sheets, tables_sheet
-from barlang_shared.wording.figures import Lang
+from barlang_shared.wording.catalogue import Lang
 
 TABLES_IN_A_SUMMARY = 100
 PODIUM_PLACES = 3

@@ -7,11 +7,10 @@ from msgspec.structs import asdict
 
 from barlang.analysis.render.numbers import count
 from barlang.web.views.table import View
-from barlang.web.words import say
 from barlang_shared.bus.heartbeat import Role
 from barlang_shared.bus.watch import Health
 from barlang_shared.diagnosis import waiting_for, warnings
-from barlang_shared.wording.figures import Lang
+from barlang_shared.wording.catalogue import Lang, say
 
 ROLES: tuple[Role, ...] = get_args(Role)
 
@@ -25,26 +24,30 @@ def health_view(health: Health, lang: Lang) -> View:
     notes = [*warnings(health), *waiting_for(None, health)]
     view: View = {
         "count": running["dealer"],
-        "roles": [{"name": say(role, lang), "running": role in running} for role in ROLES],
+        "roles": [{"name": say("web", role, lang), "running": role in running} for role in ROLES],
         "workers": [
             {
                 "name": heartbeat.name,
-                "rounds": say("worked", lang, count=count(heartbeat.rounds, lang)),
+                "rounds": say("web", "worked", lang, count=count(heartbeat.rounds, lang)),
             }
             for heartbeat in health.heartbeats
             if heartbeat.role == "dealer"
         ],
         "backlog": [
-            {"name": say(f"backlog.{name}", lang), "count": count(length, lang), "busy": length > 0}
+            {
+                "name": say("web", f"backlog.{name}", lang),
+                "count": count(length, lang),
+                "busy": length > 0,
+            }
             for name, length in lengths.items()
         ],
         "notes": [{"text": note} for note in notes] or None,
     }
-    if missing := [say(role, lang) for role in ROLES if role not in running]:
-        view["alert"] = say("alert.missing", lang, roles=", ".join(missing))
+    if missing := [say("web", role, lang) for role in ROLES if role not in running]:
+        view["alert"] = say("web", "alert.missing", lang, roles=", ".join(missing))
     return view
 
 
 def trouble_view(trouble: str, lang: Lang) -> View:
     """When the broker tells nothing."""
-    return {"alert": say("alert.unread", lang), "notes": [{"text": trouble}]}
+    return {"alert": say("web", "alert.unread", lang), "notes": [{"text": trouble}]}

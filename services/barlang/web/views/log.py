@@ -9,7 +9,8 @@ import msgspec
 
 from barlang.web.views.table import View
 from barlang_shared.messages.log import TYPE_NAMES, Entry, decode_line
-from barlang_shared.wording.figures import Lang, clock
+from barlang_shared.wording.catalogue import Lang
+from barlang_shared.wording.figures import clock
 from barlang_shared.wording.sentences import sentence, stamp
 
 LINES_SHOWN = 150

@@ -4,11 +4,11 @@ import shlex
 
 from barlang.analysis.render.numbers import count, money
 from barlang.web.views.table import View, change, incident_view, is_fresh, table_view
-from barlang.web.words import say
 from barlang_shared.game.rules import MIN_PLAYERS
 from barlang_shared.messages.events import DayClosed, OpeningRefused
 from barlang_shared.picture.floor import NAMES_SHOWN, Floor
-from barlang_shared.wording.figures import Lang, clock, dollars
+from barlang_shared.wording.catalogue import Lang, say
+from barlang_shared.wording.figures import clock, dollars
 from barlang_shared.wording.sentences import sentence
 
 INCIDENTS = ("lie_told", "cheat_caught", "table_closed")
@@ -33,8 +33,8 @@ def room_view(floor: Floor, lang: Lang, feed_command: str | None = None) -> View
     return {
         "seq": floor.seq,
         "open": floor.is_open,
-        "state": say("open" if floor.is_open else "closed", lang),
-        "day": say("day", lang, day=day),
+        "state": say("web", "open" if floor.is_open else "closed", lang),
+        "day": say("web", "day", lang, day=day),
         "clock": clock(tick),
         "tick": tick,
         "ticks": floor.ticks or 1,
@@ -67,16 +67,21 @@ def moment_shown(floor: Floor) -> tuple[int, int]:
 
 
 def _people(key: str, shown: list[View], total: int, lang: Lang) -> View:
-    view = {"key": key, "title": say(key, lang), "count": count(total, lang), "people": shown}
+    view = {
+        "key": key,
+        "title": say("web", key, lang),
+        "count": count(total, lang),
+        "people": shown,
+    }
     if more := total - len(shown):
-        return view | {"rest": say("more", lang, count=count(more, lang))}
-    return view if total else view | {"rest": say("nobody", lang)}
+        return view | {"rest": say("web", "more", lang, count=count(more, lang))}
+    return view if total else view | {"rest": say("web", "nobody", lang)}
 
 
 def _incident(kind: str, floor: Floor, lang: Lang) -> View:
-    view = {"kind": kind, "title": say(kind, lang)}
+    view = {"kind": kind, "title": say("web", kind, lang)}
     if not (incident := floor.incidents.get(kind)):
-        return view | {"count": "0", "story": say("none_yet", lang)}
+        return view | {"count": "0", "story": say("web", "none_yet", lang)}
     return {
         **view,
         **incident_view(incident, lang),
@@ -87,7 +92,7 @@ def _incident(kind: str, floor: Floor, lang: Lang) -> View:
 
 
 def _notice(floor: Floor, lang: Lang, feed_command: str | None) -> View:
-    view = {"title": say("notice.over" if floor.ending else "notice.first", lang)}
+    view = {"title": say("web", "notice.over" if floor.ending else "notice.first", lang)}
     if floor.obstacle:
         view["cause"] = sentence(OpeningRefused(floor.obstacle), lang)
     elif floor.ending:
@@ -100,7 +105,7 @@ def _notice(floor: Floor, lang: Lang, feed_command: str | None) -> View:
         advice, command = "open", _reworded(feed_command, "open")
     else:
         advice, command = "feed", feed_command
-    return view | {"advice": say(f"notice.{advice}", lang), "command": command}
+    return view | {"advice": say("web", f"notice.{advice}", lang), "command": command}
 
 
 def _reworded(feed_command: str, *order: str) -> str:

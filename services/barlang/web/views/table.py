@@ -5,14 +5,14 @@ from typing import Any
 from msgspec.structs import asdict
 
 from barlang.analysis.render.numbers import count, money
-from barlang.web.words import say
 from barlang_shared.game.hand import LOSING, NATURAL, strength
 from barlang_shared.game.money import Money
 from barlang_shared.game.rules import SEATS
 from barlang_shared.messages.events import TableClosed
 from barlang_shared.messages.log import TYPE_NAMES
 from barlang_shared.picture.floor import Floor, FloorTable, Incident, ShownHand
-from barlang_shared.wording.figures import Lang, clock, dollars
+from barlang_shared.wording.catalogue import Lang, say
+from barlang_shared.wording.figures import clock, dollars
 
 # A part of the page. Its keys are the names that page.html binds, and what is missing is hidden.
 View = dict[str, Any]
@@ -36,15 +36,17 @@ def table_view(name: str, table: FloorTable, floor: Floor, lang: Lang) -> View:
     }
     if table.closed:
         reason = "unplayed" if table.closed == "closing" and not table.rounds else table.closed
-        why = say(f"closed.{reason}", lang, count=count(table.rounds, lang))
-        view |= {"closed": table.closed, "sign": say("closed", lang), "why": why}
+        why = say("web", f"closed.{reason}", lang, count=count(table.rounds, lang))
+        view |= {"closed": table.closed, "sign": say("web", "closed", lang), "why": why}
     elif table.joke:
-        view["remark"] = say("joke", lang)
+        view["remark"] = say("web", "joke", lang)
     elif table.hands:
         view |= {"pot": dollars(table.pot, lang), "deal": table.rounds % 2}
         won = table.in_round or any(hand.prize is not None for hand in table.hands.values())
         number = count(table.rounds + table.in_round, lang)
-        view["remark"] = say("rounds", lang, count=number) if won else say("house_won", lang)
+        view["remark"] = (
+            say("web", "rounds", lang, count=number) if won else say("web", "house_won", lang)
+        )
     if table.incident and is_fresh(table.incident, floor):
         view |= incident_view(table.incident, lang)
     return view
@@ -64,9 +66,9 @@ def is_fresh(incident: Incident, floor: Floor) -> bool:
 def incident_view(incident: Incident, lang: Lang) -> View:
     event, kind = incident.event, TYPE_NAMES[type(incident.event)]
     if isinstance(event, TableClosed):
-        story = say(f"closed.{event.reason}", lang)
+        story = say("web", f"closed.{event.reason}", lang)
     else:
-        story = say(f"{kind}.story", lang, **asdict(event))
+        story = say("web", f"{kind}.story", lang, **asdict(event))
     return {"incident": kind, "at": clock(incident.tick), "story": story}
 
 
@@ -77,7 +79,7 @@ def _seat(player: str, table: FloorTable, floor: Floor, lang: Lang) -> View:
     if hand := table.hands.get(player):
         view |= _hand(hand, lang)
     elif table.hands:
-        view["remark"] = say("sits_out", lang)
+        view["remark"] = say("web", "sits_out", lang)
     return view
 
 

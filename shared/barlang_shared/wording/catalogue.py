@@ -1,0 +1,24 @@
+"""The words of each language: a folder beside this file, with a TOML file for each topic."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+Lang = Literal["en", "hu"]
+
+
+@cache
+def words(topic: str, lang: Lang) -> dict[str, str]:
+    return tomllib.loads((Path(__file__).with_name(lang) / f"{topic}.toml").read_text("utf-8"))
+
+
+def say(topic: str, key: str, lang: Lang, /, **fields: object) -> str:
+    """Where `count` is 1, a language may have a singular under the key with `.one` after it.
+
+    >>> say("web", "day", "hu", day=3)
+    '3. nap'
+    """
+    known = words(topic, lang)
+    singular = known.get(f"{key}.one") if str(fields.get("count")) == "1" else None
+    return (singular or known[key]).format_map(fields)
