@@ -1,9 +1,8 @@
 """Follows the log, and keeps a `Floor` up to date."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import islice
-from typing import Any
 
 from barlang_shared.game.names import ban_key
 from barlang_shared.messages import events as ev
@@ -17,6 +16,7 @@ from barlang_shared.picture.floor import (
     Incident,
     ShownHand,
 )
+from barlang_shared.picture.handlers import handlers_of
 from barlang_shared.tracked_dict import TrackedDict
 
 
@@ -33,19 +33,15 @@ class Picture:
         self.street: TrackedDict[str] = TrackedDict() if street is None else street
         self.bans: TrackedDict[str] = TrackedDict() if bans is None else bans
         self._namesakes = Counter(map(ban_key, self.street))
-        # An event that changes nothing on the floor has no method.
-        self._handlers: dict[type[ev.Event], Callable[[Any], None] | None] = {
-            kind: getattr(self, f"_{name}", None) for kind, name in TYPE_NAMES.items()
-        }
 
     def follow(self, entries: Iterable[Entry]) -> None:
-        floor, handlers = self._floor, self._handlers
+        floor, handler_of = self._floor, _HANDLERS.get
         for entry in entries:
             if entry.tick != floor.tick and floor.is_open:
                 self._note_house(entry.tick)
             floor.seq, floor.day, floor.tick = entry.seq, entry.day, entry.tick
-            if handler := handlers[type(entry.event)]:
-                handler(entry.event)
+            if handler := handler_of(type(entry.event)):
+                handler(self, entry.event)
 
     def floor(self) -> Floor:
         """The floor as it is now. It is not a copy: it changes as the picture follows on."""
@@ -79,117 +75,124 @@ class Picture:
         self._floor.tables[table].pot += amount
         self._floor.guests[player].wallet -= amount
 
-    def _den_founded(self, event: ev.DenFounded) -> None:
+    def _on_den_founded(self, event: ev.DenFounded) -> None:
         floor = self._floor
         floor.seed = event.seed
         floor.reserve = floor.house = floor.opening_reserve = event.reserve
 
-    def _dealer_hired(self, event: ev.DealerHired) -> None:
+    def _on_dealer_hired(self, event: ev.DealerHired) -> None:
         self._floor.staff[event.table] = event.referee
         self._floor.obstacle = None
 
-    def _dealer_dismissed(self, event: ev.DealerDismissed) -> None:
+    def _on_dealer_dismissed(self, event: ev.DealerDismissed) -> None:
         del self._floor.staff[event.table]
 
-    def _opening_refused(self, event: ev.OpeningRefused) -> None:
+    def _on_opening_refused(self, event: ev.OpeningRefused) -> None:
         self._floor.obstacle = event.reason
 
-    def _day_opened(self, event: ev.DayOpened) -> None:
+    def _on_day_opened(self, event: ev.DayOpened) -> None:
         floor = self._floor
         floor.is_open, floor.ending, floor.obstacle = True, None, None
         floor.ticks, floor.capacity = event.ticks, event.capacity
         floor.reserve = floor.house = floor.opening_reserve = event.reserve
         floor.tables, floor.incidents, floor.history = {}, {}, [(0, event.reserve)]
 
-    def _day_closed(self, event: ev.DayClosed) -> None:
+    def _on_day_closed(self, event: ev.DayClosed) -> None:
         floor = self._floor
         floor.is_open, floor.ending = False, event.reason
         if floor.history[-1] != (floor.tick, floor.house):  # The thinning may have skipped it.
             floor.history.append((floor.tick, floor.house))
 
-    def _table_opened(self, event: ev.TableOpened) -> None:
+    def _on_table_opened(self, event: ev.TableOpened) -> None:
         self._floor.reserve -= event.till
         self._floor.tables[event.table] = FloorTable(
             event.referee, event.till, event.till, event.ante
         )
 
-    def _table_closed(self, event: ev.TableClosed) -> None:
+    def _on_table_closed(self, event: ev.TableClosed) -> None:
         self._floor.reserve += event.till
         table = self._floor.tables[event.table]
         table.closed, table.hands, table.pot, table.joke = event.reason, {}, 0, False
         if event.reason != "closing":
             self._note_incident(event)
 
-    def _player_arrived(self, event: ev.PlayerArrived | ev.PlayerEjected) -> None:
+    def _on_player_arrived(self, event: ev.PlayerArrived | ev.PlayerEjected) -> None:
         self.street.add(event.player, event.player)
         self._count_street(event.player, event.wallet, +1)
 
-    def _player_admitted(self, event: ev.PlayerAdmitted) -> None:
+    def _on_player_admitted(self, event: ev.PlayerAdmitted) -> None:
         self.street.take(event.player)
         self._count_street(event.player, event.wallet, -1)
         self._floor.guests[event.player] = Guest(event.wallet, event.cheater)
 
-    def _player_ejected(self, event: ev.PlayerEjected) -> None:
+    def _on_player_ejected(self, event: ev.PlayerEjected) -> None:
         del self._floor.guests[event.player]
-        self._player_arrived(event)
+        self._on_player_arrived(event)
 
-    def _player_left(self, event: ev.PlayerLeft) -> None:
+    def _on_player_left(self, event: ev.PlayerLeft) -> None:
         del self._floor.guests[event.player]
 
-    def _player_banned(self, event: ev.PlayerBanned) -> None:
+    def _on_player_banned(self, event: ev.PlayerBanned) -> None:
         self.bans.add(ban_key(event.player), event.player)
         self._floor.street_banned += self._namesakes[ban_key(event.player)]
 
-    def _player_unbanned(self, event: ev.PlayerUnbanned) -> None:
+    def _on_player_unbanned(self, event: ev.PlayerUnbanned) -> None:
         self.bans.take(ban_key(event.player))
         self._floor.street_banned -= self._namesakes[ban_key(event.player)]
 
-    def _player_sat(self, event: ev.PlayerSat) -> None:
+    def _on_player_sat(self, event: ev.PlayerSat) -> None:
         self._floor.tables[event.table].seats.append(event.player)
         self._floor.guests[event.player].table = event.table
 
-    def _player_stood(self, event: ev.PlayerStood) -> None:
+    def _on_player_stood(self, event: ev.PlayerStood) -> None:
         self._floor.tables[event.table].seats.remove(event.player)
         self._floor.guests[event.player].table = None
 
-    def _joke_told(self, event: ev.JokeTold) -> None:
+    def _on_joke_told(self, event: ev.JokeTold) -> None:
         table = self._floor.tables[event.table]
         table.hands, table.pot, table.joke = {}, 0, True
 
-    def _round_started(self, event: ev.RoundStarted) -> None:
+    def _on_round_started(self, event: ev.RoundStarted) -> None:
         table = self._floor.tables[event.table]
         table.hands = {player: ShownHand() for player in event.players}
         table.pot, table.joke, table.in_round = 0, False, True
 
-    def _ante_paid(self, event: ev.AntePaid) -> None:
+    def _on_ante_paid(self, event: ev.AntePaid) -> None:
         self._stake(event.table, event.player, event.amount)
 
-    def _card_dealt(self, event: ev.CardDealt) -> None:
+    def _on_card_dealt(self, event: ev.CardDealt) -> None:
         self._floor.tables[event.table].hands[event.player].cards.append(event.card)
         if event.price:
             self._stake(event.table, event.player, event.price)
 
-    def _card_swapped(self, event: ev.CardSwapped) -> None:
+    def _on_card_swapped(self, event: ev.CardSwapped) -> None:
         cards = self._floor.tables[event.table].hands[event.player].cards
         cards[cards.index(event.old)] = event.new
         self._stake(event.table, event.player, event.price)
 
-    def _hand_declared(self, event: ev.HandDeclared) -> None:
+    def _on_hand_declared(self, event: ev.HandDeclared) -> None:
         self._floor.tables[event.table].hands[event.player].declared = event.total
 
-    def _lie_told(self, event: ev.LieTold) -> None:
+    def _on_lie_told(self, event: ev.LieTold) -> None:
         self._note_incident(event)
 
-    def _cheat_caught(self, event: ev.CheatCaught) -> None:
+    def _on_cheat_caught(self, event: ev.CheatCaught) -> None:
         self._floor.tables[event.table].hands[event.player].caught = True
         self._note_incident(event)
 
-    def _prize_paid(self, event: ev.PrizePaid) -> None:
+    def _on_prize_paid(self, event: ev.PrizePaid) -> None:
         self._floor.tables[event.table].hands[event.player].prize = event.amount
         self._floor.guests[event.player].wallet += event.amount
 
-    def _round_ended(self, event: ev.RoundEnded) -> None:
+    def _on_round_ended(self, event: ev.RoundEnded) -> None:
         table = self._floor.tables[event.table]
         self._floor.house += event.till - table.till
         table.till, table.in_round = event.till, False
         table.rounds += 1
+
+
+_IGNORED = (
+    ev.TableUnfunded, ev.PlayerRefused, ev.SeatOffered, ev.PlayerSatOut, ev.PlayerBored,
+    ev.StrategyFailed, ev.DeckEmpty, ev.PlayerStopped, ev.HouseWon, ev.LossReported,
+)  # fmt: skip
+_HANDLERS = handlers_of(Picture, _IGNORED)

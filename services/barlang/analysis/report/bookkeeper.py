@@ -4,9 +4,7 @@ Every pot, till, wallet and the reserve is counted afresh from the single paymen
 with the amounts that the log states. That comparison is what "the books balance" means.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 from barlang.analysis.report.accounts import (
     DayReport,
@@ -18,7 +16,8 @@ from barlang.analysis.report.accounts import (
 )
 from barlang_shared.game.money import Money
 from barlang_shared.messages import events as ev
-from barlang_shared.messages.log import TYPE_NAMES, Entry
+from barlang_shared.messages.log import Entry
+from barlang_shared.picture.handlers import handlers_of
 
 MOST_MOMENTS = 1000
 MOST_DISCREPANCIES = 20
@@ -42,10 +41,6 @@ class Bookkeeper:
         self._wallets: dict[str, Money] = {}
         self._rounds: dict[str, _Round] = {}
         self._ticks_apart = 1
-        # An event that the report has no use for has no method.
-        self._handlers: dict[type[ev.Event], Callable[[Any], None] | None] = {
-            kind: getattr(self, f"_{name}", None) for kind, name in TYPE_NAMES.items()
-        }
 
     def follow(self, entry: Entry, street: int) -> None:
         """`street` is how many wait before this event. Raises KeyError for a name out of place."""
@@ -53,9 +48,9 @@ class Bookkeeper:
         if entry.tick != report.tick:
             self._note_moment(entry.tick, street)
             report.tick = entry.tick
-        if handler := self._handlers[type(entry.event)]:
+        if handler := _HANDLERS.get(type(entry.event)):
             self._seq = entry.seq
-            handler(entry.event)
+            handler(self, entry.event)
 
     def _note_moment(self, tick: int, street: int) -> None:
         report = self.report
@@ -78,26 +73,26 @@ class Bookkeeper:
         if all((known.what, known.owner) != (what, owner) for known in found):
             found.append(Discrepancy(self._seq, what, owner, stated, counted))
 
-    def _table_opened(self, event: ev.TableOpened) -> None:
+    def _on_table_opened(self, event: ev.TableOpened) -> None:
         table = TableAccount(event.table, event.referee, event.till, event.till)
         self._tables[event.table] = table
         self.report.tables.append(table)
         self._reserve -= event.till
 
-    def _table_closed(self, event: ev.TableClosed) -> None:
+    def _on_table_closed(self, event: ev.TableClosed) -> None:
         table = self._tables.pop(event.table)
         self._compare("till", table.name, event.till, table.till)
         table.closed, table.closed_at = event.reason, self.report.tick
         self._reserve += table.till
 
-    def _day_closed(self, event: ev.DayClosed) -> None:
+    def _on_day_closed(self, event: ev.DayClosed) -> None:
         self._compare("reserve", "", event.reserve, self._reserve)
         pots = [sum(unfinished.stakes.values()) for unfinished in self._rounds.values()]
         tills = [table.till for table in self._tables.values()]
         self._compare("unreturned", "", 0, sum(map(abs, (*self._wallets.values(), *pots, *tills))))
         self.report.ending = event.reason
 
-    def _player_admitted(self, event: ev.PlayerAdmitted) -> None:
+    def _on_player_admitted(self, event: ev.PlayerAdmitted) -> None:
         name = event.player
         if name not in self._players:
             self._players[name] = PlayerAccount(name, event.cheater, event.strategy)
@@ -108,43 +103,43 @@ class Bookkeeper:
         player.left = None
         self._wallets[name] = event.wallet
 
-    def _player_left(self, event: ev.PlayerLeft | ev.PlayerEjected) -> None:
+    def _on_player_left(self, event: ev.PlayerLeft | ev.PlayerEjected) -> None:
         name = event.player
         self._compare("wallet", name, event.wallet, self._wallets.pop(name))
         self._players[name].left = event.reason if isinstance(event, ev.PlayerLeft) else "ejected"
 
-    _player_ejected = _player_left
+    _on_player_ejected = _on_player_left
 
-    def _player_banned(self, event: ev.PlayerBanned) -> None:
+    def _on_player_banned(self, event: ev.PlayerBanned) -> None:
         self.report.banned.append(event.player)
 
-    def _strategy_failed(self, event: ev.StrategyFailed) -> None:
+    def _on_strategy_failed(self, event: ev.StrategyFailed) -> None:
         self.report.strategy_failures += 1
 
-    def _round_started(self, event: ev.RoundStarted) -> None:
+    def _on_round_started(self, event: ev.RoundStarted) -> None:
         self._rounds[event.table] = _Round(dict.fromkeys(event.players, 0))
 
-    def _ante_paid(self, event: ev.AntePaid) -> None:
+    def _on_ante_paid(self, event: ev.AntePaid) -> None:
         self._rounds[event.table].stakes[event.player] += event.amount
 
-    def _card_dealt(self, event: ev.CardDealt | ev.CardSwapped) -> None:
+    def _on_card_dealt(self, event: ev.CardDealt | ev.CardSwapped) -> None:
         self._rounds[event.table].stakes[event.player] += event.price
 
-    _card_swapped = _card_dealt
+    _on_card_swapped = _on_card_dealt
 
-    def _lie_told(self, event: ev.LieTold | ev.CheatCaught) -> None:
+    def _on_lie_told(self, event: ev.LieTold | ev.CheatCaught) -> None:
         self._rounds[event.table].caught[event.player] = isinstance(event, ev.CheatCaught)
 
-    _cheat_caught = _lie_told
+    _on_cheat_caught = _on_lie_told
 
-    def _prize_paid(self, event: ev.PrizePaid) -> None:
+    def _on_prize_paid(self, event: ev.PrizePaid) -> None:
         self._rounds[event.table].prizes.append(event)
 
-    def _house_won(self, event: ev.HouseWon) -> None:
+    def _on_house_won(self, event: ev.HouseWon) -> None:
         stakes = self._rounds[event.table].stakes
         self._compare("pot", event.table, event.amount, sum(stakes.values()))
 
-    def _round_ended(self, event: ev.RoundEnded) -> None:
+    def _on_round_ended(self, event: ev.RoundEnded) -> None:
         table, played = self._tables[event.table], self._rounds.pop(event.table)
         pot = sum(played.stakes.values())
         table.rounds += 1
@@ -173,3 +168,12 @@ class Bookkeeper:
             for lies in (table.lies, player.lies):
                 lies.paid += 1
                 lies.winnings += prize.amount
+
+
+_IGNORED = (
+    ev.DenFounded, ev.DealerHired, ev.DealerDismissed, ev.OpeningRefused, ev.DayOpened,
+    ev.TableUnfunded, ev.PlayerArrived, ev.PlayerRefused, ev.PlayerUnbanned, ev.SeatOffered,
+    ev.PlayerSat, ev.PlayerStood, ev.PlayerSatOut, ev.JokeTold, ev.PlayerBored, ev.DeckEmpty,
+    ev.PlayerStopped, ev.HandDeclared, ev.LossReported,
+)  # fmt: skip
+_HANDLERS = handlers_of(Bookkeeper, _IGNORED)
