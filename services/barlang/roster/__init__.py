@@ -1,6 +1,6 @@
 """Reads player and dealer files as people keep them. docs/files.md lists the forms."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -9,14 +9,26 @@ from msgspec.structs import replace
 
 from barlang.roster.entries import Entries
 from barlang.roster.notes import Notes, quoted
+from barlang.roster.records import record_rows
 from barlang.roster.rows import MAX_ROWS, Kind, Row
-from barlang.roster.source import STANDARD_INPUT
-from barlang.roster.table import open_table
+from barlang.roster.source import STANDARD_INPUT, read_bytes
+from barlang.roster.table import Table, open_table, table_of
+from barlang.roster.writing import write_players
 from barlang_shared.game.names import name_key, namesake
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Hire
 
-__all__ = ["MAX_ROWS", "Roster", "read_dealers", "read_names", "read_players"]
+__all__ = [
+    "MAX_ROWS",
+    "Roster",
+    "dealers_from_records",
+    "parse_players",
+    "players_from_records",
+    "read_dealers",
+    "read_names",
+    "read_players",
+    "write_players",
+]
 
 _T = TypeVar("_T")
 _Person = TypeVar("_Person", Player, Hire)
@@ -30,17 +42,40 @@ class Roster(Generic[_T]):
 
 def read_players(source: str | Path, encoding: str | None = None) -> Roster[Player]:
     """Read a file, or standard input for "-". Raises BadInput, with every bad row in it."""
-    return _read_people(source, encoding, Kind.PLAYER, Entries.player)
+    notes = _notes(source)
+    table = open_table(read_bytes(source, notes), encoding, Kind.PLAYER, notes)
+    return _people(table, notes, Entries.player)
+
+
+def parse_players(data: bytes, source: str, encoding: str | None = None) -> Roster[Player]:
+    """Read the bytes of a whole file. `source` is only what the messages call it."""
+    notes = Notes(source)
+    return _people(open_table(data, encoding, Kind.PLAYER, notes), notes, Entries.player)
+
+
+def players_from_records(records: Iterable[Mapping[str, object]]) -> Roster[Player]:
+    """Check mappings whose keys are a file's headings. Messages count them from 1."""
+    notes = Notes("players")
+    table = table_of(iter(record_rows(records, notes)), None, Kind.PLAYER, notes)
+    return _people(table, notes, Entries.player)
+
+
+def dealers_from_records(records: Iterable[Mapping[str, object]]) -> Roster[Hire]:
+    notes = Notes("dealers")
+    table = table_of(iter(record_rows(records, notes)), None, Kind.DEALER, notes)
+    return _people(table, notes, Entries.dealer)
 
 
 def read_dealers(source: str | Path, encoding: str | None = None) -> Roster[Hire]:
-    return _read_people(source, encoding, Kind.DEALER, Entries.dealer)
+    notes = _notes(source)
+    table = open_table(read_bytes(source, notes), encoding, Kind.DEALER, notes)
+    return _people(table, notes, Entries.dealer)
 
 
 def read_names(source: str | Path, encoding: str | None = None) -> Roster[str]:
     """Read one name a line, or the names of a player file. There may be none."""
     notes = _notes(source)
-    entries = Entries(open_table(source, encoding, Kind.NAME, notes), notes)
+    entries = Entries(open_table(read_bytes(source, notes), encoding, Kind.NAME, notes), notes)
     distinct: dict[str, str] = {}
     for name in entries.read(lambda _entries, _row, name: name):
         distinct.setdefault(name_key(name), name)
@@ -51,14 +86,12 @@ def _notes(source: str | Path) -> Notes:
     return Notes("<stdin>" if str(source) == STANDARD_INPUT else str(source))
 
 
-def _read_people(
-    source: str | Path,
-    encoding: str | None,
-    kind: Kind,
+def _people(
+    table: Table,
+    notes: Notes,
     entry: Callable[[Entries, Row, str], _Person],
 ) -> Roster[_Person]:
-    notes = _notes(source)
-    entries = Entries(open_table(source, encoding, kind, notes), notes)
+    entries = Entries(table, notes)
     people, lines = entries.read(entry), entries.lines
     for place, first, name in _namesakes([person.name for person in people]):
         doubt = f"the name is on line {lines[first]} too, so this one becomes {quoted(name)}"

@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from barlang.roster.notes import Notes, quoted
-from barlang_shared.game.money import CENT, DOLLAR, MAX_DOLLARS, Money, from_dollars
+from barlang_shared.game.money import CENT, DOLLAR, MAX_DOLLARS, Money, exact, from_dollars
 
 _DOLLARS = r"us ?\$|\$|usd|doll[aá]\u0301?rs?"
 _OTHERS = (
@@ -34,6 +34,7 @@ _NUMBER = re.compile(
     rf"(?:e[-+]?\d+|[.,][-–])?(?:\s*(?:{_DOLLARS}|{_OTHERS})\.?)?\)?",
     re.IGNORECASE,
 )
+_FRACTION = re.compile(r"(\d{1,13})/([1-9]\d{0,3})", re.ASCII)
 _NEGATIVE = re.compile(r"\D*[-−–(]\D*\d")
 # A computed number can end in noise, as 0.1 + 0.2 does.
 _NOISY_DECIMALS = 9
@@ -43,7 +44,19 @@ _NOISE = Decimal("1e-6")
 @lru_cache(maxsize=1 << 12)
 def is_number(text: str) -> bool:
     """True if the text is meant as money, even if it is not an amount that the den takes."""
-    return len(text) <= _LONGEST and bool(_NUMBER.fullmatch(text))
+    return len(text) <= _LONGEST and bool(_NUMBER.fullmatch(text) or exact_share(text))
+
+
+def exact_share(text: str) -> Money | None:
+    """A wallet that holds a share of a pot, as the log writes it. Other fractions may be dates.
+
+    >>> exact_share("202/3"), exact_share("1/2"), exact_share("12/25")
+    (80800, None, None)
+    """
+    if not (found := _FRACTION.fullmatch(text)):
+        return None
+    money = int(found[1]) * DOLLAR // int(found[2])
+    return money if exact(money) == text and money <= MAX_DOLLARS * DOLLAR else None
 
 
 def is_amount(text: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 import barlang_shared.game.strategies  # noqa: F401 - registers the den's own strategies
-from barlang.roster.amounts import DOLLAR_SIGN, Amounts, is_number
+from barlang.roster.amounts import DOLLAR_SIGN, Amounts, exact_share, is_number
 from barlang.roster.headings import TERMS, Field
 from barlang.roster.notes import Notes, quoted
 from barlang.roster.rows import MAX_ROWS, TOO_MANY_ROWS, Kind, Row
@@ -12,6 +12,7 @@ from barlang.roster.shape import Shape
 from barlang.roster.table import Table
 from barlang.roster.tally import Tally
 from barlang.roster.words import SPREADSHEET_ERROR, UNCALCULATED, flag_of, is_total
+from barlang.roster.writing import unguarded
 from barlang_shared.game.money import Money
 from barlang_shared.game.names import clean_name
 from barlang_shared.game.player import Cheater, Player
@@ -85,6 +86,8 @@ class Entries:
         if currency and not DOLLAR_SIGN.fullmatch(currency):
             raise ValueError(f"the currency {quoted(currency)} is not dollars: convert the amount")
         text = _calculated(row.cell(self._places[field]))
+        if field is Field.MONEY and (share := exact_share(text)):
+            return share
         try:
             return self._amounts.read(text, row.line)
         except ValueError as error:
@@ -108,7 +111,7 @@ class Entries:
         if header and name.lower() == self._name_heading:
             return row.text.lower() == header.text.lower()
         label = name if name and not name.isdecimal() else row.filled[0]
-        labelled = is_total(label)
+        labelled = is_total(label) and not label.startswith("'")
         if name and not labelled:
             return False
         flag, money = row.cell(self._columns.flag), row.cell(self._places.get(Field.MONEY))
@@ -151,7 +154,7 @@ class Entries:
 def _name(text: str) -> str:
     if "#" in text and SPREADSHEET_ERROR.fullmatch(text):
         raise ValueError(f"the name is the spreadsheet error {text}: correct the cell")
-    return clean_name(_calculated(text))
+    return clean_name(unguarded(_calculated(text)))
 
 
 def _calculated(text: str) -> str:

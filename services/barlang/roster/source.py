@@ -36,9 +36,12 @@ def read_bytes(source: str | Path, notes: Notes) -> bytes:
         raise notes.refusal("this is a folder: name a file in it") from None
     except OSError as error:
         raise notes.refusal(f"cannot be read: {error.strerror or error}") from None
+    return data
+
+
+def check_format(data: bytes, notes: Notes) -> None:
     if len(data) > MAX_BYTES:
         raise notes.refusal(TOO_LARGE)
     for start, what in _OTHER_FORMATS.items():
         if data.startswith(start):
             raise notes.refusal(f"this is {what}: {SAVE_AS}")
-    return data

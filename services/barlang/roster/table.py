@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from pathlib import Path
 from typing import NamedTuple
 
 from barlang.roster.decoding import decode
@@ -13,7 +12,7 @@ from barlang.roster.layout import Layout
 from barlang.roster.lines import is_comment, numbered_lines
 from barlang.roster.notes import Notes, quoted
 from barlang.roster.rows import HEAD_ROWS, Kind, Row
-from barlang.roster.source import read_bytes
+from barlang.roster.source import check_format
 from barlang.roster.spaced import spaced_rows
 
 SPACES = " "
@@ -27,23 +26,23 @@ class Table(NamedTuple):
     separator: str | None
 
 
-def open_table(source: str | Path, encoding: str | None, kind: Kind, notes: Notes) -> Table:
-    data = read_bytes(source, notes)
+def open_table(data: bytes, encoding: str | None, kind: Kind, notes: Notes) -> Table:
+    check_format(data, notes)
     if data.startswith(_ZIP):
         rows = _sheet(data, kind, notes)
         head = list(islice(rows, HEAD_ROWS))
         if not _holds_lines(head):
-            return _table(chain(head, rows), None, kind, notes)
+            return table_of(chain(head, rows), None, kind, notes)
         text = _as_text(chain(head, rows))
     else:
         text = decode(data, encoding, notes)
     # A separate accent is not a letter to `isalpha`, and would cut a word in two.
     separator, text = declared_separator(unicodedata.normalize("NFC", text))
     separator = separator or _separator(text, kind, notes)
-    return _table(_split(text, separator, kind, notes), separator, kind, notes)
+    return table_of(_split(text, separator, kind, notes), separator, kind, notes)
 
 
-def _table(rows: Iterator[Row], separator: str | None, kind: Kind, notes: Notes) -> Table:
+def table_of(rows: Iterator[Row], separator: str | None, kind: Kind, notes: Notes) -> Table:
     layout = _layout(rows, kind, notes)
     return Table(layout, chain(layout.body, rows), separator)
 
