@@ -177,3 +177,16 @@ def test_a_combination_that_cannot_open_is_named(capsys):
     files = write_files(["Anna,90,no", "Béla,90,no"], ["name,role,till", "Cili,dealer,500"])
     assert main(["study", *files, "--vary", "reserve=1000,300"]) == 2
     assert "with reserve=300, no day can open" in capsys.readouterr().err
+
+
+def test_a_study_speaks_hungarian_and_keeps_its_keys(capsys, monkeypatch):
+    flags = ["--vary", "ante=5,1000", "--vary", "strategy=bold,timid", "--dealer-wage", "2000"]
+    english = study(capsys, *flags)
+    monkeypatch.setenv("BARLANG_LANG", "hu")
+    assert {**study(capsys, *flags), "answer": ""} == {**english, "answer": ""}
+    assert main(["study", *FILES, *SHORT, "--jobs", "1", *flags, "--html", "s.html"]) == 0
+    said, page = capsys.readouterr().out, Path("s.html").read_text("utf-8")
+    assert said.startswith("Ha a játékosok stratégiája „bold” vagy „timid”, a barlang minden")
+    assert "12 000,00 $" in said and '<html lang="hu">' in page and ">csalók</text>" in page
+    text = re.sub(r"(?s)<style.*?</style>|<.*?>", " ", page)
+    assert not re.search(r"(?i)\b(the|day|with|house|to|of|wages)\b|\$\d", said + text)

@@ -10,6 +10,7 @@ from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import Entry, encode_lines
 from barlang_shared.messages.orders import Ban
 from barlang_shared.picture.floor import NAMES_SHOWN, Floor, FloorTable, Guest, Incident, ShownHand
+from barlang_shared.wording.words import Words
 from tests.web.logs import floor_at, two_days
 
 FEED = "'my den/barlang' feed players.csv --namespace x"
@@ -22,7 +23,9 @@ def table(**fields):
 def test_a_table_shows_who_won_lied_left_and_sat_out():
     hands = {"A": ShownHand([2, 3], 22, prize=usd("23/3")), "B": ShownHand([9, 9, 9], 27)}
     floor = Floor(guests={"A": Guest(usd(12_345), cheater=True), "C": Guest(0)})
-    view = table_view("T", table(seats=["A", "C"], hands=hands, pot=usd(13)), floor, "hu")
+    view = table_view(
+        "T", table(seats=["A", "C"], hands=hands, pot=usd(13)), floor, Words("web", "hu")
+    )
     liar, leaver, idler, free = view["seats"]
     assert (view["pot"], view["change"]) == ("13 $", "-10 $")
     assert (liar["actual"], liar["total"], liar["lie"]) == (5, 22, "believed")
@@ -33,7 +36,7 @@ def test_a_table_shows_who_won_lied_left_and_sat_out():
 
 def test_a_newcomer_takes_the_place_of_a_hand_whose_player_left():
     hands = {name: ShownHand([9, 9], 18) for name in "ABCD"}
-    view = table_view("T", table(seats=list("BCDE"), hands=hands), Floor(), "en")
+    view = table_view("T", table(seats=list("BCDE"), hands=hands), Floor(), Words("web", "en"))
     assert [seat["name"] for seat in view["seats"]] == list("BCDE")
 
 
@@ -50,7 +53,10 @@ def test_an_incident_marks_its_table_for_a_while_and_its_tile_for_the_day():
 
 
 def test_a_closed_table_tells_how_long_it_played():
-    views = [table_view("T", table(closed="closing", rounds=n), Floor(), "en") for n in (0, 7)]
+    views = [
+        table_view("T", table(closed="closing", rounds=n), Floor(), Words("web", "en"))
+        for n in (0, 7)
+    ]
     assert [view["why"] for view in views] == ["no round was played", "after round 7"]
 
 

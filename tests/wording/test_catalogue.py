@@ -27,3 +27,8 @@ def test_both_languages_tell_the_same_facts(topic):
 def test_hungarian_puts_no_suffix_or_article_on_a_name_or_a_number(topic):
     for text in words(topic, "hu").values():
         assert not re.search(r"\}[-\w]|\baz? \{", text, re.IGNORECASE), text
+
+
+@pytest.mark.parametrize("topic", [topic for topic in TOPICS if topic != "common"])
+def test_no_topic_repeats_the_common_words(topic):
+    assert not words(topic, "en").items() & words("common", "en").items()

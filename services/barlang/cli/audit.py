@@ -2,38 +2,29 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from typing import Any
 
-from barlang.analysis.audit import Account, audit
-from barlang.cli.options import Action
-from barlang_shared.wording.figures import dollars
+from barlang.analysis.audit import audit
+from barlang.cli.options import Action, add_settings, settings_of
+from barlang_shared.wording.words import Words
 
 
 def define_audit(parser: ArgumentParser) -> Action:
     parser.add_argument(
         "log", metavar="LOG", help="an events.jsonl, its folder, or - for standard input"
     )
+    add_settings(parser, "lang")
     parser.epilog = "Exit status: 0 for a sound log, 1 for a fault, 2 for what is not an event log."
     return _audit
 
 
 def _audit(args: Namespace) -> None:
-    print(_account(audit(sys.stdin.buffer if args.log == "-" else args.log)))
-
-
-def _account(account: Account) -> str:
-    days = _count(account.days, "whole day")
+    say = Words("audit", settings_of(args).lang)
+    account = audit(sys.stdin.buffer if args.log == "-" else args.log)
+    counts = ("events", "days", "players", "rounds", "hands", "lies", "caught")
+    amounts = ("came_in", "reserve", "on_tables", "in_wallets", "gone_home")
+    facts: dict[str, Any] = {name: say(name, getattr(account, name)) for name in counts}
+    facts |= {name: say.dollars(getattr(account, name)) for name in amounts}
     if account.in_progress:
-        days += f", and day {account.days + 1} as far as it is written"
-    return (
-        f"No fault in {_count(account.events, 'event')}: {days}.\n"
-        f"Followed {_count(account.players, 'player')} from the street on, and judged "
-        f"{_count(account.rounds, 'round')} again: {_count(account.hands, 'hand')}, "
-        f"{_count(account.lies, 'lie')}, {account.caught:,} caught.\n"
-        f"{dollars(account.came_in)} came in: {dollars(account.reserve)} is in the reserve, "
-        f"{dollars(account.on_tables)} on the tables, {dollars(account.in_wallets)} in wallets, "
-        f"and {dollars(account.gone_home)} went home."
-    )
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+        facts["days"] = say("in_progress", days=facts["days"], day=account.days + 1)
+    print(say("account", **facts))

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from barlang.analysis.render.sheet import aligned
 from barlang.cli.connection import reach
 from barlang.cli.options import BROKER_SETTINGS, Action, add_settings, settings_of
 from barlang_shared.bus.watch import Health, read_floor, read_health
@@ -14,30 +15,32 @@ from barlang_shared.diagnosis import waiting_for, warnings
 from barlang_shared.game.money import exact
 from barlang_shared.game.names import printable
 from barlang_shared.picture.floor import Floor
-from barlang_shared.wording.figures import clock, dollars
+from barlang_shared.wording.figures import clock
+from barlang_shared.wording.words import Words
 
 _NAMES_IN_A_LINE = 5
 
 
 def define_status(parser: ArgumentParser) -> Action:
     parser.add_argument("--json", action="store_true", help="one JSON object, with exact money")
-    add_settings(parser, *BROKER_SETTINGS)
+    add_settings(parser, "lang", *BROKER_SETTINGS)
     return _status
 
 
 def _status(args: Namespace) -> None:
-    with reach(settings_of(args)) as bus:
+    settings = settings_of(args)
+    with reach(settings) as bus:
         floor, health = read_floor(bus), read_health(bus)
-    waits = waiting_for(floor, health)
     if args.json:
-        print(json.dumps(_record(floor or Floor(), health, waits), ensure_ascii=False, indent=2))
+        print(json.dumps(_record(floor, health), ensure_ascii=False, indent=2))
         return
+    say = Words("status", settings.lang)
     lines = [
-        *(_den(floor) if floor else [f"No den has begun its log in {bus.namespace!r}."]),
+        *(_den(floor, say) if floor else [say("no_den", namespace=repr(bus.namespace))]),
         "",
-        *_processes(health),
-        *(f"Warning: {warning}" for warning in warnings(health)),
-        *(f"Waiting: {reason}" for reason in waits),
+        *_processes(health, say),
+        *(say("warning", text=text) for text in warnings(health, say.lang)),
+        *(say("waiting", text=text) for text in waiting_for(floor, health, say.lang)),
     ]
     print("\n".join(map(printable, lines)))
 
@@ -52,7 +55,8 @@ def _money(floor: Floor) -> dict[str, int]:
     }
 
 
-def _record(floor: Floor, health: Health, waits: list[str]) -> dict[str, Any]:
+def _record(floor: Floor | None, health: Health) -> dict[str, Any]:
+    waits, floor = waiting_for(floor, health), floor or Floor()
     return {
         "open": floor.is_open,
         "day": floor.day,
@@ -98,46 +102,45 @@ def _record(floor: Floor, health: Health, waits: list[str]) -> dict[str, Any]:
     }
 
 
-def _den(floor: Floor) -> Iterator[str]:
+def _den(floor: Floor, say: Words) -> Iterator[str]:
     if floor.is_open:
-        yield f"Day {floor.day} is open, at {clock(floor.tick)} of {clock(floor.ticks)}."
+        yield say("open", day=floor.day, clock=clock(floor.tick), end=clock(floor.ticks))
     else:
-        last = f" The last day ended: {floor.ending.replace('_', ' ')}." if floor.ending else ""
-        yield f"The den is closed.{last}"
-    money = {name: dollars(amount) for name, amount in _money(floor).items()}
-    yield f"Log      {floor.seq:,} lines, seed {floor.seed}"
-    yield "House    reserve {reserve}, tills {tills}; the day's result {house_result}".format(
-        **money
-    )
-    standing = sum(guest.table is None for guest in floor.guests.values())
-    yield f"Inside   {len(floor.guests):,} ({standing:,} standing), with {money['inside']}"
-    yield f"Street   {floor.street:,} ({floor.street_banned:,} banned), with {money['street']}"
-    yield f"Banned   {_some(floor.latest_bans, floor.banned)}"
-    yield f"Staff    {_some(list(floor.staff), len(floor.staff))}"
+        yield say("ended", why=say(f"ending.{floor.ending}")) if floor.ending else say("closed")
+    money = {name: say.dollars(amount) for name, amount in _money(floor).items()}
+    standing = say.count(sum(guest.table is None for guest in floor.guests.values()))
+    yield say("log", floor.seq, seed=floor.seed)
+    yield say("house", reserve=money["reserve"], tills=money["tills"], result=money["house_result"])
+    yield say("inside", len(floor.guests), standing=standing, money=money["inside"])
+    yield say("street", floor.street, banned=say.count(floor.street_banned), money=money["street"])
+    yield say("banned", names=say.some(floor.latest_bans, _NAMES_IN_A_LINE, floor.banned))
+    yield say("staff", names=say.some(list(floor.staff), _NAMES_IN_A_LINE))
     if floor.is_open:
         yield ""
-        width = max(map(len, floor.tables), default=0)
-        for name, table in floor.tables.items():
-            role = "referee" if table.referee else "dealer"
-            seats = f"closed: {table.closed}" if table.closed else ", ".join(table.seats) or "empty"
-            figures = f"{dollars(table.till):>9} {table.rounds:4} rounds"
-            yield f"{name:{width}}  {role:7} {figures}  {seats}"
+        rows = [
+            (
+                name,
+                say("referee" if table.referee else "dealer"),
+                say.dollars(table.till),
+                say("rounds", table.rounds),
+                say(f"closed.{table.closed}")
+                if table.closed
+                else ", ".join(table.seats) or say("empty"),
+            )
+            for name, table in floor.tables.items()
+        ]
+        yield from aligned(rows, figures=(2, 3))
 
 
-def _some(names: list[str], count: int) -> str:
-    more = f" and {count - _NAMES_IN_A_LINE:,} more" if count > _NAMES_IN_A_LINE else ""
-    return ", ".join(names[:_NAMES_IN_A_LINE]) + more or "nobody"
-
-
-def _processes(health: Health) -> Iterator[str]:
+def _processes(health: Health, say: Words) -> Iterator[str]:
     for heartbeat in health.heartbeats:
         if heartbeat.role == "dealer":
-            yield f"dealer worker  {heartbeat.name}  {heartbeat.rounds:,} rounds"
+            yield f"{say('process.dealer')}  {heartbeat.name}  {say('rounds', heartbeat.rounds)}"
         else:
-            yield f"{heartbeat.role:13}  {heartbeat.name}"
+            yield f"{say(heartbeat.role):13}  {heartbeat.name}"
     backlog = msgspec.structs.asdict(health.backlog)
-    yield "Backlog: " + ", ".join(f"{stream} {length}" for stream, length in backlog.items())
+    yield say("backlog", queues=", ".join(f"{say(f'backlog.{q}')} {n}" for q, n in backlog.items()))
     if health.dead_letters:
-        yield f"Dead letters: {health.dead_letters}"
+        yield say("dead_letters", health.dead_letters)
         for letter in health.latest_dead_letters:
             yield f"  {letter.stream} {letter.entry}: {letter.cause}"

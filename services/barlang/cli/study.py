@@ -52,7 +52,7 @@ def define_study(parser: ArgumentParser) -> Action:
         "--queue", action="store_true", help="have the `barlang serve jobs` workers play the days"
     )
     add_outputs(parser)
-    add_settings(parser, "seed", *GAME_SETTINGS, *ROSTER_SETTINGS, *BROKER_SETTINGS)
+    add_settings(parser, "seed", "lang", *GAME_SETTINGS, *ROSTER_SETTINGS, *BROKER_SETTINGS)
     parser.epilog = (
         "Example: barlang study players.csv dealers.csv --vary referees=0,2,4 --vary ante=5,10"
     )
@@ -66,7 +66,7 @@ def _study(args: Namespace) -> None:
     check_targets([args.html, args.csv], [*files, settings.strategy_file])
     players, staff = players_and_dealers(*files, settings)
     design = design_study(combinations, files, players, staff, args.days, wages)
-    for warning in design.warnings():
+    for warning in design.warnings(settings.lang):
         _tell(f"warning: {warning}")
 
     if args.queue:
@@ -76,7 +76,7 @@ def _study(args: Namespace) -> None:
     else:
         played = play_on_cores(design.plan, args.jobs or usable_cores())
     with closing(played):
-        study = conclude(design, with_progress(design.plan, played))
+        study = conclude(design, with_progress(design.plan, played), settings.lang)
 
     try:
         if args.csv:
@@ -84,12 +84,12 @@ def _study(args: Namespace) -> None:
         if args.html:
             from barlang.analysis.study.page import study_page  # Loads matplotlib.
 
-            save(args.html, study_page(design, study))
+            save(args.html, study_page(design, study, settings.lang))
     finally:  # A full disk must not cost the result.
         if args.json:
             print(study_json(design, study))
         else:
-            print_study(design, study)
+            print_study(design, study, settings.lang)
 
 
 def _tell(news: str) -> None:

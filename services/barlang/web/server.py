@@ -1,13 +1,11 @@
 """Serves the page and its files until a signal comes."""
 
 import errno
-import html
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from ipaddress import ip_address
 from pathlib import Path
-from string import Template
 from typing import Literal
 
 import uvicorn
@@ -16,12 +14,13 @@ from starlette.responses import HTMLResponse
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from barlang.analysis.render.page import render
 from barlang.web.host_guard import HostGuard
 from barlang_shared.errors import BadInput
 from barlang_shared.logger import logger
 from barlang_shared.settings import HIGHEST_PORT, Settings, label
 from barlang_shared.signals import StopSignal
-from barlang_shared.wording.catalogue import Lang, say
+from barlang_shared.wording.words import Words
 
 Mode = Literal["live", "replay"]
 
@@ -31,7 +30,6 @@ MOST_CONNECTIONS = 256
 STALLED_SECONDS = 60
 
 _PORTS_TRIED = 10
-_FOLDER = Path(__file__).parent
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -73,8 +71,8 @@ def address_of(listener: socket.socket) -> str:
 def serve_page(
     mode: Mode, routes: list[Route], listener: socket.socket, settings: Settings, stop: StopSignal
 ) -> None:
-    text = page(mode, settings.lang)
-    files = Mount("/static", StaticFiles(directory=_FOLDER / "static"))
+    text = render("web/page.html", Words("web", settings.lang), mode=mode)
+    files = Mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     app = Starlette(routes=[Route("/", lambda _: HTMLResponse(text)), files, *routes])
     names = [settings.host, *(settings.allowed_hosts or "").split(",")]
     is_public = not ip_address(listener.getsockname()[0]).is_loopback
@@ -88,13 +86,6 @@ def serve_page(
     )
     print(f"The floor is at {address_of(listener)}", flush=True)
     _Server(config, stop).run([listener])
-
-
-def page(mode: Mode, lang: Lang) -> str:
-    template = Template((_FOLDER / "page.html").read_text(encoding="utf-8"))
-    given = {"lang": lang, "mode": mode, "mode_name": say("web", mode, lang)}
-    words = {key: given.get(key) or say("web", key, lang) for key in template.get_identifiers()}
-    return template.substitute({key: html.escape(word) for key, word in words.items()})
 
 
 class _Server(uvicorn.Server):

@@ -14,11 +14,13 @@ def words(topic: str, lang: Lang) -> dict[str, str]:
 
 
 def say(topic: str, key: str, lang: Lang, /, **fields: object) -> str:
-    """Where `count` is 1, a language may have a singular under the key with `.one` after it.
+    """A key that the topic lacks is looked up in `common`.
+
+    Where `count` is 1, a language may have a singular under the key with `.one` after it.
 
     >>> say("web", "day", "hu", day=3)
     '3. nap'
     """
-    known = words(topic, lang)
+    known = words(topic if key in words(topic, lang) else "common", lang)
     singular = known.get(f"{key}.one") if str(fields.get("count")) == "1" else None
     return (singular or known[key]).format_map(fields)

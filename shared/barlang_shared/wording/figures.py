@@ -1,5 +1,6 @@
-"""Money and the clock, as people read them."""
+"""Money, counts, shares and the clock, as people read them."""
 
+import re
 from fractions import Fraction
 from functools import lru_cache
 
@@ -7,27 +8,52 @@ from barlang_shared.game.money import CENT, Money
 from barlang_shared.game.rules import TICK_MINUTES
 from barlang_shared.wording.catalogue import Lang
 
+NOTHING = "–"
+
+_COMMA_IN_FOUR_DIGITS = re.compile(r"(?<=(?<![\d,])\d),(?!\d+,)")
+_HUNGARIAN_MARKS = str.maketrans(",.", " ,")
+
 
 @lru_cache(maxsize=1 << 14)
-def figure(amount: Money, lang: Lang = "en") -> str:
-    """Money within a sentence. A `~` marks one that is rounded to the cent.
+def dollars(
+    amount: Money | Fraction | float, lang: Lang = "en", cents: bool = False, signed: bool = False
+) -> str:
+    """An amount, or a mean of amounts, in the units of `Money`.
 
-    >>> figure(9200), figure(-1440600), figure(1440600, "hu")
-    ('~$7.67', '-$1,200.50', '1200,50')
+    Whole dollars stand bare, and `~` marks what is rounded. With `cents`, all have two decimals.
+
+    >>> dollars(6000), dollars(9200), dollars(9200, cents=True), dollars(-1440600)
+    ('$5', '~$7.67', '$7.67', '-$1,200.50')
     """
-    whole, cents = divmod(round(Fraction(abs(amount), CENT)), 100)
-    signs = ("~" if amount % CENT else "") + ("-" if amount < 0 else "")
-    decimals = f"{cents:02}" if cents or amount % CENT else ""
+    rounded = round(Fraction(amount) / CENT)
+    shown = rounded * CENT if cents else amount
+    whole, part = divmod(abs(rounded), 100)
+    about = "~" if shown % CENT else ""
+    sign = "-" if shown < 0 else "+" if shown and signed else ""
+    digits = localised(f"{whole:,}.{part:02}" if cents or part or about else f"{whole:,}", lang)
+    return f"{about}{sign}${digits}" if lang == "en" else f"{about}{sign}{digits} $"
+
+
+def count(number: int, lang: Lang = "en") -> str:
+    return localised(f"{number:,}", lang)
+
+
+def ratio(part: int, whole: int) -> float | None:
+    """None where there is nothing to take a share of."""
+    return part / whole if whole else None
+
+
+def percent(share: float | None, lang: Lang = "en", decimals: int = 1, signed: bool = False) -> str:
+    if share is None:
+        return NOTHING
+    return localised(f"{share:{'+' if signed else ''}z.{decimals}%}", lang)
+
+
+def localised(digits: str, lang: Lang) -> str:
+    """Hungarian has a decimal comma, and groups digits only from five up."""
     if lang == "en":
-        return f"{signs}${whole:,}.{decimals}".rstrip(".")
-    # Hungarian groups digits from five up, and names the currency in a word of its own.
-    digits = f"{whole:,}".replace(",", " ") if whole >= 10_000 else str(whole)
-    return f"{signs}{digits},{decimals}".rstrip(",")
-
-
-def dollars(amount: Money, lang: Lang = "en") -> str:
-    """Money on its own, with its currency."""
-    return figure(amount, lang) + (" $" if lang == "hu" else "")
+        return digits
+    return _COMMA_IN_FOUR_DIGITS.sub("", digits).translate(_HUNGARIAN_MARKS)
 
 
 def clock(tick: int) -> str:

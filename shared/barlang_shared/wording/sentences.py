@@ -9,7 +9,7 @@ from typing import Any
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import MONEY_FIELDS, TYPE_NAMES, Entry
 from barlang_shared.wording.catalogue import Lang, say, words
-from barlang_shared.wording.figures import clock, figure
+from barlang_shared.wording.figures import clock, dollars
 
 _FIELD = re.compile(r"\{(\w+)\}")
 
@@ -47,7 +47,8 @@ def _writer(kind: type[ev.Event], variant: str | None, lang: Lang) -> Callable[[
     def write(event: ev.Event) -> str:
         values = [*pick(event)] if len(fields) > 1 else [pick(event)]
         for place in money:
-            values[place] = figure(values[place], lang)
+            # A Hungarian sentence names the currency in a word, which takes the suffixes.
+            values[place] = dollars(values[place], lang).removesuffix(" $")
         for place in lists:
             values[place] = ", ".join(values[place])
         return pattern % tuple(values)

@@ -3,19 +3,18 @@
 import io
 import warnings
 from collections.abc import Callable
-from html import escape
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import matplotlib.style
+from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from barlang.analysis.render.numbers import round_money
-from barlang.analysis.render.page import Html, figure
+from barlang_shared.game.money import CENT
 from barlang_shared.game.names import printable
-from barlang_shared.wording.catalogue import Lang
+from barlang_shared.wording.words import Words
 
 GAIN, LOSS, INK, FAINT = "#1f8a5c", "#c8503f", "#20262b", "#8a9299"
 # Okabe and Ito's colours, which the colour-blind can tell apart too.
@@ -47,26 +46,32 @@ _STYLE: dict[str, Any] = {
 }
 
 
-def chart(
-    title: str, draw: Callable[[Axes], None], height_inches: float = 3.2, caption: str = ""
-) -> Html:
-    # A fixed salt gives the same bytes each time, and the title keeps two charts' ids apart.
-    style = {**_STYLE, "svg.hashsalt": title}
-    svg = io.StringIO()
-    with matplotlib.style.context(["default", style]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", r"Glyph \d+|Matplotlib currently does not support")
-        drawing = Figure(figsize=(WIDTH_INCHES, height_inches), layout="constrained")
-        draw(drawing.subplots())
-        no_metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        drawing.savefig(svg, format="svg", metadata=no_metadata, transparent=True)
-    element = svg.getvalue().partition("<svg ")[2]
-    return figure(title, Html(f'<svg role="img" aria-label="{escape(title)}" {element}'), caption)
+class Chart(NamedTuple):
+    title: str
+    svg: Markup
+    caption: str
+
+    @classmethod
+    def drawn(cls, title: str, draw: Callable[[Axes], None], inches: float, caption: str) -> Self:
+        # A fixed salt gives the same bytes each time, and the title keeps two charts' ids apart.
+        style = {**_STYLE, "svg.hashsalt": title}
+        svg = io.StringIO()
+        with matplotlib.style.context(["default", style]), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", r"Glyph \d+|Matplotlib currently does not support")
+            drawing = Figure(figsize=(WIDTH_INCHES, inches), layout="constrained")
+            draw(drawing.subplots())
+            no_metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+            drawing.savefig(svg, format="svg", metadata=no_metadata, transparent=True)
+        element = Markup(svg.getvalue().partition("<svg ")[2])
+        return cls(
+            title, Markup('<svg role="img" aria-label="{}" ').format(title) + element, caption
+        )
 
 
-def money_axis(axis: Axis, lang: Lang = "en") -> None:
+def money_axis(axis: Axis, say: Words) -> None:
     """For values in dollars."""
     axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    axis.set_major_formatter(FuncFormatter(lambda dollars, _: round_money(dollars, lang)))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: say.dollars(round(value * 100) * CENT)))
     axis.grid(True)
 
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from barlang.analysis.render.numbers import ratio
 from barlang_shared.game.money import Money
 from barlang_shared.messages.events import ClosingReason, DayOpened, Ending, LeavingReason
+from barlang_shared.wording.figures import ratio
 
 # Where money lies. At closing, none may be left `unreturned` in a wallet, a pot or a till.
 Holding = Literal["pot", "till", "wallet", "reserve", "unreturned"]

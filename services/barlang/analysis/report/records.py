@@ -4,10 +4,10 @@ from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 
-from barlang.analysis.render.numbers import ratio
 from barlang.analysis.render.records import to_csv, to_json
 from barlang.analysis.report.accounts import DayReport, Lies, PlayerAccount, TableAccount
 from barlang_shared.game.money import CENT, Money, exact
+from barlang_shared.wording.figures import ratio
 
 _Record = dict[str, object]
 _Dollars = Callable[[Money], object]

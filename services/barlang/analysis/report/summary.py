@@ -8,28 +8,31 @@ from barlang.analysis.report import sentences
 from barlang.analysis.report.accounts import DayReport
 from barlang.analysis.report.sheets import lies_sheet, players_sheet, podium_sheets, tables_sheet
 from barlang_shared.wording.catalogue import Lang
+from barlang_shared.wording.words import Words
 
 TABLES_IN_A_SUMMARY = 100
 PODIUM_PLACES = 3
 
 
 def print_summary(report: DayReport, lang: Lang) -> None:
-    tables = tables_sheet(report, lang, TABLES_IN_A_SUMMARY)
-    _print(report, lang, [tables, *podium_sheets(report, lang, PODIUM_PLACES)])
+    say = Words("report", lang)
+    tables = tables_sheet(report, say, TABLES_IN_A_SUMMARY)
+    _print(report, say, [tables, *podium_sheets(report, say, PODIUM_PLACES)])
 
 
 def print_report(report: DayReport, lang: Lang) -> None:
+    say = Words("report", lang)
     sheets = (tables_sheet, players_sheet, lies_sheet)
-    _print(report, lang, [sheet(report, lang) for sheet in sheets])
+    _print(report, say, [sheet(report, say) for sheet in sheets])
 
 
-def _print(report: DayReport, lang: Lang, sheets: Iterable[Sheet]) -> None:
-    print_heading(sentences.title(report, lang))
+def _print(report: DayReport, say: Words, sheets: Iterable[Sheet]) -> None:
+    print_heading(sentences.title(report, say))
     print_lines(
-        sentences.ending(report, lang),
-        sentences.result(report, lang),
-        sentences.stakes(report, lang),
+        sentences.ending(report, say),
+        sentences.result(report, say),
+        sentences.stakes(report, say),
     )
     for sheet in sheets:
         print_sheet(sheet)
-    print_lines("", *sentences.incidents(report, lang), *sentences.books(report, lang))
+    print_lines("", *sentences.incidents(report, say), *sentences.books(report, say))

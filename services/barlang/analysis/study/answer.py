@@ -2,97 +2,94 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from fractions import Fraction
 
-from barlang.analysis.render.numbers import NOTHING, money
 from barlang.analysis.study.combinations import label
 from barlang.analysis.study.design import Design
 from barlang.analysis.study.estimates import paired_difference, sign
 from barlang.analysis.study.plan import Plan
 from barlang.analysis.study.results import Estimate, Result, Study
 from barlang_shared.game.money import DOLLAR, from_dollars
+from barlang_shared.wording.figures import NOTHING
+from barlang_shared.wording.words import Words
 
 
-def usd(dollars: Fraction | float, signed: bool = False) -> str:
-    return money(dollars * DOLLAR, signed=signed)
-
-
-def span(found: Estimate, signed: bool = False) -> str:
-    return " to ".join(usd(end, signed) for end in found.interval) if found.interval else NOTHING
+def span(found: Estimate | None, say: Words) -> str:
+    if not (found and found.interval):
+        return NOTHING
+    low, high = (say.money(end * DOLLAR) for end in found.interval)
+    return say("span", low=low, high=high)
 
 
 def ranked(results: Sequence[Result]) -> list[Result]:
     return sorted(results, key=lambda result: -result.house_profit.mean)
 
 
-def answer(plan: Plan, results: Sequence[Result]) -> str:
+def answer(plan: Plan, results: Sequence[Result], say: Words) -> str:
     best = ranked(results)[0]
-    profit = best.house_profit
-    takings = f"the house {'loses' if profit.mean < 0 else 'makes'} {usd(abs(profit.mean))} a day"
+    mean, interval = best.house_profit.mean, best.house_profit.interval
+    takings = say("loses" if mean < 0 else "makes", amount=say.money(abs(mean) * DOLLAR))
     if best.wages:
-        takings += " after wages"
-    if profit.interval:
-        takings += f" (±{usd(profit.interval[1] - profit.mean)}, at 95% confidence)"
-    signs = [sign(result.house_profit) for result in results]
-    if len(results) == 1:
-        verdict = {1: "the den pays", -1: "the den does not pay", 0: "it is too close to call"}
-        return f"{_assumption(plan)}, {verdict[signs[0]]}: {takings}."
-    return f"{_assumption(plan)}, {_verdict(signs)}: at best, with {label(best.varied)}, {takings}."
+        takings = say("after_wages", amount=takings)
+    if interval:
+        takings = say("margin", takings=takings, margin=say.money((interval[1] - mean) * DOLLAR))
+    return say(
+        "answer" if len(results) == 1 else "answer.best",
+        assumption=_assumption(plan, say),
+        verdict=_verdict([sign(result.house_profit) for result in results], say),
+        best=label(best.varied),
+        takings=takings,
+    )
 
 
-def remarks(design: Design, study: Study) -> list[str]:
+def remarks(design: Design, study: Study, say: Words) -> list[str]:
     plan, wages = design.plan, design.wages
-    days = f"{study.days:,} independent {'day' if study.days == 1 else 'days'}"
     said = [
-        f"Played {days}{' for each combination' if len(study.results) > 1 else ''}, with "
-        f"{len(plan.players):,} players and a staff of {len(plan.staff):,} (seed {study.seed}).",
-        f"A dealer is paid {money(wages.dealer)} a day, and a referee {money(wages.referee)}."
+        say(
+            "played.each" if len(study.results) > 1 else "played",
+            days=say("days", study.days),
+            players=say.count(len(plan.players)),
+            staff=say.count(len(plan.staff)),
+            seed=study.seed,
+        ),
+        say("paid", dealer=say.money(wages.dealer), referee=say.money(wages.referee))
         if any(wages)
-        else "No wages are counted.",
+        else say("paid.none"),
     ]
     if len(study.results) > 1 and study.days > 1:
-        said.insert(0, _lead(*ranked(study.results)[:2]))
-    if idle := [label(result.varied) for result in study.results if not result.rounds]:
-        said.append(
-            f"Beware: not one round was played ({'; '.join(idle)}). Replay a day to see why."
-        )
+        best, second, *_ = ranked(study.results)
+        said.insert(0, _lead(best, second, say))
+    if idle := [label(each.varied) or say("as_given") for each in study.results if not each.rounds]:
+        said.append(say("idle", combinations="; ".join(idle)))
     if failures := sum(result.strategy_failures for result in study.results):
-        said.append(
-            f"Beware: a strategy failed in {failures:,} decisions, each taken as no. "
-            "Replay a day to see which."
-        )
+        said.append(say("failures", failures))
     return said
 
 
-def _assumption(plan: Plan) -> str:
+def _assumption(plan: Plan, say: Words) -> str:
     own = Counter(player.strategy for player in plan.players)
-    defaults = (
-        dict.fromkeys(setup.rules.strategy for setup in plan.setups) if own.pop("", 0) else {}
-    )
-    theirs = ", ".join(f"{players} ‘{name}’" for name, players in own.most_common())
+    defaults = [setup.rules.strategy for setup in plan.setups] if own.pop("", 0) else []
+    theirs = ", ".join(f"{n} {say('quoted', name=name)}" for name, n in own.most_common())
     if not defaults:
-        return f"If the players follow the strategies in their file ({theirs})"
-    names = " or ".join(", ".join(f"‘{name}’" for name in defaults).rsplit(", ", 1))
-    return f"If the players follow the {names} strategy" + (f" (but for {theirs})" if own else "")
+        return say("if.own", theirs=theirs)
+    quoted = ", ".join(say("quoted", name=name) for name in dict.fromkeys(defaults))
+    names = f" {say('or')} ".join(quoted.rsplit(", ", 1))
+    return say("if.but" if own else "if", names=names, theirs=theirs)
 
 
-def _verdict(signs: list[int]) -> str:
-    paying, losing, total = signs.count(1), signs.count(-1), len(signs)
-    every = "both combinations" if total == 2 else f"all {total} combinations"
-    if paying == total:
-        return f"the den pays under {every}"
-    if losing == total:
-        return f"the den loses under {every}"
-    if paying:
-        return f"the den clearly pays under {paying} of {total} combinations"
-    none = "neither combination" if total == 2 else f"none of the {total} combinations"
-    return f"{none} clearly pays"
+def _verdict(signs: list[int], say: Words) -> str:
+    paying, total = signs.count(1), len(signs)
+    verdict = "pays" if paying == total else "loses" if signs.count(-1) == total else "unclear"
+    if 0 < paying < total:
+        return say("verdict.some", total, paying=paying)
+    return say(f"verdict.{verdict}{'.two' if total == 2 else ''}", total)
 
 
-def _lead(best: Result, second: Result) -> str:
+def _lead(best: Result, second: Result, say: Words) -> str:
     lead = paired_difference(*([*map(from_dollars, r.daily_profits)] for r in (best, second)))
-    verdict = "which is more than chance" if sign(lead) else "which could be chance"
-    return (
-        f"The next best is {label(second.varied)}, behind by {usd(lead.mean)} a day "
-        f"({span(lead)}), {verdict}."
+    return say(
+        "lead",
+        second=label(second.varied),
+        amount=say.money(lead.mean * DOLLAR),
+        span=span(lead, say),
+        verdict=say("lead.clear" if sign(lead) else "lead.chance"),
     )

@@ -1,50 +1,35 @@
 """A study in charts, each with a row for every combination."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import MaxNLocator
 
-from barlang.analysis.render.charts import FAINT, GAIN, INK, LOSS, SERIES, chart, label, money_axis
-from barlang.analysis.render.page import Html
+from barlang.analysis.render.charts import FAINT, GAIN, INK, LOSS, SERIES, Chart, label, money_axis
 from barlang.analysis.study.estimates import sign
 from barlang.analysis.study.results import Estimate, Result, Study
+from barlang_shared.wording.figures import localised
+from barlang_shared.wording.words import Words
 
 _Results = Sequence[Result]
 _COLOURS = {1: GAIN, -1: LOSS, 0: FAINT}
 BINS = 40
 
 
-def charts(study: Study) -> list[Html]:
+def charts(study: Study, say: Words) -> list[Chart]:
     results = study.results
     height = max(2.2, 0.8 + len(results) * max(0.4, 0.18 * len(results[0].varied)))
-    drawings: list[tuple[str, Callable[[_Results, Axes], None], str]] = [
-        (
-            "How the days fall",
-            _distributions,
-            "The profit of every day played, with losing days in red. The line under each spans "
-            "nine days in ten, and its dot is the median.",
-        ),
-        (
-            "The mean profit a day",
-            _means,
-            "With its 95% confidence interval. Grey is too close to zero to call.",
-        ),
-        (
-            "The difference from the first combination",
-            _differences,
-            "Day by day on the same seeds, with its 95% interval. Grey could be chance.",
-        ),
-        ("Who gains", _returns, "What each side gained or lost, as a share of the money staked."),
+    drawings = {"days": _distributions, "means": _means, "gaps": _differences, "gains": _returns}
+    return [
+        Chart.drawn(say(f"chart.{key}"), partial(draw, results, say), height, say(f"caption.{key}"))
+        for key, draw in drawings.items()
+        if len(results) > 1 or key in ("days", "gains")
     ]
-    if len(results) == 1:
-        drawings = [drawings[0], drawings[-1]]
-    return [chart(title, partial(draw, results), height, note) for title, draw, note in drawings]
 
 
-def _distributions(results: _Results, axes: Axes) -> None:
+def _distributions(results: _Results, say: Words, axes: Axes) -> None:
     days = [[float(profit) for profit in result.daily_profits] for result in results]
     lowest, highest = min(map(min, days)), max(map(max, days))
     width = (highest - lowest or 1) / min(BINS, 8 + len(days[0]) // 10)
@@ -64,35 +49,35 @@ def _distributions(results: _Results, axes: Axes) -> None:
         axes.plot([low, high], [row + 0.34] * 2, color=INK, lw=1)
         axes.plot(median, row + 0.34, "o", color=INK, ms=3)
     _rows(results, axes)
-    money_axis(axes.xaxis)
+    money_axis(axes.xaxis, say)
 
 
-def _means(results: _Results, axes: Axes) -> None:
-    _intervals([result.house_profit for result in results], axes)
+def _means(results: _Results, say: Words, axes: Axes) -> None:
+    _intervals([result.house_profit for result in results], say, axes)
     _rows(results, axes)
 
 
-def _differences(results: _Results, axes: Axes) -> None:
-    _intervals([result.difference for result in results], axes)
+def _differences(results: _Results, say: Words, axes: Axes) -> None:
+    _intervals([result.difference for result in results], say, axes)
     axes.plot(0, 0, "o", color=INK, mfc="white", zorder=3)
     _rows(results, axes)
 
 
-def _intervals(estimates: Sequence[Estimate | None], axes: Axes) -> None:
+def _intervals(estimates: Sequence[Estimate | None], say: Words, axes: Axes) -> None:
     for row, found in enumerate(estimates):
         if found:
             colour = _COLOURS[sign(found)]
             axes.plot(float(found.mean), row, "o", color=colour, ms=5)
             if found.interval:
                 axes.plot(found.interval, [row, row], "|-", color=colour, ms=9)
-    money_axis(axes.xaxis)
+    money_axis(axes.xaxis, say)
 
 
-def _returns(results: _Results, axes: Axes) -> None:
+def _returns(results: _Results, say: Words, axes: Axes) -> None:
     sides = {
-        "house": [result.house_edge for result in results],
-        "honest players": [result.honest_return for result in results],
-        "cheaters": [result.cheater_return for result in results],
+        say("side.house"): [result.house_edge for result in results],
+        say("side.honest"): [result.honest_return for result in results],
+        say("side.cheaters"): [result.cheater_return for result in results],
     }
     colours = (SERIES[2], SERIES[0], SERIES[1])
     for place, (side, shares) in enumerate(sides.items()):
@@ -100,7 +85,7 @@ def _returns(results: _Results, axes: Axes) -> None:
         axes.barh(rows, [share or 0 for share in shares], 0.23, color=colours[place], label=side)
     axes.figure.legend(loc="outside lower center", ncols=3)
     axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
+    axes.xaxis.set_major_formatter(lambda share, _: localised(f"{100 * share:g}%", say.lang))
     axes.xaxis.grid(True)
     _rows(results, axes)
 

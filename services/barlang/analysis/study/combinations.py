@@ -22,8 +22,8 @@ class Combination(NamedTuple):
     setup: Setup
 
 
-def label(varied: Mapping[str, str]) -> str:
-    return ", ".join(f"{name}={value}" for name, value in varied.items()) or "as given"
+def label(varied: Mapping[str, object]) -> str:
+    return ", ".join(f"{name}={value}" for name, value in varied.items())
 
 
 def parse_vary(arguments: Iterable[str]) -> dict[str, list[str]]:

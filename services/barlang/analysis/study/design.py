@@ -14,6 +14,7 @@ from barlang_shared.game.money import MAX_DOLLARS, Money, from_dollars
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import MIN_PLAYERS, Charter, Hire
 from barlang_shared.settings import GAME_SETTINGS, Dollars, flag
+from barlang_shared.wording.catalogue import Lang, say
 
 DEFAULT_DAYS = 200
 MOST_DAYS = 1_000_000
@@ -56,7 +57,7 @@ class Design(NamedTuple):
                 words += [flag(name), _word(value)]
         return shlex.join(words)
 
-    def warnings(self) -> list[str]:
+    def warnings(self, lang: Lang = "en") -> list[str]:
         """What is varied, but does not reach everybody."""
         found = []
         for name in self.combinations[0].varied:
@@ -66,7 +67,7 @@ class Design(NamedTuple):
                 own = sum(getattr(hire, name, None) is not None for hire in self.plan.staff)
                 among = "dealers"
             if own:
-                found.append(f"{name} is varied, but {own} of the {among} keep their file's own")
+                found.append(say("study", f"unreached.{among}", lang, name=name, count=own))
         return found
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from barlang.analysis.render.numbers import ratio
 from barlang.analysis.study.answer import answer
 from barlang.analysis.study.combinations import Combination
 from barlang.analysis.study.design import Design
@@ -11,11 +10,14 @@ from barlang.analysis.study.plan import Part
 from barlang.analysis.study.results import Replay, Result, Study
 from barlang.analysis.study.tally import Tally, gather
 from barlang_shared.game.money import Money, to_dollars
+from barlang_shared.wording.catalogue import Lang
+from barlang_shared.wording.figures import ratio
+from barlang_shared.wording.words import Words
 
 PERCENTILES = (5, 25, 50, 75, 95)
 
 
-def conclude(design: Design, played: Iterable[tuple[Part, Tally]]) -> Study:
+def conclude(design: Design, played: Iterable[tuple[Part, Tally]], lang: Lang = "en") -> Study:
     plan = design.plan
     results: list[Result] = []
     first: list[Money] = []
@@ -24,9 +26,8 @@ def conclude(design: Design, played: Iterable[tuple[Part, Tally]]) -> Study:
         profits = [profit - payroll for profit in tally.profits]
         results.append(_result(design, combination, tally, profits, first))
         first = first or profits
-    return Study(
-        seed=plan.seed, days=plan.days, answer=answer(plan, results), results=tuple(results)
-    )
+    said = answer(plan, results, Words("study", lang))
+    return Study(seed=plan.seed, days=plan.days, answer=said, results=tuple(results))
 
 
 def _result(

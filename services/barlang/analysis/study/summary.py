@@ -10,16 +10,19 @@ from barlang.analysis.study.plan import Part, Plan
 from barlang.analysis.study.results import Study
 from barlang.analysis.study.sheets import replays, sheets
 from barlang.analysis.study.tally import Tally
+from barlang_shared.wording.catalogue import Lang
+from barlang_shared.wording.words import Words
 
 
-def print_study(design: Design, study: Study) -> None:
+def print_study(design: Design, study: Study, lang: Lang) -> None:
+    say = Words("study", lang)
     print_heading(study.answer)
-    print_lines(*remarks(design, study))
-    for sheet in sheets(study):
+    print_lines(*remarks(design, study, say))
+    for sheet in sheets(study, say):
         print_sheet(sheet)
     print()
-    print_heading("Days to replay")
-    for what, command in replays(study):
+    print_heading(say("replays"))
+    for what, command in replays(study, say):
         print_lines(f"  {what}", f"    {command}")
 
 

@@ -5,49 +5,43 @@ from typing import get_args
 
 from msgspec.structs import asdict
 
-from barlang.analysis.render.numbers import count
 from barlang.web.views.table import View
 from barlang_shared.bus.heartbeat import Role
 from barlang_shared.bus.watch import Health
 from barlang_shared.diagnosis import waiting_for, warnings
-from barlang_shared.wording.catalogue import Lang, say
+from barlang_shared.wording.catalogue import Lang
+from barlang_shared.wording.words import Words
 
 ROLES: tuple[Role, ...] = get_args(Role)
 
 
 def health_view(health: Health, lang: Lang) -> View:
+    say = Words("web", lang)
     running = Counter(heartbeat.role for heartbeat in health.heartbeats)
     lengths = asdict(health.backlog)
     if health.dead_letters:
         lengths["dead_letters"] = health.dead_letters
     # The room's notice tells what the next day needs, so the floor is left out here.
-    notes = [*warnings(health), *waiting_for(None, health)]
+    notes = [*warnings(health, lang), *waiting_for(None, health, lang)]
     view: View = {
         "count": running["dealer"],
-        "roles": [{"name": say("web", role, lang), "running": role in running} for role in ROLES],
+        "roles": [{"name": say(role), "running": role in running} for role in ROLES],
         "workers": [
-            {
-                "name": heartbeat.name,
-                "rounds": say("web", "worked", lang, count=count(heartbeat.rounds, lang)),
-            }
+            {"name": heartbeat.name, "rounds": say("worked", heartbeat.rounds)}
             for heartbeat in health.heartbeats
             if heartbeat.role == "dealer"
         ],
         "backlog": [
-            {
-                "name": say("web", f"backlog.{name}", lang),
-                "count": count(length, lang),
-                "busy": length > 0,
-            }
+            {"name": say(f"backlog.{name}"), "count": say.count(length), "busy": length > 0}
             for name, length in lengths.items()
         ],
         "notes": [{"text": note} for note in notes] or None,
     }
-    if missing := [say("web", role, lang) for role in ROLES if role not in running]:
-        view["alert"] = say("web", "alert.missing", lang, roles=", ".join(missing))
+    if missing := [say(role) for role in ROLES if role not in running]:
+        view["alert"] = say("alert.missing", roles=", ".join(missing))
     return view
 
 
 def trouble_view(trouble: str, lang: Lang) -> View:
     """When the broker tells nothing."""
-    return {"alert": say("web", "alert.unread", lang), "notes": [{"text": trouble}]}
+    return {"alert": Words("web", lang)("alert.unread"), "notes": [{"text": trouble}]}

@@ -2,14 +2,14 @@
 
 import shlex
 
-from barlang.analysis.render.numbers import count, money
 from barlang.web.views.table import View, change, incident_view, is_fresh, table_view
 from barlang_shared.game.rules import MIN_PLAYERS
 from barlang_shared.messages.events import DayClosed, OpeningRefused
 from barlang_shared.picture.floor import NAMES_SHOWN, Floor
-from barlang_shared.wording.catalogue import Lang, say
-from barlang_shared.wording.figures import clock, dollars
+from barlang_shared.wording.catalogue import Lang
+from barlang_shared.wording.figures import clock
 from barlang_shared.wording.sentences import sentence
+from barlang_shared.wording.words import Words
 
 INCIDENTS = ("lie_told", "cheat_caught", "table_closed")
 
@@ -22,9 +22,10 @@ _CHART = 1000
 
 def room_view(floor: Floor, lang: Lang, feed_command: str | None = None) -> View:
     """Without a `feed_command` the den is in the past, and the page gives no advice."""
+    say = Words("web", lang)
     standing = [(name, guest) for name, guest in floor.guests.items() if guest.table is None]
     strollers = [
-        {"name": name, "wallet": money(guest.wallet, lang), "cheater": guest.cheater}
+        {"name": name, "wallet": say.money(guest.wallet), "cheater": guest.cheater}
         for name, guest in standing[:NAMES_SHOWN]
     ]
     queue = [{"name": name, "banned": banned} for name, banned in floor.queue]
@@ -33,28 +34,28 @@ def room_view(floor: Floor, lang: Lang, feed_command: str | None = None) -> View
     return {
         "seq": floor.seq,
         "open": floor.is_open,
-        "state": say("web", "open" if floor.is_open else "closed", lang),
-        "day": say("web", "day", lang, day=day),
+        "state": say("open" if floor.is_open else "closed"),
+        "day": say("day", day=day),
         "clock": clock(tick),
         "tick": tick,
         "ticks": floor.ticks or 1,
         "closing_time": clock(floor.ticks) if floor.ticks else None,
-        "inside": count(len(floor.guests), lang),
-        "capacity": count(floor.capacity, lang) if floor.capacity else None,
-        "reserve": dollars(floor.reserve, lang),
-        "tills": dollars(floor.house - floor.reserve, lang),
-        "house": dollars(floor.house, lang),
-        **change(floor.house - floor.opening_reserve, lang),
-        "chart": _chart(floor, lang),
-        "notice": None if floor.is_open else _notice(floor, lang, feed_command),
+        "inside": say.count(len(floor.guests)),
+        "capacity": say.count(floor.capacity) if floor.capacity else None,
+        "reserve": say.dollars(floor.reserve),
+        "tills": say.dollars(floor.house - floor.reserve),
+        "house": say.dollars(floor.house),
+        **change(floor.house - floor.opening_reserve, say),
+        "chart": _chart(floor, say),
+        "notice": None if floor.is_open else _notice(floor, say, feed_command),
         "played": bool(floor.tables),
         "crowded": len(floor.tables) > ROOMY_TABLES,
-        "incidents": [_incident(kind, floor, lang) for kind in INCIDENTS],
-        "tables": [table_view(name, table, floor, lang) for name, table in floor.tables.items()],
+        "incidents": [_incident(kind, floor, say) for kind in INCIDENTS],
+        "tables": [table_view(name, table, floor, say) for name, table in floor.tables.items()],
         "lobby": [
-            _people("standing", strollers, len(standing), lang),
-            _people("street", queue, floor.street, lang),
-            _people("bans", bans, floor.banned, lang),
+            _people("standing", strollers, len(standing), say),
+            _people("street", queue, floor.street, say),
+            _people("bans", bans, floor.banned, say),
         ],
     }
 
@@ -66,37 +67,32 @@ def moment_shown(floor: Floor) -> tuple[int, int]:
     return floor.day, floor.tick
 
 
-def _people(key: str, shown: list[View], total: int, lang: Lang) -> View:
-    view = {
-        "key": key,
-        "title": say("web", key, lang),
-        "count": count(total, lang),
-        "people": shown,
-    }
+def _people(key: str, shown: list[View], total: int, say: Words) -> View:
+    view = {"key": key, "title": say(key), "count": say.count(total), "people": shown}
     if more := total - len(shown):
-        return view | {"rest": say("web", "more", lang, count=count(more, lang))}
-    return view if total else view | {"rest": say("web", "nobody", lang)}
+        return view | {"rest": say("more", more)}
+    return view if total else view | {"rest": say("nobody")}
 
 
-def _incident(kind: str, floor: Floor, lang: Lang) -> View:
-    view = {"kind": kind, "title": say("web", kind, lang)}
+def _incident(kind: str, floor: Floor, say: Words) -> View:
+    view = {"kind": kind, "title": say(kind)}
     if not (incident := floor.incidents.get(kind)):
-        return view | {"count": "0", "story": say("web", "none_yet", lang)}
+        return view | {"count": "0", "story": say("none_yet")}
     return {
         **view,
-        **incident_view(incident, lang),
-        "count": count(incident.number, lang),
+        **incident_view(incident, say),
+        "count": say.count(incident.number),
         "table": incident.event.table,
         "fresh": is_fresh(incident, floor),
     }
 
 
-def _notice(floor: Floor, lang: Lang, feed_command: str | None) -> View:
-    view = {"title": say("web", "notice.over" if floor.ending else "notice.first", lang)}
+def _notice(floor: Floor, say: Words, feed_command: str | None) -> View:
+    view = {"title": say("notice.over" if floor.ending else "notice.first")}
     if floor.obstacle:
-        view["cause"] = sentence(OpeningRefused(floor.obstacle), lang)
+        view["cause"] = sentence(OpeningRefused(floor.obstacle), say.lang)
     elif floor.ending:
-        view["cause"] = sentence(DayClosed(floor.reserve, floor.ending), lang)
+        view["cause"] = sentence(DayClosed(floor.reserve, floor.ending), say.lang)
     if feed_command is None or floor.obstacle == "no_funds":
         return view
     if floor.seq and not floor.staff:
@@ -105,7 +101,7 @@ def _notice(floor: Floor, lang: Lang, feed_command: str | None) -> View:
         advice, command = "open", _reworded(feed_command, "open")
     else:
         advice, command = "feed", feed_command
-    return view | {"advice": say("web", f"notice.{advice}", lang), "command": command}
+    return view | {"advice": say(f"notice.{advice}"), "command": command}
 
 
 def _reworded(feed_command: str, *order: str) -> str:
@@ -115,7 +111,7 @@ def _reworded(feed_command: str, *order: str) -> str:
     return shlex.join([*words[:place], *order, *words[place + 2 :]])
 
 
-def _chart(floor: Floor, lang: Lang) -> View | None:
+def _chart(floor: Floor, say: Words) -> View | None:
     if not floor.history:
         return None
     # What happens in a tick has happened by the start of the next.
@@ -134,6 +130,6 @@ def _chart(floor: Floor, lang: Lang) -> View | None:
         "line": line,
         "area": f"{line} V{opening} Z",
         "opening": f"M0,{opening} H{_CHART}",
-        "high": dollars(high, lang),
-        "low": dollars(low, lang),
+        "high": say.dollars(high),
+        "low": say.dollars(low),
     }
