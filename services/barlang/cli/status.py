@@ -1,12 +1,12 @@
 """`barlang status`: one record, printed as JSON or as text."""
 
-import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
 
 import msgspec
 
+from barlang.analysis.render.records import to_json
 from barlang.analysis.render.sheet import aligned
 from barlang.cli.connection import reach
 from barlang.cli.options import BROKER_SETTINGS, Action, add_settings, settings_of
@@ -32,7 +32,7 @@ def _status(args: Namespace) -> None:
     with reach(settings) as bus:
         floor, health = read_floor(bus), read_health(bus)
     if args.json:
-        print(json.dumps(_record(floor, health), ensure_ascii=False, indent=2))
+        print(to_json(_record(floor, health)))
         return
     say = Words("status", settings.lang)
     lines = [
@@ -117,18 +117,12 @@ def _den(floor: Floor, say: Words) -> Iterator[str]:
     yield say("staff", names=say.some(list(floor.staff), _NAMES_IN_A_LINE))
     if floor.is_open:
         yield ""
-        rows = [
-            (
-                name,
-                say("referee" if table.referee else "dealer"),
-                say.dollars(table.till),
-                say("rounds", table.rounds),
-                say(f"closed.{table.closed}")
-                if table.closed
-                else ", ".join(table.seats) or say("empty"),
-            )
-            for name, table in floor.tables.items()
-        ]
+        rows = []
+        for name, table in floor.tables.items():
+            role = say("referee" if table.referee else "dealer")
+            state = say(f"closed.{table.closed}") if table.closed else ", ".join(table.seats)
+            till, rounds = say.dollars(table.till), say("rounds", table.rounds)
+            rows.append((name, role, till, rounds, state or say("empty")))
         yield from aligned(rows, figures=(2, 3))
 
 

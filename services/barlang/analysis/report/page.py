@@ -14,7 +14,7 @@ MOST_ROWS = 2000
 
 def report_page(report: DayReport, lang: Lang) -> str:
     say, lies = Words("report", lang), report.lies
-    lead = [f"{sentences.ending(report, say)} {sentences.stakes(report, say)}"]
+    lead = [" ".join(sentences.course(report, say))]
     incidents = sentences.incidents(report, say)
     # Books that are wrong put every figure in doubt, so that is said first.
     (incidents if report.balanced else lead).extend(sentences.books(report, say))

@@ -16,17 +16,13 @@ def result(report: DayReport, say: Words) -> str:
     return say(f"house.{outcome}", amount=say.money(abs(report.profit)))
 
 
-def ending(report: DayReport, say: Words) -> str:
-    return say(f"ending.{report.ending}", clock=clock(report.tick))
-
-
-def stakes(report: DayReport, say: Words) -> str:
-    return say(
-        "stakes" if report.staked else "stakes.none",
-        rounds=say.count(report.rounds),
-        staked=say.money(report.staked),
-        edge=say.percent(report.edge, decimals=2),
-    )
+def course(report: DayReport, say: Words) -> tuple[str, str]:
+    """How the day ended, and what was staked."""
+    ending = say(f"ending.{report.ending}", clock=clock(report.tick))
+    if not report.staked:
+        return ending, say("stakes.none")
+    staked, edge = say.money(report.staked), say.percent(report.edge, decimals=2)
+    return ending, say("stakes", report.rounds, staked=staked, edge=edge)
 
 
 def incidents(report: DayReport, say: Words) -> list[str]:

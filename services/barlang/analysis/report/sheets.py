@@ -50,10 +50,7 @@ def podium_sheets(report: DayReport, say: Words, places: int) -> list[Sheet]:
     ranking = report.ranking()
     winners = [player for player in ranking[:places] if player.profit > 0]
     losers = [player for player in ranking[::-1][:places] if player.profit < 0]
-    return [
-        _players(say("winners"), winners, say),
-        _players(say("losers"), losers, say),
-    ]
+    return [_players(say("winners"), winners, say), _players(say("losers"), losers, say)]
 
 
 def lies_sheet(report: DayReport, say: Words, most: int | None = None) -> Sheet:

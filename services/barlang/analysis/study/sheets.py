@@ -43,15 +43,16 @@ def sheets(study: Study, say: Words) -> list[Sheet]:
             say("lies_caught"): say.percent(result.lies_caught_share),
         }
 
-    first, parts = study.results[0], (profit, spread, risks, returns)
+    first = study.results[0]
+    parts = {"profit": profit, "spread": spread, "risks": risks, "returns": returns}
     return [
         Sheet(
-            say(f"sheet.{cells.__name__}"),
+            say(f"sheet.{key}"),
             [*first.varied, *cells(first)],
             [[*result.varied.values(), *cells(result).values()] for result in study.results],
             labels=len(first.varied),
         )
-        for cells in parts
+        for key, cells in parts.items()
     ]
 
 
