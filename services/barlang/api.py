@@ -7,7 +7,6 @@ from contextlib import closing
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from typing import TypedDict, Unpack
 
 from barlang.analysis.report.day import sum_up_day
 from barlang.analysis.study.combinations import combine
@@ -22,26 +21,13 @@ from barlang_shared.game.money import to_dollars
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Hire
 from barlang_shared.messages.log import number
-from barlang_shared.settings import Settings
+from barlang_shared.settings import GAME_SETTINGS, Settings
 
 _File = str | os.PathLike[str]
 _Number = int | float | Fraction | Decimal | str
+_Setting = _Number | _File | None
 
-
-class _Options(TypedDict, total=False):
-    seed: int | None
-    capacity: int
-    reserve: _Number
-    till: _Number
-    min_till: _Number
-    ante: _Number
-    card_price: _Number
-    swap_price: _Number
-    cheat_rate: _Number
-    hours: _Number
-    strategy: str
-    strategy_file: _File | None
-    encoding: str | None
+_SETTINGS = ("seed", *GAME_SETTINGS, "strategy_file", "encoding")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,7 +50,7 @@ class Day:
     banned: tuple[str, ...]
 
 
-def play_day(players: _File, dealers: _File, **settings: Unpack[_Options]) -> Day:
+def play_day(players: _File, dealers: _File, **settings: _Setting) -> Day:
     """Play the day that `barlang run` would, from these files. Nothing is printed or written.
 
     A setting that is left out comes from the environment or `.env`, as it does for the command.
@@ -98,7 +84,7 @@ def run_study(
     dealer_wage: _Number = 0,
     referee_wage: _Number | None = None,
     jobs: int | None = None,
-    **settings: Unpack[_Options],
+    **settings: _Setting,
 ) -> Study:
     """Do what `barlang study` does, in `jobs` processes: by default, one for each core.
 
@@ -130,10 +116,9 @@ def _read(players: _File, dealers: _File, settings: Settings) -> tuple[list[Play
 
 
 def _flags(settings: Mapping[str, object]) -> dict[str, str]:
-    known = _Options.__annotations__
     for name in settings:
-        if name not in known:
-            raise BadInput(f"{name!r} is not a setting: choose from {', '.join(known)}")
+        if name not in _SETTINGS:
+            raise BadInput(f"{name!r} is not a setting: choose from {', '.join(_SETTINGS)}")
     return {name: _text(value) for name, value in settings.items() if value is not None}
 
 

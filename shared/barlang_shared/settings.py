@@ -3,21 +3,29 @@
 import math
 import runpy
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self, get_args
 from urllib.parse import urlsplit
 
-from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
+import msgspec
+from pydantic import (
+    Field,
+    SecretStr,
+    ValidationError,
+    create_model,
+    field_validator,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from barlang_shared.errors import BadInput
-from barlang_shared.game.money import MAX_DOLLARS, from_dollars
+from barlang_shared.game.money import MAX_DOLLARS, from_dollars, is_money
 from barlang_shared.game.names import printable
-from barlang_shared.game.rules import MIN_PLAYERS, TICK_MINUTES, Charter, Hire, Rules
-from barlang_shared.game.strategies import DEFAULT_STRATEGY
+from barlang_shared.game.rules import FIRST_SETTINGS, TICK_MINUTES, Charter, Hire, Rules, Setting
 from barlang_shared.game.strategy import STRATEGIES
+from barlang_shared.messages.orders import Lang
 
 DEFAULT_REDIS_URL = "redis://127.0.0.1:6379/0"
 DEFAULT_PORT = 8021
@@ -25,22 +33,34 @@ HIGHEST_PORT = 65_535
 
 Dollars = Annotated[Decimal, Field(ge=0, le=MAX_DOLLARS, decimal_places=2)]
 
+
+def _declared_in_rules() -> Iterator[tuple[str, Any]]:
+    for field in msgspec.structs.fields(Rules):
+        kind, *notes = get_args(field.type) or (None,)
+        if notes and isinstance(setting := notes[-1], Setting):
+            default: Any = setting.default if field.required else field.default
+            if is_money(field.type):
+                kind, default = (
+                    (Dollars | None, None) if default is None else (Dollars, Decimal(default))
+                )
+            bounds = Field(ge=setting.least, le=setting.most, description=setting.description)
+            yield field.name, (Annotated[kind, bounds], default)
+
+
+_RULE_SETTINGS = dict(_declared_in_rules())
+
 # The settings that shape a day's play.
-GAME_SETTINGS = (
-    "capacity",
-    "reserve",
-    "till",
-    "min_till",
-    "ante",
-    "card_price",
-    "swap_price",
-    "cheat_rate",
-    "hours",
-    "strategy",
+GAME_SETTINGS = tuple(
+    name for name in dict.fromkeys((*FIRST_SETTINGS, *_RULE_SETTINGS)) if name != "ticks"
 )
 
+if TYPE_CHECKING:
+    _RuleSettings = BaseSettings
+else:
+    _RuleSettings = create_model("RuleSettings", __base__=BaseSettings, **_RULE_SETTINGS)
 
-class Settings(BaseSettings):
+
+class Settings(_RuleSettings):
     # honcho reads the same .env, so it may hold other programs' variables.
     model_config = SettingsConfigDict(
         env_prefix="BARLANG_",
@@ -77,7 +97,7 @@ class Settings(BaseSettings):
     log_dir: Path | None = Field(
         None, description="where the logs go (default: logs when served, logs/run in run)"
     )
-    lang: Literal["en", "hu"] = Field("en", description="the language of the log: en or hu")
+    lang: Lang = Field("en", description="the language: en or hu")
     quiet: bool = Field(False, description="do not print every event")
     encoding: str | None = Field(
         None, description="the encoding of player and dealer files (default: detected)"
@@ -92,16 +112,8 @@ class Settings(BaseSettings):
         le=3600,
         description="real seconds a tick; 0 is flat out (default: 2 when served, 0 in run)",
     )
-    capacity: int = Field(20, ge=MIN_PLAYERS, le=100_000, description="players in the room")
     reserve: Dollars = Field(Decimal(10_000), description="the den's money at its founding")
-    till: Dollars = Field(Decimal(200), description="a table's opening till")
-    min_till: Dollars = Field(Decimal(20), description="a table with less than this closes")
-    ante: Dollars = Field(Decimal(5), description="the price of the first two cards")
-    card_price: Dollars = Field(Decimal(3), description="the price of a further card")
-    swap_price: Dollars = Field(Decimal(10), description="the price of a swap")
-    cheat_rate: float = Field(0.1, ge=0, le=1, description="how often a cheater lies, 0 to 1")
     hours: Decimal = Field(Decimal(8), gt=0, le=100_000, description="the length of a day")
-    strategy: str = Field(DEFAULT_STRATEGY, description="how players without their own decide")
     strategy_file: Path | None = Field(None, description="a Python file with more strategies")
 
     @field_validator("redis_url", "common_redis_url")
@@ -127,12 +139,17 @@ class Settings(BaseSettings):
 
     @model_validator(mode="after")
     def _can_fund_a_table(self) -> Self:
-        till = f"{label('till')} is {self.till}"
-        if self.till < self.min_till:
-            raise ValueError(f"{till}, under {label('min_till')} of {self.min_till}: raise it")
-        if self.till > self.reserve:
-            raise ValueError(f"{till}, over {label('reserve')} of {self.reserve}: lower it")
+        till, least = self.game["till"], self.game["min_till"]
+        stated = f"{label('till')} is {till}"
+        if till < least:
+            raise ValueError(f"{stated}, under {label('min_till')} of {least}: raise it")
+        if till > self.reserve:
+            raise ValueError(f"{stated}, over {label('reserve')} of {self.reserve}: lower it")
         return self
+
+    @property
+    def game(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in GAME_SETTINGS}
 
     @property
     def broker_url(self) -> str:
@@ -153,17 +170,11 @@ class Settings(BaseSettings):
         return self.log_dir or Path("logs")
 
     def rules(self) -> Rules:
-        return Rules(
-            capacity=self.capacity,
-            till=from_dollars(self.till),
-            min_till=from_dollars(self.min_till),
-            ante=from_dollars(self.ante),
-            card_price=from_dollars(self.card_price),
-            swap_price=from_dollars(self.swap_price),
-            cheat_rate=self.cheat_rate,
-            ticks=math.ceil(self.hours * 60 / TICK_MINUTES),
-            strategy=self.strategy,
-        )
+        given: dict[str, Any] = {name: getattr(self, name) for name in _RULE_SETTINGS}
+        given |= {
+            name: from_dollars(usd) for name, usd in given.items() if isinstance(usd, Decimal)
+        }
+        return Rules(**given, ticks=math.ceil(self.hours * 60 / TICK_MINUTES))
 
     def charter(self, staff: Iterable[Hire]) -> Charter:
         seed = secrets.randbelow(10**9) if self.seed is None else self.seed
@@ -188,10 +199,8 @@ def load_settings(**flags: Any) -> Settings:
         raise BadInput(f".env cannot be read as UTF-8 text: {error}") from None
     if settings.strategy_file:
         _run_strategy_file(settings.strategy_file)
-    if settings.strategy not in STRATEGIES:
-        raise BadInput(
-            f"{label('strategy')}: {settings.strategy!r} is not one of {', '.join(STRATEGIES)}"
-        )
+    if (strategy := settings.game["strategy"]) not in STRATEGIES:
+        raise BadInput(f"{label('strategy')}: {strategy!r} is not one of {', '.join(STRATEGIES)}")
     return settings
 
 

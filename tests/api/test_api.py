@@ -10,9 +10,8 @@ import pytest
 
 import barlang
 from barlang import BadInput, Strategy, play_day, register, run_study
-from barlang.api import _Options
 from barlang.cli.main import main
-from barlang_shared.settings import GAME_SETTINGS
+from barlang_shared.settings import GAME_SETTINGS, load_settings
 from tests.study.studies import FILES, study, write_files
 
 
@@ -41,7 +40,9 @@ def test_the_package_and_a_strategys_imports_are_light():
 
 
 def test_every_game_setting_is_an_argument():
-    assert set(GAME_SETTINGS) < set(_Options.__annotations__)
+    given = load_settings(hours=1).game
+    assert given.keys() == set(GAME_SETTINGS)
+    assert play_day(*FILES, seed=1, **given) == play_day(*FILES, seed=1, hours=1)
 
 
 def test_a_day_is_the_one_that_run_plays(capsys):

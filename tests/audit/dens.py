@@ -12,11 +12,11 @@ from barlang.embedded.direct import DirectDen, play_day
 from barlang_shared.game.money import from_dollars
 from barlang_shared.game.player import Cheater, Player
 from barlang_shared.game.rules import Charter, Hire, Rules
-from barlang_shared.game.strategies import DEFAULT_STRATEGY
 from barlang_shared.game.strategy import STRATEGIES, Guarded, Strategy
 from barlang_shared.messages.commands import PlayRound, Unseat
 from barlang_shared.messages.log import encode_lines, number
 from barlang_shared.messages.orders import Ban, CloseDay, Dismiss, Feed, HireDealers, OpenDay, Unban
+from tests.support.dens import rules
 
 
 class Greedy(Strategy):
@@ -116,7 +116,7 @@ class HardTimes:
             swap_price=self._money(0, 10),
             cheat_rate=self._pick([0.0, 0.3, 1.0, 1.0]),
             ticks=self._pick([1, 7, 30]),
-            strategy=DEFAULT_STRATEGY,
+            strategy="sensible",
         )
 
     def _hire(self, name):
@@ -160,8 +160,8 @@ def ordinary_log(seed=7, ticks=20):
         (Player if n % 4 else Cheater)(f"Guest {n}", from_dollars(20 + 3 * n)) for n in range(30)
     ]
     staff = (Hire("Kiss", referee=True), Hire("Tóth"), Hire("Szabó"))
-    rules = Rules(10, *map(from_dollars, (200, 20, 5, 3, 10)), 0.5, ticks, DEFAULT_STRATEGY)
-    return encode_lines(number(play_day(Charter(seed, from_dollars(1000), staff), rules, players)))
+    charter = Charter(seed, from_dollars(1000), staff)
+    return encode_lines(number(play_day(charter, rules(10, ticks, 0.5), players)))
 
 
 def records_of(log):

@@ -11,6 +11,7 @@ from barlang_shared.messages.commands import Admit
 from tests.audit.dens import play
 
 DEALER = "barlang.dealer.dealer"
+ROUND = "barlang.dealer.round"
 SECURITY = "barlang.security.security"
 DEN = "barlang.coordinator.den"
 PLAYER = "barlang_shared.game.player"
@@ -32,7 +33,7 @@ CROOKED = {
     "five seats": ({f"{DEALER}.SEATS": 5, f"{DEN}.SEATS": 5}, "seats 5 where 4"),
     "16 wins": ({"barlang_shared.game.hand.LOWEST_WINNING": 16}, "no hand wins|best hands"),
     "any 21 is a natural": (
-        {f"{DEALER}.strength": lambda total, n: NATURAL if total == 21 else strength(total, n)},
+        {f"{ROUND}.strength": lambda total, n: NATURAL if total == 21 else strength(total, n)},
         "best hands",
     ),
     "22 from three cards": ({f"{PLAYER}.Cheater.declare": lie_with_three_cards}, "this lie"),
@@ -59,7 +60,7 @@ CROOKED = {
         "no open table's ante",
     ),
     "one too many inside": (
-        {f"{DEN}.Admit": lambda places, strategy: Admit(places + 1, strategy)},
+        {f"{DEN}.commands.Admit": lambda places, strategy: Admit(places + 1, strategy)},
         "player_admitted stands where|player_refused stands where",
     ),
     "no bans at the door": (
@@ -87,6 +88,8 @@ CROOKED = {
 @pytest.mark.parametrize(("patches", "cause"), CROOKED.values(), ids=CROOKED)
 def test_a_crooked_den_is_found_out(monkeypatch, patches, cause):
     for target, crooked in patches.items():
+        if callable(crooked):  # The coordinator finds its steps by name.
+            crooked.__name__ = target.rpartition(".")[2]
         monkeypatch.setattr(target, crooked)
     with pytest.raises(Fault, match=cause):
         for seed in range(60):

@@ -11,8 +11,10 @@ from barlang_shared.game.deck import Deck
 from barlang_shared.game.money import exact
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.game.player import Player
+from barlang_shared.game.rules import Terms
 from barlang_shared.game.strategy import STRATEGIES, Guarded, Strategy
 from barlang_shared.messages.log import Entry, to_record
+from tests.support.dens import rules
 
 
 class Liar(Player):
@@ -50,11 +52,11 @@ class Table:
         self.later += [*cards[2:], *swapped_in]
         return self
 
-    def play(self, kind=Dealer, till=100, credit=0):
+    def play(self, kind=Dealer, till=100, credit=0, **house_rules):
         deck = Deck(0)
         deck.cards = self.opening + self.later
         self.monkeypatch.setattr(Dealer, "fresh_deck", lambda *_: deck)
-        self.dealer, self.log = kind("T", usd(till), usd(5), usd(3), usd(10), 0.1, 1), []
+        self.dealer, self.log = kind("T", usd(till), Terms.within(rules(**house_rules)), 1), []
         brought = sum(player.wallet for player in self.players) + usd(till)
         for player in self.players:
             self.dealer.seat(player, self.log)
@@ -156,12 +158,12 @@ def test_a_player_may_buy_above_21_until_the_deck_is_empty(table):
 
 
 def test_a_fifth_player_is_refused():
-    dealer = Dealer("T", 0, 0, 0, 0, 0, 1)
+    dealer = Dealer("T", 0, Terms.within(rules()), 1)
     assert [dealer.seat(Player(name, 0), []) for name in "ABCDE"] == [True] * 4 + [False]
 
 
 def test_the_deck_is_sized_for_those_who_joined():
-    deck = Dealer("T", 0, 0, 0, 0, 0, 1).fresh_deck(3, derive_chance(1, 1, 1, "T"))
+    deck = Dealer("T", 0, Terms.within(rules()), 1).fresh_deck(3, derive_chance(1, 1, 1, "T"))
     assert sorted(deck.cards) == sorted([*range(1, 12)] * 6)
 
 

@@ -128,16 +128,15 @@ def test_junk_goes_to_the_dead_letters_and_holds_nothing_up(den, tick):
 
 @pytest.mark.parametrize("failing_round", [1, 4])
 def test_a_table_whose_round_raises_is_closed_and_loses_nothing(den, monkeypatch, failing_round):
-    pay_out, rounds = dealer.pay_out, []
+    pay_out, rounds = dealer.Dealer._pay_out, []
 
     def fail_after_paying(table, *rest):
-        till = pay_out(table, *rest)
-        rounds.append(table)
-        if table == "Gábor" and rounds.count(table) == failing_round:
+        pay_out(table, *rest)
+        rounds.append(table.name)
+        if table.name == "Gábor" and rounds.count("Gábor") == failing_round:
             raise ArithmeticError
-        return till
 
-    monkeypatch.setattr(dealer, "pay_out", fail_after_paying)
+    monkeypatch.setattr(dealer.Dealer, "_pay_out", fail_after_paying)
     den.feed(crowd()).settle()
     tills = ["200"] + [e["till"] for e in events(den, "round_ended") if e["table"] == "Gábor"]
     closed = events(den, "table_closed")[0]

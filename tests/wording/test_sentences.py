@@ -5,6 +5,7 @@ from typing import Literal, get_args, get_origin
 
 import msgspec
 import pytest
+from msgspec.structs import asdict
 
 from barlang_shared.game.money import Money
 from barlang_shared.game.money import from_dollars as usd
@@ -12,6 +13,7 @@ from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import Entry, decode_line, encode_lines, read_entries
 from barlang_shared.wording.catalogue import words
 from barlang_shared.wording.sentences import line, sentence
+from tests.support.dens import rules
 
 SENTENCES = {
     lang: {key: text for key, text in words("log", lang).items() if key != "stamp"}
@@ -21,16 +23,16 @@ NAME = "[b]{0} Ödön"
 VALUES = {
     str: [NAME],
     int: [7],
-    float: [0.5],
     bool: [False, True],
     Money: [0, usd("23/3")],
     list[str]: [[NAME, "B"]],
     str | None: [None, "KeyError"],
-    int | float: [8],
 }
 
 
 def every_form(kind):
+    if kind is ev.DayOpened:
+        return [kind(1, 7, usd(9), 8, **asdict(each)) for each in (rules(),)]
     fields = msgspec.structs.fields(kind)
     values = [get_args(f.type) if get_origin(f.type) is Literal else VALUES[f.type] for f in fields]
     return [kind(*form) for form in product(*values)]

@@ -28,25 +28,32 @@ from barlang_shared.messages.orders import (
     feed_of,
 )
 from barlang_shared.settings import Settings
+from barlang_shared.wording.catalogue import say
 
 RECEIPT_PATIENCE_SECONDS = 5
+
+_SETTINGS = (*BROKER_SETTINGS, "lang")
 
 
 def define_feed(parser: ArgumentParser) -> Action:
     parser.add_argument("files", metavar="FILE", nargs="+", help="- is standard input")
-    add_settings(parser, *BROKER_SETTINGS, *ROSTER_SETTINGS)
+    add_settings(parser, *_SETTINGS, *ROSTER_SETTINGS)
 
     def feed(args: Namespace) -> None:
         settings = settings_of(args)
         players = players_from(args.files, settings)
-        _give(settings, feed_of(players), f"The file is queued ({len(players)} in all)")
+        _give(
+            settings,
+            feed_of(players),
+            say("orders", "queued.file", settings.lang, count=len(players)),
+        )
 
     return feed
 
 
 def define_hire(parser: ArgumentParser) -> Action:
     parser.add_argument("file", metavar="DEALERS", help="a dealer file; - is standard input")
-    add_settings(parser, *BROKER_SETTINGS, "encoding")
+    add_settings(parser, *_SETTINGS, "encoding")
 
     def hire(args: Namespace) -> None:
         settings = settings_of(args)
@@ -56,12 +63,12 @@ def define_hire(parser: ArgumentParser) -> Action:
 
 
 def define_open(parser: ArgumentParser) -> Action:
-    add_settings(parser, *BROKER_SETTINGS)
+    add_settings(parser, *_SETTINGS)
     return lambda args: _give(settings_of(args), [OpenDay()])
 
 
 def define_close(parser: ArgumentParser) -> Action:
-    add_settings(parser, *BROKER_SETTINGS)
+    add_settings(parser, *_SETTINGS)
     return lambda args: _give(settings_of(args), [CloseDay()])
 
 
@@ -80,7 +87,7 @@ def define_dismiss(parser: ArgumentParser) -> Action:
 def _define_named(parser: ArgumentParser, order: Callable[[str], Order], text: str) -> Action:
     # Names have spaces, and are often typed without quotes.
     parser.add_argument("words", metavar="NAME", nargs="+", help=text)
-    add_settings(parser, *BROKER_SETTINGS)
+    add_settings(parser, *_SETTINGS)
 
     def give(args: Namespace) -> None:
         try:
@@ -92,14 +99,16 @@ def _define_named(parser: ArgumentParser, order: Callable[[str], Order], text: s
     return give
 
 
-def _give(settings: Settings, parts: list[Order], queued: str = "The order is queued") -> None:
+def _give(settings: Settings, parts: list[Order], queued: str = "") -> None:
     receipt = None
+    for part in parts:
+        part.lang = settings.lang
     with reach(settings) as bus:
         order_id = submit(bus, parts)
         with suppress(*UNREACHABLE):  # The order is stored, so this is no failure.
             receipt = await_receipt(bus, order_id, RECEIPT_PATIENCE_SECONDS)
     if receipt is None:
-        print(f"{queued}: `barlang status` says what the den is waiting for.")
+        print(queued or say("orders", "queued", settings.lang))
     elif receipt.outcome == "done":
         print("\n".join(receipt.notes))
     else:

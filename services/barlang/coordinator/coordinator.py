@@ -1,12 +1,12 @@
-"""The daily routine: works through the steps of a tick or an order, waiting where it must."""
+"""Works through the steps of a tick or an order, and waits wherever a step has sent commands."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Self
 
-from barlang.coordinator.den import Den
+from barlang.coordinator.den import Den, Steps
 from barlang.coordinator.order_handler import OrderHandler
 from barlang.coordinator.outbox import Outgoing
-from barlang.coordinator.state import DenState, Step
+from barlang.coordinator.state import DenState
 from barlang_shared.game.rules import Charter, Rules
 from barlang_shared.messages.commands import Answer, TableAnswer
 from barlang_shared.messages.events import LOG_FORMAT, DenFounded
@@ -19,24 +19,7 @@ class Coordinator:
 
     def __init__(self, den: Den, next_rules: Rules) -> None:
         self.den, self.state = den, den.state
-        self._orders = orders = OrderHandler(den, next_rules)
-        self._steps: dict[Step, Callable[[], None]] = {
-            "close_low_tables": den.close_low_tables,
-            "let_in": den.let_in,
-            "play": den.play,
-            "show_out": den.show_out,
-            "next_tick": den.next_tick,
-            "close_tables": den.close_tables,
-            "send_home": den.send_home,
-            "close_day": den.close_day,
-            "count_waiting": orders.count_waiting,
-            "open_day": orders.open_day,
-            "ban": orders.ban,
-            "confirm_ban": orders.confirm_ban,
-            "confirm_unban": orders.confirm_unban,
-            "confirm_feed": orders.confirm_feed,
-            "reply": orders.reply,
-        }
+        self._orders = OrderHandler(den, next_rules)
 
     @classmethod
     def found(cls, charter: Charter, rules: Rules) -> tuple[Self, list[Outgoing]]:
@@ -47,12 +30,10 @@ class Coordinator:
         return cls(den, rules), den.outbox.drain()
 
     def take(self, order: Order) -> list[Outgoing]:
-        self._orders.take(order)
-        return self._carry_on()
+        return self._carry_on(self._orders.take(order))
 
     def play_tick(self) -> list[Outgoing]:
-        self.den.begin_tick()
-        return self._carry_on()
+        return self._carry_on(self.den.begin_tick())
 
     def hear(self, answers: Iterable[Answer]) -> list[Outgoing]:
         """Take all the awaited answers, in slot order."""
@@ -63,10 +44,15 @@ class Coordinator:
                 self.den.hear_door(answer)
                 self._orders.hear_door(answer)
         self.state.awaited = []
-        return self._carry_on()
+        return self._carry_on(None)
 
-    def _carry_on(self) -> list[Outgoing]:
+    def _carry_on(self, steps: Steps | None) -> list[Outgoing]:
+        """Steps that are given here, or that a step returns, replace those that were left."""
         state = self.state
-        while state.agenda and not state.awaited:
-            self._steps[state.agenda.pop(0)]()
-        return self.den.outbox.drain()
+        while True:
+            if steps is not None:
+                state.agenda = [step.__name__ for step in steps]
+            if state.awaited or not state.agenda:
+                return self.den.outbox.drain()
+            name = state.agenda.pop(0)
+            steps = getattr(self._orders if hasattr(self._orders, name) else self.den, name)()

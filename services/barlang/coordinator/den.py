@@ -1,135 +1,86 @@
 """The steps of a day. A step may send commands, and the next one sees the answers."""
 
+from collections.abc import Callable, Sequence
+
 from msgspec.structs import asdict, replace
 
 from barlang.coordinator.outbox import Outbox
-from barlang.coordinator.state import DenState, Step, TableSummary
-from barlang_shared.game.chance import ROLLS, Chance, derive_chance
+from barlang.coordinator.state import DenState, TableSummary
+from barlang_shared.game.chance import Chance, derive_chance, whim
 from barlang_shared.game.guard import StrategyError
 from barlang_shared.game.money import CENT, Money
 from barlang_shared.game.names import name_key
 from barlang_shared.game.player import AnyPlayer
-from barlang_shared.game.rules import MIN_PLAYERS, SEATS, TICK_MINUTES, Hire, Rules
+from barlang_shared.game.rules import MIN_PLAYERS, SEATS, TICK_MINUTES, Hire, Rules, Terms
 from barlang_shared.game.strategy import Seat
-from barlang_shared.messages.commands import (
-    Admit,
-    CloseTable,
-    DoorAnswer,
-    OpenTable,
-    PlayRound,
-    ShowOut,
-    TableAnswer,
-)
-from barlang_shared.messages.events import (
-    LOG_FORMAT,
-    DayClosed,
-    DayOpened,
-    DealerDismissed,
-    DealerHired,
-    Ending,
-    LeavingReason,
-    Obstacle,
-    PlayerLeft,
-    SeatOffered,
-    StrategyFailed,
-    TableUnfunded,
-)
+from barlang_shared.messages import commands
+from barlang_shared.messages import events as ev
 from barlang_shared.tracked_dict import TrackedDict
 
-TICK: tuple[Step, ...] = ("close_low_tables", "let_in", "play", "show_out", "next_tick")
-CLOSING: tuple[Step, ...] = ("close_tables", "send_home", "close_day")
+Steps = Sequence[Callable[[], "Steps | None"]]
 
 
 class Den:
+    """KartyaBarlang."""
+
     def __init__(
         self, state: DenState, staff: TrackedDict[Hire], standing: TrackedDict[AnyPlayer]
     ) -> None:
         self.state, self.staff, self.standing = state, staff, standing
         self.outbox = Outbox(state)
 
-    def hire(self, hire: Hire) -> bool:
-        """True for a new dealer, who opens at once. A known one's terms hold from the next day."""
-        known = self.staff.get(name_key(hire.name))
-        if known:
-            hire = replace(hire, name=known.name)
-        self.staff.add(name_key(hire.name), hire)
-        self.outbox.log(DealerHired(hire.name, hire.referee))
-        if self.state.is_open and not known:
-            self._open_table(hire, self._free_reserve())
-        return not known
+    def begin_tick(self) -> Steps:
+        """napiMenet. A day is these steps over and over, until `play` finds that it has ended."""
+        return [self.close_low_tables, self.let_in, self.play, self.show_out, self.next_tick]
 
-    def dismiss(self, hire: Hire) -> None:
-        self.staff.take(name_key(hire.name))
-        self.outbox.log(DealerDismissed(hire.name))
-        if hire.name in self.state.tables:
-            self.outbox.send(CloseTable(hire.name, "dismissed"))
-
-    def obstacle(self, rules: Rules, enough_players: bool) -> Obstacle | None:
-        """What keeps a day from opening."""
-        if not self.staff:
-            return "no_dealers"
-        if all(_term(hire.till, rules.till) > self.state.reserve for hire in self.staff):
-            return "no_funds"
-        return None if enough_players else "too_few_players"
-
-    def open_day(self, rules: Rules) -> None:
-        state = self.state
-        state.is_open, state.rules = True, rules
-        hours = rules.ticks * TICK_MINUTES / 60
-        self.outbox.log(
-            DayOpened(
-                format=LOG_FORMAT,
-                seed=state.seed,
-                reserve=state.reserve,
-                hours=int(hours) if hours.is_integer() else hours,
-                **asdict(rules),
-            )
-        )
-        for hire in self.staff:
-            self._open_table(hire, state.reserve)
-
-    def begin_tick(self) -> None:
-        self.state.agenda = list(TICK)
+    def begin_closing(self, ending: ev.Ending) -> Steps:
+        self.state.ending = ending
+        return [self.close_tables, self.send_home, self.close_day]
 
     def close_low_tables(self) -> None:
         min_till = self.state.rules.min_till
         for table in self.state.tables.values():
             if table.till < min_till:
-                self.outbox.send(CloseTable(table.name, "low_till"))
+                self.outbox.send(commands.CloseTable(table.name, "low_till"))
 
     def let_in(self) -> None:
         state = self.state
         places = state.rules.capacity - state.inside
         if places > 0 and state.queued and state.tables and state.tick < state.rules.ticks:
-            self.outbox.send(Admit(places, state.rules.strategy))
+            self.outbox.send(commands.Admit(places, state.rules.strategy))
 
-    def play(self) -> None:
-        """Offer the free seats and have every table play, unless the day is over."""
+    def play(self) -> Steps | None:
+        """jatek. Offer the free seats and have every table play, unless the day is over."""
         state = self.state
         if ending := self._ending():
-            state.ending, state.agenda = ending, list(CLOSING)
-            return
+            return self.begin_closing(ending)
         chance = derive_chance(state.seed, state.day, state.tick, "den")
         credit = state.reserve // len(state.tables) // CENT * CENT
         rounds = [
-            PlayRound(table.name, self.offer_seats(table, chance), credit)
+            commands.PlayRound(table.name, self.offer_seats(table, chance), credit)
             for table in state.tables.values()
         ]
         for command in rounds:
             self.outbox.send(command)
+        return None
 
     def offer_seats(self, table: TableSummary, chance: Chance) -> list[AnyPlayer]:
-        """Those standing stroll past a table, longest standing first, until it is full."""
+        """setalgat. Those standing stroll past a table, longest first, until it is full."""
         newcomers: list[AnyPlayer] = []
         seated = table.seated
         if len(seated) == SEATS or not self.standing:
             return newcomers
-        self.outbox.log(SeatOffered(table.name, SEATS - len(seated)))
+        self.outbox.log(ev.SeatOffered(table.name, SEATS - len(seated)))
         for player in self.standing:
             seat = Seat(
-                player.wallet, player.brought, table.ante, table.card_price,
-                len(seated), table.referee, chance() / ROLLS,
-            )  # fmt: skip
+                wallet=player.wallet,
+                brought=player.brought,
+                ante=table.ante,
+                card_price=table.card_price,
+                others=len(seated),
+                referee=table.referee,
+                whim=whim(chance),
+            )
             try:
                 if player.wants_to_sit(seat):
                     newcomers.append(player)
@@ -137,9 +88,7 @@ class Den:
                     if len(seated) == SEATS:
                         break
             except StrategyError as failure:
-                self.outbox.log(
-                    StrategyFailed(table.name, player.name, failure.decision, failure.error)
-                )
+                self.outbox.log(ev.StrategyFailed.of(failure, table.name, player.name))
         for player in newcomers:
             self.standing.take(player.name)
         return newcomers
@@ -158,36 +107,77 @@ class Den:
 
     def close_tables(self) -> None:
         for name in self.state.tables:
-            self.outbox.send(CloseTable(name, "closing"))
+            self.outbox.send(commands.CloseTable(name, "closing"))
 
     def send_home(self) -> None:
         self.see_out(list(self.standing), "closing")
 
     def close_day(self) -> None:
         state = self.state
-        self.outbox.log(DayClosed(state.reserve, state.ending))
+        self.outbox.log(ev.DayClosed(state.reserve, state.ending))
         self.outbox.seal()
         state.is_open, state.day, state.tick = False, state.day + 1, 0
 
-    def see_out(self, going_home: list[AnyPlayer], reason: LeavingReason) -> None:
+    def see_out(self, going_home: list[AnyPlayer], reason: ev.LeavingReason) -> None:
         """Hand security those to be ejected, and tell it who goes home."""
         state = self.state
         if not (going_home or state.to_eject):
             return
-        self.outbox.send(ShowOut(state.to_eject, [player.name for player in going_home]))
+        self.outbox.send(commands.ShowOut(state.to_eject, [player.name for player in going_home]))
         state.inside -= len(state.to_eject) + len(going_home)
         state.to_eject = []
         for player in going_home:
             self.standing.take(player.name)
-            self.outbox.log(PlayerLeft(player.name, player.send_home(), reason))
+            self.outbox.log(ev.PlayerLeft(player.name, player.send_home(), reason))
 
-    def hear_door(self, answer: DoorAnswer) -> None:
+    def hire(self, hire: Hire) -> bool:
+        """biroBelep. True for a new dealer, who opens at once. New terms hold from the next day."""
+        known = self.staff.get(name_key(hire.name))
+        if known:
+            hire = replace(hire, name=known.name)
+        self.staff.add(name_key(hire.name), hire)
+        self.outbox.log(ev.DealerHired(hire.name, hire.referee))
+        if self.state.is_open and not known:
+            self._open_table(hire, self._free_reserve())
+        return not known
+
+    def dismiss(self, hire: Hire) -> None:
+        self.staff.take(name_key(hire.name))
+        self.outbox.log(ev.DealerDismissed(hire.name))
+        if hire.name in self.state.tables:
+            self.outbox.send(commands.CloseTable(hire.name, "dismissed"))
+
+    def obstacle(self, rules: Rules, enough_players: bool) -> ev.Obstacle | None:
+        """What keeps a day from opening."""
+        if not self.staff:
+            return "no_dealers"
+        if all(_till_of(hire, rules) > self.state.reserve for hire in self.staff):
+            return "no_funds"
+        return None if enough_players else "too_few_players"
+
+    def open_day(self, rules: Rules) -> None:
+        state = self.state
+        state.is_open, state.rules = True, rules
+        hours = rules.ticks * TICK_MINUTES / 60
+        self.outbox.log(
+            ev.DayOpened(
+                format=ev.LOG_FORMAT,
+                seed=state.seed,
+                reserve=state.reserve,
+                hours=int(hours) if hours.is_integer() else hours,
+                **asdict(rules),
+            )
+        )
+        for hire in self.staff:
+            self._open_table(hire, state.reserve)
+
+    def hear_door(self, answer: commands.DoorAnswer) -> None:
         self.state.queued = answer.queued
         self.state.inside += len(answer.admitted)
         for player in answer.admitted:
             self.standing.add(player.name, player)
 
-    def hear_table(self, answer: TableAnswer) -> None:
+    def hear_table(self, answer: commands.TableAnswer) -> None:
         state = self.state
         table = state.tables[answer.table]
         table.till = answer.till
@@ -200,7 +190,7 @@ class Den:
         if answer.closed:
             state.reserve += state.tables.pop(table.name).till
 
-    def _ending(self) -> Ending | None:
+    def _ending(self) -> ev.Ending | None:
         state = self.state
         if not state.tables:
             return "no_dealers"
@@ -214,16 +204,17 @@ class Den:
 
     def _open_table(self, hire: Hire, funds: Money) -> None:
         state, rules = self.state, self.state.rules
-        till = _term(hire.till, rules.till)
+        till = _till_of(hire, rules)
         if till > funds:
-            self.outbox.log(TableUnfunded(hire.name, till))
+            self.outbox.log(ev.TableUnfunded(hire.name, till))
             return
-        ante, card_price = _term(hire.ante, rules.ante), _term(hire.card_price, rules.card_price)
+        terms = Terms.within(rules, ante=hire.ante, card_price=hire.card_price)
         state.reserve -= till
-        terms = (hire.name, hire.referee, till, ante, card_price)
-        state.tables[hire.name] = TableSummary(*terms)
-        self.outbox.send(OpenTable(*terms, rules.swap_price, rules.cheat_rate, state.seed))
+        state.tables[hire.name] = TableSummary(
+            hire.name, hire.referee, till, terms.ante, terms.card_price
+        )
+        self.outbox.send(commands.OpenTable(hire.name, hire.referee, till, terms, state.seed))
 
 
-def _term(own: Money | None, house: Money) -> Money:
-    return house if own is None else own
+def _till_of(hire: Hire, rules: Rules) -> Money:
+    return rules.till if hire.till is None else hire.till

@@ -1,31 +1,12 @@
 """What the coordinator must remember, beside its staff and the players who are standing."""
 
-from typing import Literal
-
 import msgspec
 
 from barlang_shared.game.money import Money
 from barlang_shared.game.player import AnyPlayer
 from barlang_shared.game.rules import Rules
 from barlang_shared.messages.events import Ending
-
-Step = Literal[
-    "close_low_tables",
-    "let_in",
-    "play",
-    "show_out",
-    "next_tick",
-    "close_tables",
-    "send_home",
-    "close_day",
-    "count_waiting",
-    "open_day",
-    "ban",
-    "confirm_ban",
-    "confirm_unban",
-    "confirm_feed",
-    "reply",
-]
+from barlang_shared.messages.orders import Lang
 
 
 class TableSummary(msgspec.Struct, gc=False):
@@ -55,6 +36,7 @@ class PendingOrder(msgspec.Struct):
     added: int = 0
     present: Mention = msgspec.field(default_factory=Mention)
     banned: Mention = msgspec.field(default_factory=Mention)
+    lang: Lang = "en"
 
 
 class DenState(msgspec.Struct):
@@ -70,8 +52,8 @@ class DenState(msgspec.Struct):
     queued: int = 0
     to_eject: list[AnyPlayer] = []
     ending: Ending = "time"
-    agenda: list[Step] = []
-    """The steps left of the tick or the order in hand: where a restart carries on."""
+    agenda: list[str] = []
+    """The steps left of the tick or the order in hand, by their methods' names, which must last."""
     pending_order: PendingOrder = msgspec.field(default_factory=PendingOrder, name="errand")
     next_slot: int = 1
     awaited: list[int] = []

@@ -47,7 +47,8 @@ class Tables(dict[str, AnyDealer]):
 
 
 def _open(command: OpenTable, log: Log) -> AnyDealer:
-    terms = (command.till, command.ante, command.card_price, command.swap_price)
-    log.append(TableOpened(command.table, command.referee, *terms))
-    kind = Referee if command.referee else Dealer
-    return kind(command.table, *terms, command.cheat_rate, command.seed)
+    name, till, terms = command.table, command.till, command.terms
+    log.append(
+        TableOpened(name, command.referee, till, terms.ante, terms.card_price, terms.swap_price)
+    )
+    return (Referee if command.referee else Dealer)(name, till, terms, command.seed)

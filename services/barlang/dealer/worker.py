@@ -7,6 +7,7 @@ import redis
 
 from barlang.dealer.dealer import AnyDealer
 from barlang.dealer.tables import Tables
+from barlang.dealer.upgrade import nest_terms
 from barlang_shared.bus.commit import MESSAGE, Fenced, encode
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.group import CLAIM_AFTER_SECONDS, Member
@@ -40,7 +41,9 @@ class DealerWorker(Service):
         if cause := self._unfit.get(self.find_den()):
             raise BarlangError(f"this worker takes no work, since {cause}")
         stream = self.keys.table_commands
-        self._inbox: Inbox[TableCommand] = Inbox(self.keys, stream, TableCommand, WORKER_GROUP)
+        self._inbox: Inbox[TableCommand] = Inbox(
+            self.keys, stream, TableCommand, WORKER_GROUP, nest_terms
+        )
         self._member = Member(
             self.bus, stream, WORKER_GROUP, self.heartbeat.name, self._claim_after
         )
@@ -134,10 +137,10 @@ def _carry_out(
         logger.exception("the table of %s failed, and is closed", command.table)
         # Wallets were changed on the way, so start again from what was stored and sent.
         tables, batch = _set_up(command, stored)
-        answer = tables.abandon(_decode_command(letter.fields[MESSAGE]), batch.events)
+        answer = tables.abandon(_decode_command(nest_terms(letter.fields[MESSAGE])), batch.events)
     return answer, batch, None if answer.closed else encode(tables[command.table])
 
 
 def _set_up(command: TableCommand, stored: bytes | None) -> tuple[Tables, Batch]:
-    tables = Tables({command.table: _decode_table(stored)} if stored else {})
+    tables = Tables({command.table: _decode_table(nest_terms(stored))} if stored else {})
     return tables, Batch(command.slot, command.day, command.tick, [])

@@ -13,7 +13,7 @@ from barlang_shared.messages.commands import Answer, TableCommand
 from barlang_shared.messages.events import Batch, Event, OpeningRefused
 from barlang_shared.messages.orders import Ban, OpenDay, Order, Receipt, feed_of
 from barlang_shared.tracked_dict import TrackedDict
-from barlang_shared.wording.remedies import OBSTACLES
+from barlang_shared.wording.catalogue import say
 
 
 class DirectDen:
@@ -31,7 +31,7 @@ class DirectDen:
         for order in orders:
             batches += self.take(order)
         if isinstance(last := batches[-1].events[-1], OpeningRefused):
-            raise BadInput(f"no day can open: {OBSTACLES[last.reason]}")
+            raise BadInput("no day can open: " + say("orders", f"obstacle.{last.reason}", "en"))
         return batches
 
     def take(self, order: Order) -> Iterator[Batch]:

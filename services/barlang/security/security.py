@@ -6,6 +6,7 @@ from itertools import chain, islice
 from barlang_shared.game.names import ban_key, name_key
 from barlang_shared.game.player import AnyPlayer
 from barlang_shared.game.rules import MIN_PLAYERS
+from barlang_shared.messages import events as ev
 from barlang_shared.messages.commands import (
     AddBan,
     Admit,
@@ -16,20 +17,11 @@ from barlang_shared.messages.commands import (
     LiftBan,
     ShowOut,
 )
-from barlang_shared.messages.events import (
-    Event,
-    PlayerAdmitted,
-    PlayerArrived,
-    PlayerBanned,
-    PlayerEjected,
-    PlayerRefused,
-    PlayerUnbanned,
-)
 from barlang_shared.tracked_dict import TrackedDict
 
 
 class Security:
-    """The street is `passed_over` followed by `queue`, so that the banned are looked at once."""
+    """BiztonsagiSzolgalat. The street is `passed_over`, whom the door has refused, then `queue`."""
 
     def __init__(
         self,
@@ -41,7 +33,7 @@ class Security:
         self.queue, self.passed_over, self.inside, self.bans = queue, passed_over, inside, bans
         self._pardoned = self._find_pardoned()
 
-    def handle(self, command: DoorCommand, log: list[Event]) -> DoorAnswer:
+    def handle(self, command: DoorCommand, log: list[ev.Event]) -> DoorAnswer:
         answer = DoorAnswer(command.slot)
         match command:
             case Arrive():
@@ -74,42 +66,47 @@ class Security:
     def is_banned(self, player: AnyPlayer) -> bool:
         return ban_key(player.name) in self.bans
 
-    def add_to_street(self, player: AnyPlayer, log: list[Event]) -> bool:
+    def add_to_street(self, player: AnyPlayer, log: list[ev.Event]) -> bool:
+        """jatekosHozzaad."""
         key = name_key(player.name)
         if key in self.queue or key in self.passed_over or key in self.inside:
             return False
         self.queue.add(key, player)
-        log.append(PlayerArrived(player.name, player.wallet, player.cheater))
+        log.append(ev.PlayerArrived(player.name, player.wallet, player.cheater))
         return True
 
-    def admit_next(self, default_strategy: str, log: list[Event]) -> AnyPlayer | None:
-        """Let in whoever has waited longest and is not banned."""
+    def admit_next(self, default_strategy: str, log: list[ev.Event]) -> AnyPlayer | None:
+        """jatekosBelephet. Let in whoever has waited longest and is not banned."""
         player = self._next_in_line(log)
         if player:
             player.admit(default_strategy)
             self.inside.add(name_key(player.name), player.name)
-            log.append(PlayerAdmitted(player.name, player.wallet, player.cheater, player.strategy))
+            log.append(
+                ev.PlayerAdmitted(player.name, player.wallet, player.cheater, player.strategy)
+            )
         return player
 
-    def eject(self, player: AnyPlayer, log: list[Event]) -> None:
+    def eject(self, player: AnyPlayer, log: list[ev.Event]) -> None:
+        """kitilt."""
         key = name_key(player.name)
         self.inside.take(key)
         self.queue.add(key, player)
-        log.append(PlayerEjected(player.name, player.wallet))
+        log.append(ev.PlayerEjected(player.name, player.wallet))
         self.add_ban(player.name, log)
 
-    def add_ban(self, name: str, log: list[Event]) -> bool:
+    def add_ban(self, name: str, log: list[ev.Event]) -> bool:
+        """kitiltasHozzaad."""
         if ban_key(name) in self.bans:
             return False
         self.bans.add(ban_key(name), name)
         self._pardoned = [player for player in self._pardoned if not self.is_banned(player)]
-        log.append(PlayerBanned(name))
+        log.append(ev.PlayerBanned(name))
         return True
 
-    def lift_ban(self, name: str, log: list[Event]) -> bool:
+    def lift_ban(self, name: str, log: list[ev.Event]) -> bool:
         if ban_key(name) not in self.bans:
             return False
-        log.append(PlayerUnbanned(self.bans.take(ban_key(name))))
+        log.append(ev.PlayerUnbanned(self.bans.take(ban_key(name))))
         self._pardoned = self._find_pardoned()
         return True
 
@@ -120,7 +117,7 @@ class Security:
     def _admissible(self) -> Iterator[AnyPlayer]:
         return chain(self._pardoned, (p for p in self.queue if not self.is_banned(p)))
 
-    def _next_in_line(self, log: list[Event]) -> AnyPlayer | None:
+    def _next_in_line(self, log: list[ev.Event]) -> AnyPlayer | None:
         if self._pardoned:
             return self.passed_over.take(name_key(self._pardoned.pop(0).name))
         while self.queue:
@@ -129,5 +126,5 @@ class Security:
             if not self.is_banned(player):
                 return player
             self.passed_over.add(key, player)
-            log.append(PlayerRefused(player.name))
+            log.append(ev.PlayerRefused(player.name))
         return None

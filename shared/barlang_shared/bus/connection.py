@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 import redis
 from redis.exceptions import AuthenticationError, BusyLoadingError, OutOfMemoryError
 
-from barlang_shared.bus.keys import STATE_FORMAT, Keys
+from barlang_shared.bus.keys import EARLIER_FORMATS, STATE_FORMAT, Keys
 from barlang_shared.errors import BadInput, BarlangError
 from barlang_shared.game.names import printable
 
@@ -80,10 +80,11 @@ class Bus:
         den_id, found = self.redis.hmget(self.keys.den, "id", "format")
         if den_id is None and found is None:
             return None
-        if found != STATE_FORMAT.encode():
+        found = (found or b"?").decode(errors="replace")
+        if found not in (STATE_FORMAT, *EARLIER_FORMATS):
             raise UnknownFormat(
                 f"the den {self.namespace!r} at {self.address} is stored in format "
-                f"{(found or b'?').decode(errors='replace')!r}, and this release knows only "
+                f"{found!r}, and this release knows only up to "
                 f"{STATE_FORMAT!r}: upgrade barlang, or set another BARLANG_NAMESPACE"
             )
         return None if den_id is None else str(den_id.decode())

@@ -1,6 +1,6 @@
 """A stream of work as one service reads it, with a way out for what makes no sense."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
@@ -34,9 +34,16 @@ class Letter(msgspec.Struct, Generic[M]):
 class Inbox(Generic[M]):
     """What was read and is not dealt with yet. It is still in its stream, for a restart."""
 
-    def __init__(self, keys: Keys, stream: str, kind: Any, group: str | None = None) -> None:
+    def __init__(
+        self,
+        keys: Keys,
+        stream: str,
+        kind: Any,
+        group: str | None = None,
+        upgrade: Callable[[bytes], bytes] = bytes,
+    ) -> None:
         self.stream, self._group, self._dead_letters = stream, group, keys.dead_letters
-        self._decode = msgspec.json.Decoder(kind).decode
+        self._decode, self._upgrade = msgspec.json.Decoder(kind).decode, upgrade
         self.position = b"0"
         self.letters: list[Letter[M]] = []
         self._rejected: list[DeadLetter] = []
@@ -49,7 +56,8 @@ class Inbox(Generic[M]):
                 self._finished.append(entry_id)
                 continue
             try:
-                self.letters.append(Letter(entry_id, self._decode(fields[MESSAGE]), fields))
+                message = self._decode(self._upgrade(fields[MESSAGE]))
+                self.letters.append(Letter(entry_id, message, fields))
             except UNREADABLE as error:
                 cause = str(error) if MESSAGE in fields else "it holds no message"
                 self.reject(Letter(entry_id, None, fields), cause)

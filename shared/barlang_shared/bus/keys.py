@@ -1,6 +1,11 @@
-"""Every Redis key of a den. Changing what one holds means a new STATE_FORMAT, and a migration."""
+"""The Redis keys of the game. Those of RQ and of queued studies are named in `barlang.jobs`.
 
-STATE_FORMAT = "1"
+Changing what a key holds means a new STATE_FORMAT, and a way to read the earlier ones.
+"""
+
+STATE_FORMAT = "2"
+# These are read too. The first service to load such a den marks it with the new format.
+EARLIER_FORMATS = ("1",)
 
 WORKER_GROUP = "dealers"
 

@@ -11,7 +11,7 @@ from barlang_shared.bus.commit import Commit, Fenced
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.heartbeat import Heartbeat, Role
 from barlang_shared.bus.inbox import Inbox
-from barlang_shared.bus.keys import STATE_FORMAT
+from barlang_shared.bus.keys import EARLIER_FORMATS, STATE_FORMAT
 from barlang_shared.errors import BarlangError
 from barlang_shared.logger import logger
 
@@ -57,6 +57,12 @@ class Service(ABC):
         self.den_id = den_id
         if den_id is None:
             raise NoDen
+        stored = self.bus.redis.hget(self.keys.den, "format")
+        if stored in map(str.encode, EARLIER_FORMATS):  # This stops an earlier release's processes.
+            commit = Commit(self.bus)
+            commit.fence(self.keys.den, "format", stored)
+            commit.put(self.keys.den, {"format": STATE_FORMAT})
+            commit.apply()
         return den_id
 
     def begin(self) -> Commit:

@@ -20,6 +20,11 @@ def derive_chance(seed: int, day: int, tick: int, owner: str) -> Chance:
     return chain.from_iterable(_blocks(f"{seed}/{day}/{tick}/{owner}".encode())).__next__
 
 
+def whim(chance: Chance) -> float:
+    """From 0 up to 1."""
+    return chance() / ROLLS
+
+
 def _blocks(block: bytes) -> Iterator[tuple[int, ...]]:
     while True:
         block = blake2b(block).digest()

@@ -14,7 +14,7 @@ class EmptyDeck(Exception):
 
 
 class Deck:
-    """`copies` cards of each value, drawn from the top until it is shuffled."""
+    """KartyaPakli. `copies` cards of each value, drawn from the top until it is shuffled."""
 
     __slots__ = ("_chance", "cards")
 
@@ -23,10 +23,11 @@ class Deck:
         self._chance: Chance = _top
 
     def shuffle(self, chance: Chance) -> None:
-        """Shuffle lazily, by drawing from a random place: a round uses few of the cards."""
+        """megkever. Done lazily, by drawing from a random place: a round uses few cards."""
         self._chance = chance
 
     def draw(self) -> int:
+        """kovetkezo."""
         cards, chance = self.cards, self._chance
         if not cards:
             raise EmptyDeck

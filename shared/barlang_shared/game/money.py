@@ -6,7 +6,7 @@ Prices are whole cents and at most four players share a pot, so a twelfth of a c
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from typing import Annotated
+from typing import Annotated, get_args
 
 # The annotation lets the log find the fields that it must write as dollars.
 Money = Annotated[int, "money"]
@@ -14,6 +14,10 @@ Money = Annotated[int, "money"]
 CENT: Money = 12
 DOLLAR: Money = 100 * CENT
 MAX_DOLLARS = 1_000_000_000
+
+
+def is_money(annotation: object) -> bool:
+    return annotation == "money" or any(map(is_money, get_args(annotation)))
 
 
 def from_dollars(dollars: Decimal | Fraction | int | str) -> Money:

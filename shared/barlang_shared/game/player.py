@@ -14,6 +14,8 @@ PATIENCE = 3
 
 
 class Player(msgspec.Struct, tag="player", omit_defaults=True, gc=False):
+    """Jatekos."""
+
     cheater: ClassVar[bool] = False
 
     name: str
@@ -26,11 +28,12 @@ class Player(msgspec.Struct, tag="player", omit_defaults=True, gc=False):
     total: int = 0
 
     def admit(self, default_strategy: str) -> None:
+        """beenged."""
         self.strategy = self.strategy or default_strategy
         self.brought = self.wallet
 
     def send_home(self) -> Money:
-        """Leave the den, and take the wallet along."""
+        """hazakuld. Leave the den, and take the wallet along."""
         wallet, self.wallet = self.wallet, 0
         return wallet
 
@@ -38,9 +41,11 @@ class Player(msgspec.Struct, tag="player", omit_defaults=True, gc=False):
         return self.wallet >= seat.ante and strategy_named(self.strategy).sits(seat)
 
     def wants_to_join(self, seat: Seat) -> bool:
+        """beszall_e."""
         return self.wallet >= seat.ante and strategy_named(self.strategy).joins(seat)
 
     def wants_card(self, turn: Turn) -> bool:
+        """lapotker."""
         return self.wallet >= turn.card_price and strategy_named(self.strategy).buys(turn)
 
     def card_to_swap(self, turn: Turn) -> int | None:
@@ -49,10 +54,8 @@ class Player(msgspec.Struct, tag="player", omit_defaults=True, gc=False):
     def wants_to_leave(self, seat: Seat) -> bool:
         return strategy_named(self.strategy).leaves(seat)
 
-    def take_hand(self, first: int, second: int) -> None:
-        self.cards, self.total = (first, second), first + second
-
     def take_card(self, card: int) -> None:
+        """lapotkap."""
         self.cards += (card,)
         self.total += card
 
@@ -62,30 +65,37 @@ class Player(msgspec.Struct, tag="player", omit_defaults=True, gc=False):
         self.total -= card
 
     def declare(self, chance: Chance, cheat_rate: float) -> int:
+        """lapokOsszege."""
         return self.total
 
     def end_round(self) -> None:
         self.cards, self.total, self.boredom = (), 0, 0
 
     def pay(self, amount: Money) -> None:
+        """levonas."""
         self.wallet -= amount
 
     def collect(self, amount: Money) -> None:
+        """nyeremeny."""
         self.wallet += amount
 
     def get_bored(self, chance: Chance) -> bool:
-        """Wait one more tick for a game. True if that was one too many."""
+        """unatkozik. Wait one more tick for a game. True if that was one too many."""
         self.boredom += 1
         return chance() % (self.boredom + PATIENCE) < self.boredom
 
     def stand_up(self) -> None:
+        """felallit."""
         self.boredom = 0
 
 
 class Cheater(Player, tag="cheater"):
+    """CsalafintaJatekos."""
+
     cheater: ClassVar[bool] = True
 
     def declare(self, chance: Chance, cheat_rate: float) -> int:
+        """lapokOsszege, improved now and then."""
         cards = len(self.cards)
         if strength(self.total, cards) >= BEST_TOTAL or chance() >= cheat_rate * ROLLS:
             return self.total

@@ -5,8 +5,6 @@ from barlang_shared.game.money import Money
 from barlang_shared.game.odds import WHOLE_POT, best_swap, swap_odds, worth_of_buying
 from barlang_shared.game.strategy import STRATEGIES, Seat, Strategy, Turn
 
-DEFAULT_STRATEGY = "sensible"
-
 
 class Threshold(Strategy):
     """Always joins, buys below 17, never swaps, never leaves by choice."""

@@ -8,6 +8,7 @@ import msgspec
 
 from barlang_shared.game.money import Money
 from barlang_shared.game.player import AnyPlayer
+from barlang_shared.game.rules import Terms
 from barlang_shared.messages.events import ClosingReason, snake_case
 
 
@@ -50,10 +51,7 @@ class OpenTable(Command):
     table: str
     referee: bool
     till: Money
-    ante: Money
-    card_price: Money
-    swap_price: Money
-    cheat_rate: float
+    terms: Terms
     seed: int
 
 

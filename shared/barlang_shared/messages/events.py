@@ -3,12 +3,13 @@
 import re
 from functools import reduce
 from operator import or_
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, Self
 
 import msgspec
 
-from barlang_shared.game.guard import Decision
+from barlang_shared.game.guard import Decision, StrategyError
 from barlang_shared.game.money import Money
+from barlang_shared.game.rules import Rules
 
 LOG_FORMAT = 1
 
@@ -51,20 +52,11 @@ class OpeningRefused(Event):
     reason: Obstacle
 
 
-class DayOpened(Event):
+class DayOpened(Event, Rules, frozen=True, omit_defaults=True):  # type: ignore[misc]
     format: int
     seed: int
     reserve: Money
-    capacity: int
-    till: Money
-    min_till: Money
-    ante: Money
-    card_price: Money
-    swap_price: Money
-    cheat_rate: float
     hours: int | float
-    ticks: int
-    strategy: str
 
 
 class TableOpened(Event):
@@ -173,6 +165,10 @@ class StrategyFailed(Event):
     player: str
     decision: Decision
     error: str | None
+
+    @classmethod
+    def of(cls, failure: StrategyError, table: str, player: str) -> Self:
+        return cls(table, player, failure.decision, failure.error)
 
 
 # A round

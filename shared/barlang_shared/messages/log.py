@@ -1,33 +1,45 @@
 """The lines of `events.jsonl`: numbered events, with money written as exact dollars."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from typing import Any
+from operator import attrgetter
+from typing import Any, cast
 
 import msgspec
-from msgspec.structs import asdict, astuple
+from msgspec.structs import astuple, fields
 
 from barlang_shared.errors import BadInput
-from barlang_shared.game.money import Money, exact, from_dollars
+from barlang_shared.game.money import Money, exact, from_dollars, is_money
 from barlang_shared.game.names import printable
-from barlang_shared.messages.events import EVENT_TYPES, LOG_FORMAT, Batch, Event
+from barlang_shared.game.rules import FIRST_SETTINGS
+from barlang_shared.messages.events import EVENT_TYPES, LOG_FORMAT, Batch, DayOpened, Event
 
+COMMON_FIELDS = ("seq", "day", "tick", "type")
 TYPE_NAMES = {kind: name for name, kind in EVENT_TYPES.items()}
 MONEY_FIELDS = {
-    kind: tuple(field.name for field in msgspec.structs.fields(kind) if field.type == Money)
-    for kind in TYPE_NAMES
+    kind: tuple(field.name for field in fields(kind) if is_money(field.type)) for kind in TYPE_NAMES
 }
 
-# A line is built as a struct, which takes half the time of a dict.
-_LINES = {
-    kind: (
-        msgspec.defstruct(name, ("seq", "day", "tick", "type", *kind.__struct_fields__), gc=False),
-        name,
-        MONEY_FIELDS[kind],
-    )
-    for kind, name in TYPE_NAMES.items()
-}
+
+class _LineFormat:
+    """How one type of event is written. A field is left out while it has its default."""
+
+    def __init__(self, kind: type[Event]) -> None:
+        self.name, self.money = TYPE_NAMES[kind], MONEY_FIELDS[kind]
+        self.defaults = {field.name: field.default for field in fields(kind) if not field.required}
+        order, self.values = kind.__struct_fields__, cast(Callable[[Event], Any], astuple)
+        if kind is DayOpened:
+            order = tuple(dict.fromkeys(("format", "seed", "reserve", *FIRST_SETTINGS, *order)))
+            self.values = attrgetter(*order)
+        own = [(name, Any, None) if name in self.defaults else name for name in order]
+        # A line is built as a struct, which takes half the time of a dict.
+        self.shape = msgspec.defstruct(
+            self.name, [*COMMON_FIELDS, *own], omit_defaults=True, gc=False
+        )
+
+
+_FORMATS = {kind: _LineFormat(kind) for kind in TYPE_NAMES}
 _MONEY_TEXT = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,2}|/[1-9][0-9]{0,3})?")
 _encoder = msgspec.json.Encoder()
 _decode = msgspec.json.Decoder(dict[str, Any]).decode
@@ -51,7 +63,8 @@ def number(batches: Iterable[Batch], last_seq: int = 0) -> Iterator[Entry]:
 
 def to_record(entry: Entry) -> dict[str, Any]:
     """The object that stands in `events.jsonl`."""
-    return asdict(_to_line(entry))
+    record: dict[str, Any] = msgspec.to_builtins(_to_line(entry))
+    return record
 
 
 def encode_lines(entries: Iterable[Entry]) -> bytes:
@@ -60,10 +73,14 @@ def encode_lines(entries: Iterable[Entry]) -> bytes:
 
 def _to_line(entry: Entry) -> msgspec.Struct:
     event = entry.event
-    shape, name, money_fields = _LINES[type(event)]
-    line = shape(entry.seq, entry.day, entry.tick, name, *astuple(event))
-    for field in money_fields:
-        setattr(line, field, exact(getattr(event, field)))
+    form = _FORMATS[type(event)]
+    line = form.shape(entry.seq, entry.day, entry.tick, form.name, *form.values(event))
+    for field in form.money:
+        if (amount := getattr(event, field)) is not None:
+            setattr(line, field, exact(amount))
+    for field, default in form.defaults.items():
+        if getattr(event, field) == default:
+            setattr(line, field, None)
     return line
 
 
@@ -79,10 +96,10 @@ def decode_line(line: bytes) -> Entry:
     if kind is None:
         raise ValueError(f"{record.get('type')!r} is not a type of event")
     for field in MONEY_FIELDS[kind]:
-        text = record.get(field)
-        if not isinstance(text, str):
+        if isinstance(text := record.get(field), str):
+            record[field] = _read_money(text)
+        elif field in record or field not in _FORMATS[kind].defaults:
             raise ValueError(f"`{field}` should be dollars in a string")
-        record[field] = _read_money(text)
     place = [record.get(field) for field in ("seq", "day", "tick")]
     seq, day, tick = msgspec.convert(place, tuple[int, int, int])
     return Entry(seq, day, tick, msgspec.convert(record, kind))

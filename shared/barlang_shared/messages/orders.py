@@ -15,9 +15,13 @@ from barlang_shared.messages.events import snake_case
 
 FEED_CHUNK = 2000
 
+Lang = Literal["en", "hu"]
+
 
 class _Order(msgspec.Struct, tag=snake_case, kw_only=True):
     id: str = ""
+    lang: Lang = "en"
+    """Of the receipt."""
 
 
 class Feed(_Order):

@@ -6,9 +6,8 @@ from typing import Any, BinaryIO, NoReturn, TypeVar
 from barlang_shared.errors import BadInput, BarlangError
 from barlang_shared.game.names import printable
 from barlang_shared.messages.events import LOG_FORMAT, Event
-from barlang_shared.messages.log import TYPE_NAMES, Entry, decode_line, to_record
+from barlang_shared.messages.log import COMMON_FIELDS, TYPE_NAMES, Entry, decode_line, to_record
 
-COMMON_FIELDS = ("seq", "day", "tick", "type")
 LONGEST_LINE = 1 << 16
 LONGEST_CAUSE = 1000
 
@@ -144,7 +143,8 @@ def _json_object(line: bytes) -> dict[str, Any]:
 def _fields(event: Event) -> dict[str, str]:
     """As the log writes them."""
     record = to_record(Entry(0, 0, 0, event))
-    return {name: json.dumps(record[name], ensure_ascii=False) for name in event.__struct_fields__}
+    own = list(record)[len(COMMON_FIELDS) :]
+    return {name: json.dumps(record[name], ensure_ascii=False) for name in own}
 
 
 def _describe(event: Event) -> str:
@@ -155,10 +155,10 @@ def _describe(event: Event) -> str:
 def _difference(found: Event, due: Event) -> str:
     if type(found) is not type(due):
         return f"{TYPE_NAMES[type(found)]} stands where {_describe(due)} is due"
-    right = _fields(due)
+    given, right = _fields(found), _fields(due)
     wrong = [
-        f"{name} {value} where {right[name]} is due"
-        for name, value in _fields(found).items()
-        if value != right[name]
+        f"{name} {given.get(name)} where {right.get(name)} is due"
+        for name in given | right
+        if given.get(name) != right.get(name)
     ]
     return f"{TYPE_NAMES[type(found)]} has {', and '.join(wrong)}"
