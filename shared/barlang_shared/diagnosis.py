@@ -8,7 +8,6 @@ from barlang_shared.bus.watch import Health
 from barlang_shared.game.rules import MIN_PLAYERS
 from barlang_shared.picture.floor import Floor
 from barlang_shared.wording.catalogue import Lang
-from barlang_shared.wording.remedies import OBSTACLES
 from barlang_shared.wording.words import Words
 
 
@@ -49,9 +48,9 @@ def _troubles(health: Health, say: Words, stood_in_for: bool) -> list[str]:
 
 def _next_day(floor: Floor, say: Words) -> str:
     if not floor.staff:
-        return OBSTACLES["no_dealers"]
+        return say("obstacle.no_dealers")
     if floor.obstacle == "no_funds":
-        return OBSTACLES["no_funds"]
+        return say("obstacle.no_funds")
     if floor.street - floor.street_banned < MIN_PLAYERS:
-        return OBSTACLES["too_few_players"] if floor.street else say("next.feed")
+        return say("obstacle.too_few_players") if floor.street else say("next.feed")
     return say("next.open")

@@ -53,6 +53,7 @@ _RULE_SETTINGS = dict(_declared_in_rules())
 GAME_SETTINGS = tuple(
     name for name in dict.fromkeys((*FIRST_SETTINGS, *_RULE_SETTINGS)) if name != "ticks"
 )
+BROKER_SETTINGS = ("redis_url", "namespace")
 
 if TYPE_CHECKING:
     _RuleSettings = BaseSettings

@@ -10,7 +10,6 @@ from barlang_shared.settings import Settings, flag, load_settings
 # What a command does with its arguments. It returns the exit status, or None for 0.
 Action = Callable[[Namespace], int | None]
 
-BROKER_SETTINGS = ("redis_url", "namespace")
 ROSTER_SETTINGS = ("encoding", "strategy_file")
 
 _PREFIX = "setting_"

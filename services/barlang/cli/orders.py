@@ -5,29 +5,14 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from barlang.cli.connection import reach
-from barlang.cli.options import (
-    BROKER_SETTINGS,
-    ROSTER_SETTINGS,
-    Action,
-    add_settings,
-    settings_of,
-)
+from barlang.cli.options import ROSTER_SETTINGS, Action, add_settings, settings_of
 from barlang.cli.rosters import dealers_from, players_from
 from barlang_shared.bus.connection import UNREACHABLE
 from barlang_shared.bus.orders import await_receipt, submit
 from barlang_shared.errors import BadInput, BarlangError
 from barlang_shared.game.names import clean_name
-from barlang_shared.messages.orders import (
-    Ban,
-    CloseDay,
-    Dismiss,
-    HireDealers,
-    OpenDay,
-    Order,
-    Unban,
-    feed_of,
-)
-from barlang_shared.settings import Settings
+from barlang_shared.messages import orders
+from barlang_shared.settings import BROKER_SETTINGS, Settings
 from barlang_shared.wording.catalogue import say
 
 RECEIPT_PATIENCE_SECONDS = 5
@@ -44,7 +29,7 @@ def define_feed(parser: ArgumentParser) -> Action:
         players = players_from(args.files, settings)
         _give(
             settings,
-            feed_of(players),
+            orders.feed_of(players),
             say("orders", "queued.file", settings.lang, count=len(players)),
         )
 
@@ -57,34 +42,38 @@ def define_hire(parser: ArgumentParser) -> Action:
 
     def hire(args: Namespace) -> None:
         settings = settings_of(args)
-        _give(settings, [HireDealers(dealers_from(args.file, settings))])
+        _give(settings, [orders.HireDealers(dealers_from(args.file, settings))])
 
     return hire
 
 
 def define_open(parser: ArgumentParser) -> Action:
     add_settings(parser, *_SETTINGS)
-    return lambda args: _give(settings_of(args), [OpenDay()])
+    return lambda args: _give(settings_of(args), [orders.OpenDay()])
 
 
 def define_close(parser: ArgumentParser) -> Action:
     add_settings(parser, *_SETTINGS)
-    return lambda args: _give(settings_of(args), [CloseDay()])
+    return lambda args: _give(settings_of(args), [orders.CloseDay()])
 
 
 def define_ban(parser: ArgumentParser) -> Action:
-    return _define_named(parser, Ban, "a player's name; its namesakes are kept at the door too")
+    return _define_named(
+        parser, orders.Ban, "a player's name; its namesakes are kept at the door too"
+    )
 
 
 def define_unban(parser: ArgumentParser) -> Action:
-    return _define_named(parser, Unban, "a name on the ban list")
+    return _define_named(parser, orders.Unban, "a name on the ban list")
 
 
 def define_dismiss(parser: ArgumentParser) -> Action:
-    return _define_named(parser, Dismiss, "a dealer's name")
+    return _define_named(parser, orders.Dismiss, "a dealer's name")
 
 
-def _define_named(parser: ArgumentParser, order: Callable[[str], Order], text: str) -> Action:
+def _define_named(
+    parser: ArgumentParser, order: Callable[[str], orders.Order], text: str
+) -> Action:
     # Names have spaces, and are often typed without quotes.
     parser.add_argument("words", metavar="NAME", nargs="+", help=text)
     add_settings(parser, *_SETTINGS)
@@ -99,7 +88,7 @@ def _define_named(parser: ArgumentParser, order: Callable[[str], Order], text: s
     return give
 
 
-def _give(settings: Settings, parts: list[Order], queued: str = "") -> None:
+def _give(settings: Settings, parts: list[orders.Order], queued: str = "") -> None:
     receipt = None
     for part in parts:
         part.lang = settings.lang

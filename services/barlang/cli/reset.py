@@ -4,9 +4,10 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from barlang.cli.connection import reach
-from barlang.cli.options import BROKER_SETTINGS, Action, add_settings, settings_of
+from barlang.cli.options import Action, add_settings, settings_of
 from barlang_shared.bus.reset import clear_den
 from barlang_shared.errors import BarlangError
+from barlang_shared.settings import BROKER_SETTINGS
 
 
 def define_reset(parser: ArgumentParser) -> Action:

@@ -9,20 +9,14 @@ from pathlib import Path
 
 import redis
 
-from barlang.cli.options import (
-    BROKER_SETTINGS,
-    ROSTER_SETTINGS,
-    Action,
-    add_settings,
-    settings_of,
-)
+from barlang.cli.options import ROSTER_SETTINGS, Action, add_settings, settings_of
 from barlang_shared.bus.connection import UNREACHABLE, Bus, address
 from barlang_shared.bus.runner import Runner
 from barlang_shared.bus.service import Service
 from barlang_shared.errors import BadInput
 from barlang_shared.game.rules import Charter
 from barlang_shared.logger import log_to_stderr, logger
-from barlang_shared.settings import DEFAULT_REDIS_URL, GAME_SETTINGS, Settings
+from barlang_shared.settings import BROKER_SETTINGS, DEFAULT_REDIS_URL, GAME_SETTINGS, Settings
 from barlang_shared.signals import StopSignal
 
 SERVED_TICK_SECONDS = 2.0

@@ -9,12 +9,13 @@ import msgspec
 from barlang.analysis.render.records import to_json
 from barlang.analysis.render.sheet import aligned
 from barlang.cli.connection import reach
-from barlang.cli.options import BROKER_SETTINGS, Action, add_settings, settings_of
+from barlang.cli.options import Action, add_settings, settings_of
 from barlang_shared.bus.watch import Health, read_floor, read_health
 from barlang_shared.diagnosis import waiting_for, warnings
 from barlang_shared.game.money import exact
 from barlang_shared.game.names import printable
 from barlang_shared.picture.floor import Floor
+from barlang_shared.settings import BROKER_SETTINGS
 from barlang_shared.wording.figures import clock
 from barlang_shared.wording.words import Words
 

@@ -12,7 +12,6 @@ from barlang.analysis.study.findings import conclude
 from barlang.analysis.study.records import study_csv, study_json
 from barlang.analysis.study.summary import print_study, with_progress
 from barlang.cli.options import (
-    BROKER_SETTINGS,
     ROSTER_SETTINGS,
     Action,
     add_outputs,
@@ -21,7 +20,7 @@ from barlang.cli.options import (
     whole_number,
 )
 from barlang.cli.rosters import players_and_dealers
-from barlang_shared.settings import GAME_SETTINGS
+from barlang_shared.settings import BROKER_SETTINGS, GAME_SETTINGS
 
 
 def define_study(parser: ArgumentParser) -> Action:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import redis
 
 from barlang.cli.connection import reach
-from barlang.cli.options import BROKER_SETTINGS, Action, add_settings, settings_of, whole_number
+from barlang.cli.options import Action, add_settings, settings_of, whole_number
 from barlang.cli.screen import show
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.lines import Chunk, LineReader
@@ -16,6 +16,7 @@ from barlang_shared.errors import BadInput
 from barlang_shared.game.names import name_key
 from barlang_shared.messages.events import EVENT_TYPES, Event
 from barlang_shared.messages.log import Entry, decode_line, encode_lines
+from barlang_shared.settings import BROKER_SETTINGS
 from barlang_shared.wording.catalogue import Lang
 from barlang_shared.wording.sentences import line
 

@@ -56,12 +56,9 @@ class Den:
             return self.begin_closing(ending)
         chance = derive_chance(state.seed, state.day, state.tick, "den")
         credit = state.reserve // len(state.tables) // CENT * CENT
-        rounds = [
-            commands.PlayRound(table.name, self.offer_seats(table, chance), credit)
-            for table in state.tables.values()
-        ]
-        for command in rounds:
-            self.outbox.send(command)
+        offers = {name: self.offer_seats(table, chance) for name, table in state.tables.items()}
+        for name, newcomers in offers.items():
+            self.outbox.send(commands.PlayRound(name, newcomers, credit))
         return None
 
     def offer_seats(self, table: TableSummary, chance: Chance) -> list[AnyPlayer]:

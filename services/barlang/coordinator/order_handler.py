@@ -7,6 +7,7 @@ from barlang_shared.game.rules import Rules
 from barlang_shared.messages import commands, orders
 from barlang_shared.messages.events import OpeningRefused
 from barlang_shared.wording.catalogue import say
+from barlang_shared.wording.words import Words
 
 NAMES_IN_A_RECEIPT = 20
 
@@ -78,7 +79,8 @@ class OrderHandler:
         was_fed = bool(self._state.pending_order.notes)
         if obstacle := self._den.obstacle(self._next_rules, self._door.enough):
             self._outbox.log(OpeningRefused(obstacle))
-            self._note("open.refused", cause=self._say(f"obstacle.{obstacle}"))
+            cause = say("orders", f"obstacle.{obstacle}", self._state.pending_order.lang)
+            self._note("open.refused", cause=cause)
         else:
             self._den.open_day(self._next_rules)
             self._note("open", day=self._state.day)
@@ -133,14 +135,10 @@ class OrderHandler:
                     self._outbox.send(commands.Unseat(table.name, seated))
 
     def _mention(self, key: str, mention: Mention) -> None:
-        names = ", ".join(mention.names)
-        if more := mention.count - len(mention.names):
-            names = self._say("more", names=names, count=more)
         if mention.count:
-            self._note(key, names=names)
+            words = Words("orders", self._state.pending_order.lang)
+            self._note(key, names=words.some(mention.names, NAMES_IN_A_RECEIPT, mention.count))
 
     def _note(self, key: str, **fields: object) -> None:
-        self._state.pending_order.notes.append(self._say(key, **fields))
-
-    def _say(self, key: str, **fields: object) -> str:
-        return say("orders", key, self._state.pending_order.lang, **fields)
+        pending = self._state.pending_order
+        pending.notes.append(say("orders", key, pending.lang, **fields))

@@ -2,31 +2,24 @@
 
 from barlang.dealer.dealer import AnyDealer, Dealer, Log, Referee
 from barlang_shared.game.chance import derive_chance
-from barlang_shared.messages.commands import (
-    CloseTable,
-    OpenTable,
-    PlayRound,
-    TableAnswer,
-    TableCommand,
-    Unseat,
-)
+from barlang_shared.messages import commands
 from barlang_shared.messages.events import TableOpened
 
 
 class Tables(dict[str, AnyDealer]):
     """Open tables by name: every one in a study, and in a worker those that it has commands for."""
 
-    def handle(self, command: TableCommand, log: Log) -> TableAnswer:
-        if isinstance(command, PlayRound):
+    def handle(self, command: commands.TableCommand, log: Log) -> commands.TableAnswer:
+        if isinstance(command, commands.PlayRound):
             dealer = self[command.table]
             for player in command.newcomers:
                 if not dealer.seat(player, log):
                     dealer.stood.append(player)
             chance = derive_chance(dealer.seed, command.day, command.tick, "table " + dealer.name)
             dealer.play_round(chance, command.credit, log)
-        elif isinstance(command, OpenTable):
+        elif isinstance(command, commands.OpenTable):
             dealer = self[command.table] = _open(command, log)
-        elif isinstance(command, Unseat):
+        elif isinstance(command, commands.Unseat):
             dealer = self[command.table]
             seated = {player.name: player for player in dealer.seats}
             dealer.unseat(seated[command.player], "banned", log)
@@ -36,17 +29,17 @@ class Tables(dict[str, AnyDealer]):
         stood, to_eject = dealer.stood, dealer.to_eject
         dealer.stood, dealer.to_eject = [], []
         closed = dealer.name not in self
-        return TableAnswer(command.slot, dealer.name, dealer.till, stood, to_eject, closed)
+        return commands.TableAnswer(command.slot, dealer.name, dealer.till, stood, to_eject, closed)
 
-    def abandon(self, command: TableCommand, log: Log) -> TableAnswer:
+    def abandon(self, command: commands.TableCommand, log: Log) -> commands.TableAnswer:
         """Close a table on which this command raised. Both must be as they were before it."""
-        answer = self.handle(CloseTable(command.table, "fault", slot=command.slot), log)
-        if isinstance(command, PlayRound):
+        answer = self.handle(commands.CloseTable(command.table, "fault", slot=command.slot), log)
+        if isinstance(command, commands.PlayRound):
             answer.stood += command.newcomers
         return answer
 
 
-def _open(command: OpenTable, log: Log) -> AnyDealer:
+def _open(command: commands.OpenTable, log: Log) -> AnyDealer:
     name, till, terms = command.table, command.till, command.terms
     log.append(
         TableOpened(name, command.referee, till, terms.ante, terms.card_price, terms.swap_price)

@@ -70,6 +70,5 @@ def play_day(
     """The first day of a new den, exactly as `barlang run` logs it."""
     den = DirectDen(charter, rules)
     yield from den.open(opening_orders(players, banned))
-    state = den.coordinator.state
-    while state.is_open:
+    while den.coordinator.state.is_open:
         yield from den.play_tick()

@@ -6,17 +6,8 @@ from itertools import chain, islice
 from barlang_shared.game.names import ban_key, name_key
 from barlang_shared.game.player import AnyPlayer
 from barlang_shared.game.rules import MIN_PLAYERS
+from barlang_shared.messages import commands
 from barlang_shared.messages import events as ev
-from barlang_shared.messages.commands import (
-    AddBan,
-    Admit,
-    Arrive,
-    CountWaiting,
-    DoorAnswer,
-    DoorCommand,
-    LiftBan,
-    ShowOut,
-)
 from barlang_shared.tracked_dict import TrackedDict
 
 
@@ -33,10 +24,10 @@ class Security:
         self.queue, self.passed_over, self.inside, self.bans = queue, passed_over, inside, bans
         self._pardoned = self._find_pardoned()
 
-    def handle(self, command: DoorCommand, log: list[ev.Event]) -> DoorAnswer:
-        answer = DoorAnswer(command.slot)
+    def handle(self, command: commands.DoorCommand, log: list[ev.Event]) -> commands.DoorAnswer:
+        answer = commands.DoorAnswer(command.slot)
         match command:
-            case Arrive():
+            case commands.Arrive():
                 for player in command.players:
                     if not self.add_to_street(player, log):
                         answer.present.append(player.name)
@@ -44,21 +35,21 @@ class Security:
                     answer.added += 1
                     if self.is_banned(player):
                         answer.banned.append(player.name)
-            case CountWaiting():
+            case commands.CountWaiting():
                 answer.enough = len(list(islice(self._admissible(), MIN_PLAYERS))) == MIN_PLAYERS
-            case Admit():
+            case commands.Admit():
                 while len(answer.admitted) < command.places and (
                     guest := self.admit_next(command.default_strategy, log)
                 ):
                     answer.admitted.append(guest)
-            case ShowOut():
+            case commands.ShowOut():
                 for player in command.ejected:
                     self.eject(player, log)
                 for name in command.gone_home:
                     self.inside.take(name_key(name))
-            case AddBan():
+            case commands.AddBan():
                 answer.changed = self.add_ban(command.name, log)
-            case LiftBan():
+            case commands.LiftBan():
                 answer.changed = self.lift_ban(command.name, log)
         answer.queued = len(self.queue) + len(self._pardoned)
         return answer

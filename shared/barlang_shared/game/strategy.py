@@ -81,7 +81,6 @@ class _Registry(dict[str, Strategy]):
 
 # Rosters and messages carry only these names, so neither can make a process import code.
 STRATEGIES = _Registry()
-# Quicker than subscripting, for a subclass of dict.
 strategy_named = STRATEGIES.__getitem__
 
 

@@ -3,14 +3,7 @@
 import msgspec
 
 from barlang_shared.game.money import Money
-from barlang_shared.messages.events import (
-    CheatCaught,
-    ClosingReason,
-    Ending,
-    LieTold,
-    Obstacle,
-    TableClosed,
-)
+from barlang_shared.messages import events as ev
 
 NAMES_SHOWN = 50
 HISTORY_POINTS = 500
@@ -35,7 +28,7 @@ class Incident(msgspec.Struct, gc=False):
     """What passes in one tick, and should stay in sight for longer."""
 
     tick: int
-    event: LieTold | CheatCaught | TableClosed
+    event: ev.LieTold | ev.CheatCaught | ev.TableClosed
     number: int
     """How many of its kind the day has seen, with this one."""
 
@@ -47,7 +40,7 @@ class FloorTable(msgspec.Struct, omit_defaults=True, gc=False):
     opening_till: Money
     till: Money
     ante: Money
-    closed: ClosingReason | None = None
+    closed: ev.ClosingReason | None = None
     seats: list[str] = []
     hands: dict[str, ShownHand] = {}
     """In seat order. A hand stays on show after its player has stood up."""
@@ -65,9 +58,9 @@ class Floor(msgspec.Struct):
     tick: int = 0
     ticks: int = 0
     is_open: bool = False
-    ending: Ending | None = None
+    ending: ev.Ending | None = None
     """Why the last day ended."""
-    obstacle: Obstacle | None = None
+    obstacle: ev.Obstacle | None = None
     """Why the last attempt to open failed."""
     seed: int | None = None
     capacity: int = 0

@@ -3,9 +3,8 @@
 import tomllib
 from functools import cache
 from pathlib import Path
-from typing import Literal
 
-Lang = Literal["en", "hu"]
+from barlang_shared.messages.orders import Lang as Lang
 
 
 @cache

@@ -10,65 +10,52 @@ from barlang.analysis.audit.reader import Reader
 from barlang.analysis.audit.rounds import RoundCheck
 from barlang.analysis.audit.seating import Seating
 from barlang_shared.game.money import CENT
-from barlang_shared.messages.events import (
-    DayClosed,
-    DayOpened,
-    DealerDismissed,
-    DealerHired,
-    DenFounded,
-    Ending,
-    OpeningRefused,
-    PlayerArrived,
-    PlayerBanned,
-    PlayerEjected,
-    PlayerStood,
-    PlayerUnbanned,
-)
+from barlang_shared.messages import events as ev
 
 
 def follow_den(log: Reader, books: Books) -> NoReturn:
     """Goes on until the log ends or is at fault."""
-    founding = log.look(DenFounded, "a log begins with the founding of its den")
+    founding = log.look(ev.DenFounded, "a log begins with the founding of its den")
     log.require(whole_cents(founding.reserve), "a reserve is whole cents, and not negative")
     log.take()
     books.seed = founding.seed
     books.reserve = books.account.came_in = founding.reserve
     while True:
-        if isinstance(event := log.next, DayOpened):
+        if isinstance(event := log.next, ev.DayOpened):
             DayCheck(log, books, event).follow()
-        elif isinstance(event, OpeningRefused):
+        elif isinstance(event, ev.OpeningRefused):
             _refuse_opening(log, books, event)
         elif not _follow_order(log, books, None):
             log.reject("the den is closed")
-        elif isinstance(event, PlayerArrived):
-            answered = isinstance(log.next, PlayerArrived | DayOpened | OpeningRefused)
+        elif isinstance(event, ev.PlayerArrived):
+            answered = isinstance(log.next, ev.PlayerArrived | ev.DayOpened | ev.OpeningRefused)
             log.require(answered, "after a feed, a closed den opens or says why it cannot")
 
 
-def _refuse_opening(log: Reader, books: Books, event: OpeningRefused) -> None:
+def _refuse_opening(log: Reader, books: Books, event: ev.OpeningRefused) -> None:
     if not books.staff:
-        log.expect(OpeningRefused("no_dealers"), "there is no staff")
+        log.expect(ev.OpeningRefused("no_dealers"), "there is no staff")
     elif event.reason == "too_few_players":
         log.require(books.street.admissible() < FEWEST_PLAYERS, "enough players could come in")
         log.take()
     else:  # The till that the day would have given out is not in the log.
-        log.expect(OpeningRefused("no_funds"), "there are dealers on the staff")
+        log.expect(ev.OpeningRefused("no_funds"), "there are dealers on the staff")
 
 
-def _follow_order(log: Reader, books: Books, today: DayOpened | None) -> bool:
+def _follow_order(log: Reader, books: Books, today: ev.DayOpened | None) -> bool:
     """False if the next line does not begin an operator's order."""
     match event := log.next:
-        case PlayerArrived():
+        case ev.PlayerArrived():
             door.arrive(log, books, event)
-        case PlayerBanned():
+        case ev.PlayerBanned():
             door.ban(log, books, event)
-        case PlayerUnbanned():
+        case ev.PlayerUnbanned():
             door.unban(log, books, event)
-        case PlayerEjected() | PlayerStood(reason="banned"):
+        case ev.PlayerEjected() | ev.PlayerStood(reason="banned"):
             door.eject_on_order(log, books, event.player)
-        case DealerHired():
+        case ev.DealerHired():
             tables.hire(log, books, event, today)
-        case DealerDismissed():
+        case ev.DealerDismissed():
             tables.dismiss(log, books, event)
         case _:
             return False
@@ -76,7 +63,7 @@ def _follow_order(log: Reader, books: Books, today: DayOpened | None) -> bool:
 
 
 class DayCheck:
-    def __init__(self, log: Reader, books: Books, today: DayOpened) -> None:
+    def __init__(self, log: Reader, books: Books, today: ev.DayOpened) -> None:
         self._log, self._books, self._today = log, books, today
 
     def follow(self) -> None:
@@ -124,7 +111,7 @@ class DayCheck:
             return False
         table, after = books.tables[closed.table], log.after_next()
         if after and not (
-            isinstance(after.event, PlayerEjected)
+            isinstance(after.event, ev.PlayerEjected)
             and after.tick == log.tick
             and any(guest.name == after.event.player for guest in table.seats)
         ):
@@ -132,7 +119,7 @@ class DayCheck:
         tables.close_table(log, books, table, "fault")
         return True
 
-    def _let_in(self) -> list[Ending]:
+    def _let_in(self) -> list[ev.Ending]:
         """Returns the reasons that the day may give for ending here: none if it goes on."""
         log, books, today = self._log, self._books, self._today
         # An order to close comes before the door, and only the day's last line tells of it.
@@ -168,14 +155,14 @@ class DayCheck:
         broke = {name for name, guest in books.standing.items() if guest.wallet < lowest_ante}
         door.send_home(log, books, broke, "bankrupt")
 
-    def _close(self, endings: list[Ending]) -> None:
+    def _close(self, endings: list[ev.Ending]) -> None:
         log, books = self._log, self._books
         for table in list(books.tables.values()):
             tables.close_table(log, books, table, "closing")
         door.send_home(log, books, set(books.standing), "closing")
         why = "the day is over, and the reserve has taken in every till"
-        reason = log.look(DayClosed, why).reason
+        reason = log.look(ev.DayClosed, why).reason
         log.require(reason in endings, f"the day ended for the reason {endings[0]}")
-        log.expect(DayClosed(books.reserve, reason), why)
+        log.expect(ev.DayClosed(books.reserve, reason), why)
         books.account.days += 1
         books.account.in_progress = False

@@ -5,26 +5,7 @@ from barlang.analysis.audit.reader import Reader
 from barlang.analysis.audit.showdown import AuditedHand, prizes
 from barlang.analysis.audit.street import AuditedPlayer
 from barlang_shared.game.money import Money
-from barlang_shared.messages.events import (
-    AntePaid,
-    CardDealt,
-    CardSwapped,
-    CheatCaught,
-    DeckEmpty,
-    HandDeclared,
-    HouseWon,
-    JokeTold,
-    LieTold,
-    LossReported,
-    PlayerBored,
-    PlayerSatOut,
-    PlayerStood,
-    PlayerStopped,
-    PrizePaid,
-    RoundEnded,
-    RoundStarted,
-    StrategyFailed,
-)
+from barlang_shared.messages import events as ev
 
 
 class RoundCheck:
@@ -41,7 +22,7 @@ class RoundCheck:
             self._joke()
             return []
         log.expect(
-            RoundStarted(table.name, [guest.name for guest in players], credit),
+            ev.RoundStarted(table.name, [guest.name for guest in players], credit),
             "each open table in turn plays with all who join, on its share of the reserve",
         )
         self._deck = dict.fromkeys(range(1, 12), 2 * len(players))
@@ -51,7 +32,8 @@ class RoundCheck:
         pot = table.pot
         self._settle([hand for hand in hands if self._declare(hand)], credit)
         log.expect(
-            RoundEnded(table.name, pot, table.till), "the best hands are paid, and the sums add up"
+            ev.RoundEnded(table.name, pot, table.till),
+            "the best hands are paid, and the sums add up",
         )
         self._books.account.rounds += 1
         self._see_off()
@@ -63,7 +45,7 @@ class RoundCheck:
             return []
         players = []
         for guest in table.seats:
-            sat_out = PlayerSatOut(table.name, guest.name)
+            sat_out = ev.PlayerSatOut(table.name, guest.name)
             if self._failed(guest, "joins"):
                 log.expect(sat_out, "a player whose strategy fails does not join")
             elif not log.accept(sat_out):
@@ -72,16 +54,19 @@ class RoundCheck:
 
     def _joke(self) -> None:
         log, table = self._log, self._table
-        log.expect(JokeTold(table.name), "each open table in turn jokes if fewer than two join")
+        log.expect(ev.JokeTold(table.name), "each open table in turn jokes if fewer than two join")
         for guest in list(table.seats):
-            log.expect(PlayerBored(table.name, guest.name), "a joke bores everyone who is seated")
-            if log.accept(PlayerStood(table.name, guest.name, "bored")):
+            log.expect(
+                ev.PlayerBored(table.name, guest.name), "a joke bores everyone who is seated"
+            )
+            if log.accept(ev.PlayerStood(table.name, guest.name, "bored")):
                 self._stand(guest)
 
     def _deal(self, guest: AuditedPlayer) -> AuditedHand:
         table, hand = self._table, AuditedHand(guest, [], 0)
         self._log.expect(
-            AntePaid(table.name, guest.name, table.terms.ante), "each pays the ante, in seat order"
+            ev.AntePaid(table.name, guest.name, table.terms.ante),
+            "each pays the ante, in seat order",
         )
         self._pay(hand, table.terms.ante)
         for _ in range(2):
@@ -92,28 +77,30 @@ class RoundCheck:
         log, table, guest = self._log, self._table, hand.guest
         card_price, swap_price = table.terms.card_price, table.terms.swap_price
         why = "one at a time, in seat order, players buy cards and then one swap"
-        while isinstance(event := log.next, CardDealt):
+        while isinstance(event := log.next, ev.CardDealt):
             log.require(guest.wallet >= card_price, f"{guest.name} cannot pay for a card")
             self._draw(hand, card_price, why)
-        if isinstance(event, CardSwapped):
+        if isinstance(event, ev.CardSwapped):
             log.require(guest.wallet >= swap_price, f"{guest.name} cannot pay for a swap")
             log.require(event.old in hand.cards, f"{guest.name} does not hold the old card")
             self._take_from_deck(event.new)
-            log.expect(CardSwapped(table.name, guest.name, event.old, event.new, swap_price), why)
+            log.expect(
+                ev.CardSwapped(table.name, guest.name, event.old, event.new, swap_price), why
+            )
             hand.cards[hand.cards.index(event.old)] = event.new
             self._pay(hand, swap_price)
-        elif isinstance(event, DeckEmpty):
+        elif isinstance(event, ev.DeckEmpty):
             log.require(not any(self._deck.values()), "the deck still has cards")
             log.require(
                 guest.wallet >= min(card_price, swap_price), "there is no money to ask with"
             )
-            log.expect(DeckEmpty(table.name, guest.name), why)
-        elif isinstance(event, StrategyFailed):
+            log.expect(ev.DeckEmpty(table.name, guest.name), why)
+        elif isinstance(event, ev.StrategyFailed):
             asked = {"buys": guest.wallet >= card_price, "swaps": guest.wallet >= swap_price}
             log.require(asked.get(event.decision), f"{guest.name} cannot have been asked this")
             self._failed(guest, event.decision)
         log.expect(
-            PlayerStopped(table.name, guest.name, sum(hand.cards), hand.stake),
+            ev.PlayerStopped(table.name, guest.name, sum(hand.cards), hand.stake),
             "a turn ends with the sum of the cards dealt, and of the prices paid",
         )
 
@@ -121,23 +108,23 @@ class RoundCheck:
         """False if the hand is out."""
         log, table, guest, account = self._log, self._table, hand.guest, self._books.account
         why = "each declares a total, in seat order"
-        actual, declared = sum(hand.cards), log.look(HandDeclared, why).total
+        actual, declared = sum(hand.cards), log.look(ev.HandDeclared, why).total
         if declared != actual:
             log.require(guest.cheater, f"{guest.name} is honest, and holds {actual}")
             log.require(self._cheat_rate > 0, "nobody lies at a cheat rate of 0")
             log.require(declared in hand.lies(), f"no cheater with {hand.cards} tells this lie")
         elif guest.cheater and self._cheat_rate == 1:
             log.require(not hand.lies(), "at a cheat rate of 1, a cheater lies with this hand")
-        log.expect(HandDeclared(table.name, guest.name, declared), why)
+        log.expect(ev.HandDeclared(table.name, guest.name, declared), why)
         hand.declared = declared
         account.hands += 1
         if declared == actual:
             return True
         lie = (table.name, guest.name, declared, actual)
-        log.expect(LieTold(*lie), "the total declared is not that of the cards")
+        log.expect(ev.LieTold(*lie), "the total declared is not that of the cards")
         account.lies += 1
         if table.terms.referee:
-            log.expect(CheatCaught(*lie), "a referee catches every lie")
+            log.expect(ev.CheatCaught(*lie), "a referee catches every lie")
             account.caught += 1
             self._caught.append(guest)
         return not table.terms.referee
@@ -147,39 +134,41 @@ class RoundCheck:
         owed = prizes(hands, pot)
         table.till, table.pot = table.till + pot, 0
         if not owed:
-            log.expect(HouseWon(table.name, pot), "no hand wins, so the pot goes into the till")
+            log.expect(ev.HouseWon(table.name, pot), "no hand wins, so the pot goes into the till")
         unpaid = 0
         for guest, prize in owed:
             paid = min(prize, table.till + credit)
             log.expect(
-                PrizePaid(table.name, guest.name, paid, prize - paid),
+                ev.PrizePaid(table.name, guest.name, paid, prize - paid),
                 "the best hands win, and are paid as far as the pot, the till and the credit go",
             )
             guest.wallet += paid
             table.till -= paid
             unpaid += prize - paid
         if shortfall := max(0, -table.till) + unpaid:
-            log.expect(LossReported(table.name, shortfall), "the till was short of the prizes")
+            log.expect(ev.LossReported(table.name, shortfall), "the till was short of the prizes")
 
     def _see_off(self) -> None:
         log, table = self._log, self._table
         for cheat in self._caught:
-            log.expect(PlayerStood(table.name, cheat.name, "cheating"), "a caught cheat stands up")
+            log.expect(
+                ev.PlayerStood(table.name, cheat.name, "cheating"), "a caught cheat stands up"
+            )
             table.seats.remove(cheat)
         for guest in list(table.seats):
             if guest.wallet < table.terms.ante:
                 why = "whoever cannot pay the next ante stands up"
-                log.expect(PlayerStood(table.name, guest.name, "bankrupt"), why)
+                log.expect(ev.PlayerStood(table.name, guest.name, "bankrupt"), why)
                 self._stand(guest)
-            elif log.accept(PlayerStood(table.name, guest.name, "choice")):
+            elif log.accept(ev.PlayerStood(table.name, guest.name, "choice")):
                 self._stand(guest)
             else:
                 self._failed(guest, "leaves")
 
     def _draw(self, hand: AuditedHand, price: Money, why: str) -> None:
-        card = self._log.look(CardDealt, why).card
+        card = self._log.look(ev.CardDealt, why).card
         self._take_from_deck(card)
-        self._log.expect(CardDealt(self._table.name, hand.guest.name, card, price), why)
+        self._log.expect(ev.CardDealt(self._table.name, hand.guest.name, card, price), why)
         hand.cards.append(card)
         self._pay(hand, price)
 
@@ -200,9 +189,9 @@ class RoundCheck:
         """Take the next line if it says that this player's strategy failed at this decision."""
         event = self._log.next
         return (
-            isinstance(event, StrategyFailed)
+            isinstance(event, ev.StrategyFailed)
             and event.decision == decision
             and self._log.accept(
-                StrategyFailed(self._table.name, guest.name, event.decision, event.error)
+                ev.StrategyFailed(self._table.name, guest.name, event.decision, event.error)
             )
         )

@@ -4,16 +4,7 @@ from barlang.analysis.audit.books import AuditedDealer, AuditedTable, Books, who
 from barlang.analysis.audit.reader import Reader
 from barlang_shared.game.money import Money, exact
 from barlang_shared.game.names import name_key
-from barlang_shared.messages.events import (
-    ClosingReason,
-    DayOpened,
-    DealerDismissed,
-    DealerHired,
-    PlayerStood,
-    TableClosed,
-    TableOpened,
-    TableUnfunded,
-)
+from barlang_shared.messages import events as ev
 
 _WHY_CLOSE = {
     "low_till": "a table under the minimum closes, with the till that its rounds left",
@@ -23,7 +14,7 @@ _WHY_CLOSE = {
 }
 
 
-def hire(log: Reader, books: Books, event: DealerHired, today: DayOpened | None) -> None:
+def hire(log: Reader, books: Books, event: ev.DealerHired, today: ev.DayOpened | None) -> None:
     known = books.staff.get(name_key(event.table))
     log.require(not known or known.name == event.table, "a dealer's name keeps its spelling")
     log.take()
@@ -32,7 +23,7 @@ def hire(log: Reader, books: Books, event: DealerHired, today: DayOpened | None)
         open_table(log, books, dealer, today)
 
 
-def dismiss(log: Reader, books: Books, event: DealerDismissed) -> None:
+def dismiss(log: Reader, books: Books, event: ev.DealerDismissed) -> None:
     known = books.staff.pop(name_key(event.table), None)
     log.require(known and known.name == event.table, "this dealer is not on the staff")
     log.take()
@@ -40,42 +31,42 @@ def dismiss(log: Reader, books: Books, event: DealerDismissed) -> None:
         close_table(log, books, table, "dismissed")
 
 
-def open_table(log: Reader, books: Books, dealer: AuditedDealer, today: DayOpened) -> None:
+def open_table(log: Reader, books: Books, dealer: AuditedDealer, today: ev.DayOpened) -> None:
     # What overdrawn tables owe is as good as spent, or the reserve could go negative.
     funds = books.reserve + sum(min(0, table.till) for table in books.tables.values())
     why = f"{dealer.name} is next to get a till, and the reserve has {exact(funds)} to give"
-    if isinstance(unfunded := log.next, TableUnfunded):
+    if isinstance(unfunded := log.next, ev.TableUnfunded):
         _check_terms(log, dealer, today, till=unfunded.till)
         log.require(unfunded.till > funds, why)
-        log.expect(TableUnfunded(dealer.name, unfunded.till), why)
+        log.expect(ev.TableUnfunded(dealer.name, unfunded.till), why)
         return
-    terms = log.look(TableOpened, why)
+    terms = log.look(ev.TableOpened, why)
     till, ante, card_price = terms.till, terms.ante, terms.card_price
     log.require(terms.table == dealer.name and till <= funds, why)
     _check_terms(log, dealer, today, till=till, ante=ante, card_price=card_price)
     log.expect(
-        TableOpened(dealer.name, dealer.referee, till, ante, card_price, today.swap_price),
+        ev.TableOpened(dealer.name, dealer.referee, till, ante, card_price, today.swap_price),
         "a dealer has the role that they were hired for, and the day's swap price",
     )
     books.reserve -= till
     books.tables[dealer.name] = AuditedTable(dealer.name, terms, till)
 
 
-def closing_ahead(log: Reader, books: Books) -> TableClosed | None:
+def closing_ahead(log: Reader, books: Books) -> ev.TableClosed | None:
     """If a table closes next, read on to the line that says why, and leave that one untaken."""
     event = log.next
-    if isinstance(event, PlayerStood) and event.reason == "closing":
+    if isinstance(event, ev.PlayerStood) and event.reason == "closing":
         table = books.tables.get(event.table) or log.reject("this table is not open")
         log.require(table.seats and not table.cleared, "nobody sits at this table")
         _clear(log, table, "everyone stands up from a table that closes")
-        event = log.look(TableClosed, "its players have stood up")
+        event = log.look(ev.TableClosed, "its players have stood up")
         log.require(event.table == table.name, f"it was {table.name}'s players who stood up")
-    return event if isinstance(event, TableClosed) else None
+    return event if isinstance(event, ev.TableClosed) else None
 
 
-def close_table(log: Reader, books: Books, table: AuditedTable, reason: ClosingReason) -> None:
+def close_table(log: Reader, books: Books, table: AuditedTable, reason: ev.ClosingReason) -> None:
     _clear(log, table, _WHY_CLOSE[reason])
-    log.expect(TableClosed(table.name, table.till, reason), _WHY_CLOSE[reason])
+    log.expect(ev.TableClosed(table.name, table.till, reason), _WHY_CLOSE[reason])
     books.standing.update((guest.name, guest) for guest in table.seats)
     books.reserve += books.tables.pop(table.name).till
 
@@ -83,11 +74,11 @@ def close_table(log: Reader, books: Books, table: AuditedTable, reason: ClosingR
 def _clear(log: Reader, table: AuditedTable, why: str) -> None:
     if table.seats and not table.cleared:
         for guest in table.seats:
-            log.expect(PlayerStood(table.name, guest.name, "closing"), why)
+            log.expect(ev.PlayerStood(table.name, guest.name, "closing"), why)
         table.cleared = True
 
 
-def _check_terms(log: Reader, dealer: AuditedDealer, today: DayOpened, **terms: Money) -> None:
+def _check_terms(log: Reader, dealer: AuditedDealer, today: ev.DayOpened, **terms: Money) -> None:
     """The log does not say which terms are a dealer's own, but they hold until the next hiring."""
     log.require(whole_cents(*terms.values()), "tills and prices are whole cents, and not negative")
     for term, amount in terms.items():

@@ -38,7 +38,8 @@ def read_day(path: Path, day: int | None = None) -> DayReport:
 def _leap_to(log: BinaryIO, day: int | None) -> DayReport:
     """Raises ValueError for a line that cannot be read."""
     # The last lines may be a closed den's, which bear the number of a day that has not opened.
-    surely_opened = _last_day(log) - 1
+    log.seek(max(0, log.seek(0, os.SEEK_END) - BLOCK_BYTES))
+    surely_opened = _day_at_end(log.read()) - 1
     street = _skip_to(log, min(day or surely_opened, surely_opened))
     return sum_up_day(_entries(log), day, street)
 
@@ -51,11 +52,6 @@ def _entries(log: BinaryIO) -> Iterator[Entry]:
             if line.endswith(b"\n"):  # Otherwise it is still being written.
                 raise
             return
-
-
-def _last_day(log: BinaryIO) -> int:
-    log.seek(max(0, log.seek(0, os.SEEK_END) - BLOCK_BYTES))
-    return _day_at_end(log.read())
 
 
 def _skip_to(log: BinaryIO, day: int) -> int:

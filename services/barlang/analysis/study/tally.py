@@ -10,28 +10,18 @@ from barlang.analysis.study.plan import Part, Plan
 from barlang.embedded.direct import play_day
 from barlang_shared.game.money import Money
 from barlang_shared.game.rules import Charter
-from barlang_shared.messages.events import (
-    Batch,
-    CheatCaught,
-    DayClosed,
-    LieTold,
-    PlayerStopped,
-    PrizePaid,
-    RoundEnded,
-    StrategyFailed,
-    TableClosed,
-)
+from barlang_shared.messages import events as ev
 
 _COUNTED = frozenset(
     (
-        PlayerStopped,
-        PrizePaid,
-        RoundEnded,
-        LieTold,
-        CheatCaught,
-        StrategyFailed,
-        TableClosed,
-        DayClosed,
+        ev.PlayerStopped,
+        ev.PrizePaid,
+        ev.RoundEnded,
+        ev.LieTold,
+        ev.CheatCaught,
+        ev.StrategyFailed,
+        ev.TableClosed,
+        ev.DayClosed,
     )
 )
 
@@ -78,32 +68,34 @@ def gather(plan: Plan, played: Iterable[tuple[Part, Tally]]) -> list[Tally]:
     return tallies
 
 
-def _count_day(batches: Iterable[Batch], cheaters: set[str], reserve: Money, tally: Tally) -> None:
+def _count_day(
+    batches: Iterable[ev.Batch], cheaters: set[str], reserve: Money, tally: Tally
+) -> None:
     """The study's inner loop: most events leave it at the first test, and the rest by frequency."""
     busts_before = tally.busts
     for batch in batches:
         for event in batch.events:
             if type(event) not in _COUNTED:
                 continue
-            if type(event) is PlayerStopped:
+            if type(event) is ev.PlayerStopped:
                 tally.hands += 1
                 if event.player in cheaters:
                     tally.cheaters_staked += event.stake
-            elif type(event) is PrizePaid:
+            elif type(event) is ev.PrizePaid:
                 if event.player in cheaters:
                     tally.cheaters_won += event.amount
-            elif type(event) is RoundEnded:
+            elif type(event) is ev.RoundEnded:
                 tally.rounds += 1
                 tally.staked += event.pot
-            elif type(event) is LieTold:
+            elif type(event) is ev.LieTold:
                 tally.lies += 1
-            elif type(event) is CheatCaught:
+            elif type(event) is ev.CheatCaught:
                 tally.caught += 1
-            elif type(event) is StrategyFailed:
+            elif type(event) is ev.StrategyFailed:
                 tally.strategy_failures += 1
-            elif type(event) is TableClosed:
+            elif type(event) is ev.TableClosed:
                 tally.tables += 1
                 tally.busts += event.reason == "low_till"
-            elif type(event) is DayClosed:
+            elif type(event) is ev.DayClosed:
                 tally.profits.append(event.reserve - reserve)
     tally.days_with_a_bust += tally.busts > busts_before
