@@ -11,7 +11,7 @@ from fractions import Fraction
 from barlang.analysis.report.day import sum_up_day
 from barlang.analysis.study.combinations import combine
 from barlang.analysis.study.cores import play_on_cores, usable_cores
-from barlang.analysis.study.design import DEFAULT_DAYS, MOST_DAYS, Wages, design_study
+from barlang.analysis.study.design import DEFAULT_DAYS, MOST_DAYS, design_study
 from barlang.analysis.study.findings import conclude
 from barlang.analysis.study.results import Study
 from barlang.embedded import direct
@@ -81,7 +81,7 @@ def run_study(
     *,
     days: int = DEFAULT_DAYS,
     vary: Mapping[str, Iterable[_Number]] | None = None,
-    dealer_wage: _Number = 0,
+    dealer_wage: _Number | None = None,
     referee_wage: _Number | None = None,
     jobs: int | None = None,
     **settings: _Setting,
@@ -96,11 +96,11 @@ def run_study(
     if not (jobs is None or (isinstance(jobs, int) and jobs >= 1)):
         raise BadInput(f"jobs is {jobs!r}: give a whole number of at least 1")
     values = {name: _texts(name, given) for name, given in (vary or {}).items()}
-    combinations = combine(_flags(settings), values)
-    wages = Wages.read(_text(dealer_wage), None if referee_wage is None else _text(referee_wage))
+    wages = {"dealer_wage": dealer_wage, "referee_wage": referee_wage}
+    combinations = combine(_flags(settings | wages), values)
     guests, staff = _read(players, dealers, combinations[0].settings)
     files = (os.fspath(players), os.fspath(dealers))
-    design = design_study(combinations, files, guests, staff, days, wages)
+    design = design_study(combinations, files, guests, staff, days)
     for warning in design.warnings():
         warnings.warn(warning, stacklevel=2)
     with closing(play_on_cores(design.plan, jobs or usable_cores())) as played:

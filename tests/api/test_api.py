@@ -93,7 +93,7 @@ def test_a_strategy_defined_here_reaches_every_process():
         ({"jobs": 0}, "jobs is 0"),
         ({"vary": {"strategy": "bold"}}, "give a list"),
         ({"vary": {"ante": []}}, "is missing"),
-        ({"dealer_wage": -1}, "not a wage"),
+        ({"dealer_wage": -1}, "greater than or equal to 0"),
     ],
 )
 def test_a_bad_argument_raises_bad_input(arguments, cause):

@@ -117,7 +117,18 @@ class HardTimes:
             cheat_rate=self._pick([0.0, 0.3, 1.0, 1.0]),
             ticks=self._pick([1, 7, 30]),
             strategy="sensible",
+            **(self._house_rules() if self._seed % 3 == 2 else {}),
         )
+
+    def _house_rules(self):
+        return {
+            "seats": self._pick([2, 3, 4]),
+            "stop_at_bust": self._pick([False, True]),
+            "rake": self._pick([0.0, 0.035, 0.5]),
+            "match_cap": self._pick([None, self._money(0, 4)]),
+            "dealer_wage": self._money(0, 3),
+            "referee_wage": self._pick([None, self._money(0, 50)]),
+        }
 
     def _hire(self, name):
         terms = [self._pick([None, None, self._money(0, 1, 7.5, 40)]) for _ in range(3)]

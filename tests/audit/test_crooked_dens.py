@@ -1,5 +1,7 @@
 """Dens that break one rule, and keep tidy books of it: no line disagrees with another."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from barlang.audit import Fault, audit
@@ -7,11 +9,12 @@ from barlang.coordinator.den import Den
 from barlang_shared.game.hand import NATURAL, strength
 from barlang_shared.game.names import name_key
 from barlang_shared.game.player import Cheater
-from barlang_shared.messages.commands import Admit
+from barlang_shared.messages import commands
 from tests.audit.dens import play
 
 DEALER = "barlang.dealer.dealer"
 ROUND = "barlang.dealer.round"
+RULES = "barlang_shared.game.rules"
 SECURITY = "barlang.security.security"
 DEN = "barlang.coordinator.den"
 PLAYER = "barlang_shared.game.player"
@@ -22,6 +25,10 @@ def lie_with_three_cards(self, chance, rate, declare=Cheater.declare):
     return total if total == self.total else 22
 
 
+def admit_one_more(places, strategy):
+    return commands.Admit(places + 1, strategy)
+
+
 CROOKED = {
     "a referee who believes": ({f"{DEALER}.Referee.believes": lambda *_: True}, "every lie"),
     "a dealer who checks": (
@@ -30,7 +37,10 @@ CROOKED = {
     ),
     "a fat deck": ({f"{DEALER}.COPIES_PER_PLAYER": 3}, "no such card left"),
     "a thin deck": ({f"{DEALER}.COPIES_PER_PLAYER": 1}, "still has cards"),
-    "five seats": ({f"{DEALER}.SEATS": 5, f"{DEN}.SEATS": 5}, "seats 5 where 4"),
+    "cards for the bust": ({f"{RULES}.Terms.sells_card_to": lambda *_: True}, "above 21"),
+    "no rake": ({f"{RULES}.Terms.rake_of": lambda *_: 0}, "its share of a won pot"),
+    "no cap": ({f"{RULES}.Terms.match_of": lambda _, prize: prize}, "best hands"),
+    "no wages": ({f"{DEN}.Den.pay_wages": lambda _: None}, "the staff is paid"),
     "16 wins": ({"barlang_shared.game.hand.LOWEST_WINNING": 16}, "no hand wins|best hands"),
     "any 21 is a natural": (
         {f"{ROUND}.strength": lambda total, n: NATURAL if total == 21 else strength(total, n)},
@@ -60,7 +70,7 @@ CROOKED = {
         "no open table's ante",
     ),
     "one too many inside": (
-        {f"{DEN}.commands.Admit": lambda places, strategy: Admit(places + 1, strategy)},
+        {f"{DEN}.commands": SimpleNamespace(**vars(commands) | {"Admit": admit_one_more})},
         "player_admitted stands where|player_refused stands where",
     ),
     "no bans at the door": (

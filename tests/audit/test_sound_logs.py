@@ -26,7 +26,11 @@ def test_hard_times_are_sound_and_all_the_money_is_somewhere():
         assert account.events == hard_log(seed).count(b"\n")
         assert account.reserve >= 0
         assert account.came_in == (
-            account.reserve + account.on_tables + account.in_wallets + account.gone_home
+            account.reserve
+            + account.on_tables
+            + account.in_wallets
+            + account.gone_home
+            + account.wages
         )
 
 
@@ -94,10 +98,11 @@ def test_memory_does_not_grow_with_the_log(tmp_path):
 def test_the_audit_borrows_no_rule_from_the_den():
     allowed = {"errors", "game.money", "game.names", "messages.events", "messages.log"}
     imported = {
-        node.module
+        node.module + (f".{name.name}" if node.module.endswith("messages") else "")
         for path in Path(barlang.analysis.audit.__file__).parent.glob("*.py")
         for node in ast.walk(ast.parse(path.read_bytes()))
         if isinstance(node, ast.ImportFrom) and node.module.startswith("barlang_shared")
+        for name in node.names
     }
     assert imported == {f"barlang_shared.{module}" for module in allowed}
     code = "import sys, barlang.audit; print(*sys.modules)"

@@ -12,7 +12,7 @@ from barlang_shared.game.money import exact
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Terms
-from barlang_shared.game.strategy import STRATEGIES, Guarded, Strategy
+from barlang_shared.game.strategy import STRATEGIES, Guarded, Partner, Strategy
 from barlang_shared.messages.log import Entry, to_record
 from tests.support.dens import rules
 
@@ -155,6 +155,44 @@ def test_a_player_may_buy_above_21_until_the_deck_is_empty(table):
     table.sit("A", 11, 10, 9, buys=lambda turn: True).sit("B", 9, 9, swaps=lambda turn: 9).play()
     assert table.logged("deck_empty", "player") == [("A",), ("B",)]
     assert table.prizes == {"B": "13"}
+
+
+def test_the_rake_is_rounded_down_to_a_cent_and_the_rest_is_shared(table):
+    table.sit("A", 10, 10).sit("B", 9, 11).sit("C", 5, 5, 10).sit("D", 9, 9).play(rake=0.035)
+    assert (table.prizes, table.pot_and_till) == (dict.fromkeys("ABC", "7.40"), ("23", "100.80"))
+    assert table.logged("rake_taken", "amount") == [("0.80",)]
+
+
+def test_the_rake_is_the_share_as_typed_not_the_nearest_float():
+    assert Terms.within(rules(rake=0.29)).rake_of(usd(100)) == usd(29)
+
+
+def test_what_the_cap_cuts_off_is_not_unpaid(table):
+    table.sit("A", 11, 11).sit("B", 10, 11).sit("C", 9, 9).play(rake=0.1, match_cap=10)
+    assert table.logged("prize_paid", "amount", "unpaid") == [("13.50", "0"), ("10", "0")]
+    assert table.pot_and_till == ("15", "91.50")
+
+
+def test_a_pot_that_nobody_wins_is_not_raked(table):
+    table.sit("A", 6, 6, 10).sit("B", 8, 8).play(rake=0.1)
+    assert (table.pot_and_till, table.logged("rake_taken")) == (("13", "113"), [])
+
+
+def test_with_stop_at_bust_a_hand_above_21_gets_no_card_but_may_swap(table):
+    table.sit("A", 11, 10, 9, swapped_in=[1], buys=lambda turn: True, swaps=lambda turn: 11)
+    table.sit("B", 9, 9).play(stop_at_bust=True)
+    assert table.logged("player_stopped", "total", "stake")[0] == (20, "18")
+
+
+def test_only_a_team_sees_its_partners_cards(table):
+    seen = []
+    table.sit("A", 2, 3, 4, swaps=seen.append, sees_partners=True).sit("B", 9, 8, swaps=seen.append)
+    table.sit("C", 5, 6, 7).players[2].strategy = "A"
+    table.play()
+    first, outsider, last = seen
+    assert (first.partners, first.cards_left) == ((Partner((5, 6), usd(95), False),), 1)
+    assert (outsider.partners, outsider.cards_left) == ((), None)
+    assert last.partners == (Partner((2, 3, 4), usd(92), True),)
 
 
 def test_a_fifth_player_is_refused():

@@ -61,7 +61,7 @@ def test_a_feed_in_parts_has_one_receipt_and_opens_the_day_after_the_last():
         [f"{FEED_CHUNK + 1} players added to the street.", "Day 1 opens."]
     ]
     assert played.events("day_opened")[0]["seq"] > played.events("player_arrived")[-1]["seq"]
-    assert played.order(*feed_of(crowd(FEED_CHUNK + 1))).notes[1].endswith("and 1981 more.")
+    assert played.order(*feed_of(crowd(FEED_CHUNK + 1))).notes[1].endswith("and 1,981 more.")
 
 
 def test_a_ban_ejects_a_seated_or_a_standing_player():

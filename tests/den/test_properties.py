@@ -33,6 +33,11 @@ def days(draw):
         till=till,
         min_till=draw(st.integers(0, till)),
         ante=Fraction(draw(st.integers(1, 700)), 100),
+        seats=draw(st.integers(2, 4)),
+        stop_at_bust=draw(st.booleans()),
+        rake=draw(st.sampled_from([0, 0.035, 1])),
+        match_cap=draw(st.sampled_from([None, 0, 7])),
+        dealer_wage=draw(st.sampled_from([0, 30])),
     )
     terms = charter(draw(st.integers(0, 10**6)), till + draw(st.integers(0, 200)), staff)
     banned = draw(st.sets(st.sampled_from([player.name for player in players]), max_size=3))
@@ -48,7 +53,8 @@ def test_money_only_moves(played):
     security = played.den.security
     outside = to_dollars(sum(p.wallet for p in (*security.queue, *security.passed_over)))
     reserve = Fraction(played.events()[-1]["reserve"])
-    assert came_in == went_home + outside + reserve
+    wages = sum(Fraction(e["amount"]) for e in played.events("wages_paid"))
+    assert came_in == went_home + outside + reserve + wages
     assert reserve >= 0
     assert all(Fraction(e["wallet"]) >= 0 for e in played.events("player_left", "player_ejected"))
 
@@ -76,7 +82,7 @@ def test_no_table_and_no_room_is_ever_overfull(played):
         assert len(set(seated)) == len(seated)
         assert set(seated) <= inside
         assert len(inside) <= played.state.rules.capacity
-        assert all(len(table) <= 4 for table in seats.values())
+        assert all(len(table) <= played.state.rules.seats for table in seats.values())
 
 
 @settings(max_examples=60)

@@ -30,10 +30,11 @@ from barlang_shared.messages.log import number
 from barlang_shared.messages.orders import Ban, CloseDay, Dismiss, Feed, HireDealers, Unban
 from barlang_shared.picture.picture import Picture
 from barlang_shared.wording.sentences import line
-from tests.support.dens import Played, charter, crowd, rules
+from tests.support.dens import HOUSE_RULES, Played, charter, crowd, rules
 
 ROLES = ("coordinator", "security", "aggregator") * 2 + ("dealer",) * 3
 MOST_TURNS = 6000
+NEW_SETTINGS = {**HOUSE_RULES, "dealer_wage": 40}
 
 # What the operator does during a (day, tick). The den takes it up after that tick.
 ORDERS = {
@@ -103,7 +104,7 @@ class UnreliableFolder(LogFolder):
 class Simulation:
     def __init__(self, seed, path):
         self.chance, self.path = random.Random(seed), path
-        self.terms, self.rules = charter(seed), rules(ticks=5)
+        self.terms, self.rules = charter(seed), rules(ticks=5, **(NEW_SETTINGS if seed % 2 else {}))
         self.fault_rate = self.chance.choice([0.01, 0.03, 0.06])
         self.server = fakeredis.FakeServer(version=(7, 0))
         self.bus = fake_bus(self.server)

@@ -4,15 +4,18 @@ from barlang.embedded.direct import DirectDen, opening_orders
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.game.player import Cheater, Player
 from barlang_shared.game.rules import Charter, Hire, Rules
-from barlang_shared.messages.log import encode_lines, number, to_record
+from barlang_shared.messages.events import DayOpened
+from barlang_shared.messages.log import MONEY_FIELDS, encode_lines, number, to_record
 
 STAFF = (Hire("Piroska", referee=True), Hire("Gábor"), Hire("Előd"))
+HOUSE_RULES = {"seats": 3, "stop_at_bust": True, "rake": 0.035, "match_cap": 10}
 
 
-def rules(capacity=8, ticks=10, cheat_rate=0.3, strategy="sensible", **dollars):
-    prices = {"till": 200, "min_till": 20, "ante": 5, "card_price": 3, "swap_price": 10} | dollars
-    money = {name: usd(amount) for name, amount in prices.items()}
-    return Rules(capacity=capacity, ticks=ticks, cheat_rate=cheat_rate, strategy=strategy, **money)
+def rules(capacity=8, ticks=10, cheat_rate=0.3, strategy="sensible", **others):
+    """Money is given in dollars."""
+    given = {"till": 200, "min_till": 20, "ante": 5, "card_price": 3, "swap_price": 10} | others
+    given |= {name: usd(given[name]) for name in MONEY_FIELDS[DayOpened] if given.get(name)}
+    return Rules(capacity=capacity, ticks=ticks, cheat_rate=cheat_rate, strategy=strategy, **given)
 
 
 def charter(seed=1, reserve=10_000, staff=STAFF):

@@ -10,10 +10,10 @@ from msgspec.structs import asdict
 from barlang_shared.game.money import Money
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.messages import events as ev
-from barlang_shared.messages.log import Entry, decode_line, encode_lines, read_entries
+from barlang_shared.messages.log import Entry, decode_line, encode_lines, read_entries, to_record
 from barlang_shared.wording.catalogue import words
 from barlang_shared.wording.sentences import line, sentence
-from tests.support.dens import rules
+from tests.support.dens import HOUSE_RULES, rules
 
 SENTENCES = {
     lang: {key: text for key, text in words("log", lang).items() if key != "stamp"}
@@ -32,7 +32,7 @@ VALUES = {
 
 def every_form(kind):
     if kind is ev.DayOpened:
-        return [kind(1, 7, usd(9), 8, **asdict(each)) for each in (rules(),)]
+        return [kind(1, 7, usd(9), 8, **asdict(each)) for each in (rules(), rules(**HOUSE_RULES))]
     fields = msgspec.structs.fields(kind)
     values = [get_args(f.type) if get_origin(f.type) is Literal else VALUES[f.type] for f in fields]
     return [kind(*form) for form in product(*values)]
@@ -75,6 +75,17 @@ def test_every_event_has_a_sentence_and_every_sentence_an_event(lang):
 def test_a_line_reads_naturally(event, english, hungarian):
     entry = Entry(1, 2, 32, event)
     assert (line(entry, "en"), line(entry, "hu")) == (english, hungarian)
+
+
+def test_an_opening_states_the_house_rules_and_logs_only_those_in_force():
+    plain, ruled = every_form(ev.DayOpened)
+    assert sentence(ruled, "en") == sentence(plain, "en") + (
+        " House rules: a table seats 3; no card is sold to a hand above 21; the house takes 3.5% "
+        "of a won pot; the bank pays a further natural at most $10."
+    )
+    without, within = (to_record(Entry(1, 1, 0, event)) for event in (plain, ruled))
+    assert within == without | HOUSE_RULES | {"match_cap": "10"}
+    assert not without.keys() & HOUSE_RULES.keys()
 
 
 def test_every_event_is_read_back_from_its_line():

@@ -28,3 +28,5 @@ def _audit(args: Namespace) -> None:
     if account.in_progress:
         facts["days"] = say("in_progress", days=facts["days"], day=account.days + 1)
     print(say("account", **facts))
+    if account.wages:
+        print(say("wages", amount=say.dollars(account.wages)))

@@ -36,6 +36,9 @@ COMMANDS = {
     "report": ("report", "sum up a logged day"),
     "replay": ("replay", "watch a logged day in a browser"),
     "study": ("study", "play many days, and say whether the den pays"),
+    "season": ("season", "play many runs of days in a row, and say whether the den lasts"),
+    "solve": ("solve", "work out what the best players, and a team, can take"),
+    "play": ("play", "take a seat at a table yourself"),
 }
 
 

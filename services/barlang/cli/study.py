@@ -7,7 +7,7 @@ from contextlib import closing
 from barlang.analysis.render.files import check_targets, save
 from barlang.analysis.study.combinations import VARIABLES, combine, parse_vary
 from barlang.analysis.study.cores import play_on_cores, usable_cores
-from barlang.analysis.study.design import DEFAULT_DAYS, MOST_DAYS, Wages, design_study
+from barlang.analysis.study.design import DEFAULT_DAYS, MOST_DAYS, design_study
 from barlang.analysis.study.findings import conclude
 from barlang.analysis.study.records import study_csv, study_json
 from barlang.analysis.study.summary import print_study, with_progress
@@ -41,8 +41,6 @@ def define_study(parser: ArgumentParser) -> Action:
         help=f"values to compare; repeat it to combine several. NAME is one of "
         f"{', '.join(VARIABLES)}: the last two are a number and a share",
     )
-    parser.add_argument("--dealer-wage", metavar="DOLLARS", help="a day's pay (default: 0)")
-    parser.add_argument("--referee-wage", metavar="DOLLARS", help="(default: a dealer's)")
     where = parser.add_mutually_exclusive_group()
     where.add_argument(
         "--jobs", metavar="N", type=whole_number(1, 1024), help="processes (default: one a core)"
@@ -61,10 +59,9 @@ def define_study(parser: ArgumentParser) -> Action:
 def _study(args: Namespace) -> None:
     combinations = combine(given_settings(args), parse_vary(args.vary))
     settings, files = combinations[0].settings, (args.players, args.dealers)
-    wages = Wages.read(args.dealer_wage, args.referee_wage)
     check_targets([args.html, args.csv], [*files, settings.strategy_file])
     players, staff = players_and_dealers(*files, settings)
-    design = design_study(combinations, files, players, staff, args.days, wages)
+    design = design_study(combinations, files, players, staff, args.days)
     for warning in design.warnings(settings.lang):
         _tell(f"warning: {warning}")
 

@@ -11,7 +11,7 @@ from barlang_shared.game.guard import StrategyError
 from barlang_shared.game.money import CENT, Money
 from barlang_shared.game.names import name_key
 from barlang_shared.game.player import AnyPlayer
-from barlang_shared.game.rules import MIN_PLAYERS, SEATS, TICK_MINUTES, Hire, Rules, Terms
+from barlang_shared.game.rules import MIN_PLAYERS, TICK_MINUTES, Hire, Rules, Terms
 from barlang_shared.game.strategy import Seat
 from barlang_shared.messages import commands
 from barlang_shared.messages import events as ev
@@ -35,7 +35,7 @@ class Den:
 
     def begin_closing(self, ending: ev.Ending) -> Steps:
         self.state.ending = ending
-        return [self.close_tables, self.send_home, self.close_day]
+        return [self.close_tables, self.send_home, self.pay_wages, self.close_day]
 
     def close_low_tables(self) -> None:
         min_till = self.state.rules.min_till
@@ -64,10 +64,11 @@ class Den:
     def offer_seats(self, table: TableSummary, chance: Chance) -> list[AnyPlayer]:
         """setalgat. Those standing stroll past a table, longest first, until it is full."""
         newcomers: list[AnyPlayer] = []
-        seated = table.seated
-        if len(seated) == SEATS or not self.standing:
+        seated, rules = table.seated, self.state.rules
+        if len(seated) == rules.seats or not self.standing:
             return newcomers
-        self.outbox.log(ev.SeatOffered(table.name, SEATS - len(seated)))
+        self.outbox.log(ev.SeatOffered(table.name, rules.seats - len(seated)))
+        terms = Terms.within(rules, ante=table.ante, card_price=table.card_price)
         for player in self.standing:
             seat = Seat(
                 wallet=player.wallet,
@@ -77,12 +78,16 @@ class Den:
                 others=len(seated),
                 referee=table.referee,
                 whim=whim(chance),
+                terms=terms,
+                partners=list(table.teams.values()).count(player.team),
             )
             try:
                 if player.wants_to_sit(seat):
                     newcomers.append(player)
                     seated.append(player.name)
-                    if len(seated) == SEATS:
+                    if player.team:
+                        table.teams[player.name] = player.team
+                    if len(seated) == rules.seats:
                         break
             except StrategyError as failure:
                 self.outbox.log(ev.StrategyFailed.of(failure, table.name, player.name))
@@ -108,6 +113,13 @@ class Den:
 
     def send_home(self) -> None:
         self.see_out(list(self.standing), "closing")
+
+    def pay_wages(self) -> None:
+        """To everyone on the staff, as far as the reserve goes."""
+        if due := self.state.rules.payroll(self.staff):
+            paid = min(due, self.state.reserve)
+            self.state.reserve -= paid
+            self.outbox.log(ev.WagesPaid(paid, due - paid))
 
     def close_day(self) -> None:
         state = self.state
@@ -178,12 +190,12 @@ class Den:
         state = self.state
         table = state.tables[answer.table]
         table.till = answer.till
+        for player in answer.stood + answer.to_eject:
+            table.seated.remove(player.name)
+            table.teams.pop(player.name, None)
         for player in answer.stood:
-            table.seated.remove(player.name)
             self.standing.add(player.name, player)
-        for player in answer.to_eject:
-            table.seated.remove(player.name)
-            state.to_eject.append(player)
+        state.to_eject += answer.to_eject
         if answer.closed:
             state.reserve += state.tables.pop(table.name).till
 

@@ -9,7 +9,7 @@ from barlang_shared.messages.events import Ending
 from barlang_shared.messages.orders import Lang
 
 
-class TableSummary(msgspec.Struct, gc=False):
+class TableSummary(msgspec.Struct, omit_defaults=True, gc=False):
     """An open table as management knows it, from its dealer's last answer."""
 
     name: str
@@ -18,6 +18,8 @@ class TableSummary(msgspec.Struct, gc=False):
     ante: Money
     card_price: Money
     seated: list[str] = []
+    teams: dict[str, str] = {}
+    """Of those who are seated and in one."""
 
 
 class Mention(msgspec.Struct):

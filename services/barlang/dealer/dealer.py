@@ -10,7 +10,7 @@ from barlang_shared.game.deck import COPIES_PER_PLAYER, Deck
 from barlang_shared.game.guard import StrategyError
 from barlang_shared.game.money import Money
 from barlang_shared.game.player import AnyPlayer
-from barlang_shared.game.rules import MIN_PLAYERS, SEATS, Terms
+from barlang_shared.game.rules import MIN_PLAYERS, Terms
 from barlang_shared.game.strategy import Seat
 from barlang_shared.messages import events as ev
 
@@ -33,7 +33,7 @@ class Dealer(msgspec.Struct, tag="dealer", gc=False):
 
     def seat(self, player: AnyPlayer, log: Log) -> bool:
         """jatekosLeul. False if the table is full."""
-        if len(self.seats) == SEATS:
+        if len(self.seats) == self.terms.seats:
             return False
         self.seats.append(player)
         log.append(ev.PlayerSat(self.name, player.name))
@@ -114,7 +114,9 @@ class Dealer(msgspec.Struct, tag="dealer", gc=False):
 
     def _pay_out(self, played: Round, credit: Money, log: Log) -> None:
         """The pot goes into the till, and the prizes come out, as far as till and credit go."""
-        prizes = played.prizes()
+        rake, prizes = played.payout()
+        if rake:
+            log.append(ev.RakeTaken(self.name, rake))
         if not prizes:
             log.append(ev.HouseWon(self.name, played.pot))
         self.till += played.pot
@@ -139,6 +141,7 @@ class Dealer(msgspec.Struct, tag="dealer", gc=False):
                 log.append(ev.StrategyFailed.of(error, self.name, player.name))
 
     def _view(self, player: AnyPlayer, chance: Chance) -> Seat:
+        team = player.team
         return Seat(
             wallet=player.wallet,
             brought=player.brought,
@@ -147,6 +150,8 @@ class Dealer(msgspec.Struct, tag="dealer", gc=False):
             others=len(self.seats) - 1,
             referee=self.referee,
             whim=whim(chance),
+            terms=self.terms,
+            partners=[other.team for other in self.seats].count(team) - 1 if team else 0,
         )
 
 

@@ -1,5 +1,7 @@
 """One round at one table: the deal, the turns, and who is owed what."""
 
+from msgspec.structs import replace
+
 from barlang_shared.game.chance import Chance, whim
 from barlang_shared.game.deck import Deck, EmptyDeck
 from barlang_shared.game.guard import StrategyError
@@ -7,7 +9,7 @@ from barlang_shared.game.hand import LOSING, NATURAL, strength
 from barlang_shared.game.money import Money
 from barlang_shared.game.player import AnyPlayer
 from barlang_shared.game.rules import Terms
-from barlang_shared.game.strategy import Turn
+from barlang_shared.game.strategy import Partner, Turn
 from barlang_shared.messages import events as ev
 
 
@@ -50,18 +52,29 @@ class Round:
         best = self.best_hand()
         return [player for player, hand in self.hands if hand == best != LOSING]
 
-    def prizes(self) -> list[tuple[AnyPlayer, Money]]:
-        """Equal totals share the pot, but every natural wins the whole of it."""
+    def payout(self) -> tuple[Money, list[tuple[AnyPlayer, Money]]]:
+        """The rake, and what each winner is owed."""
         winners = self.winners()
+        if not winners:
+            return 0, []
+        rake = self.terms.rake_of(self.pot)
+        prize = self.pot - rake
         if len(winners) > 1 and self.best_hand() == NATURAL:
-            return [(winner, self.pot) for winner in winners]
-        return [(winner, self.pot // len(winners)) for winner in winners]
+            # The first natural takes the pot, and the bank matches it for each of the others.
+            first, *others = winners
+            return rake, [
+                (first, prize),
+                *((other, self.terms.match_of(prize)) for other in others),
+            ]
+        return rake, [(winner, prize // len(winners)) for winner in winners]
 
     def _take_turn(self, player: AnyPlayer, to_play: int, whim: float) -> None:
         """The player buys cards for as long as they wish, and may then swap one."""
         terms = self.terms
-        while player.wants_card(turn := self._view(player, to_play, whim)):
+        turn = self._view(player, to_play, whim)
+        while terms.sells_card_to(player.total) and player.wants_card(turn):
             self._deal_card(player, terms.card_price)
+            turn = self._view(player, to_play, whim)
         if (old := player.card_to_swap(turn)) is not None:
             new = self.deck.draw()
             self._charge(player, terms.swap_price)
@@ -81,7 +94,7 @@ class Round:
         self.pot += amount
 
     def _view(self, player: AnyPlayer, to_play: int, whim: float) -> Turn:
-        return Turn(
+        turn = Turn(
             cards=player.cards,
             total=player.total,
             wallet=player.wallet,
@@ -91,4 +104,15 @@ class Round:
             rivals=len(self.players) - 1,
             to_play=to_play,
             whim=whim,
+            terms=self.terms,
         )
+        return self._with_partners(turn, player) if player.team else turn
+
+    def _with_partners(self, turn: Turn, player: AnyPlayer) -> Turn:
+        first_to_play = len(self.players) - turn.to_play
+        partners = [
+            Partner(cards=other.cards, wallet=other.wallet, has_played=place < first_to_play)
+            for place, other in enumerate(self.players)
+            if other.strategy == player.strategy and other is not player
+        ]
+        return replace(turn, partners=tuple(partners), cards_left=len(self.deck.cards))

@@ -27,6 +27,11 @@ class Player(msgspec.Struct, tag="player", omit_defaults=True, gc=False):
     cards: tuple[int, ...] = ()
     total: int = 0
 
+    @property
+    def team(self) -> str:
+        """The strategy's name if its players see one another's cards, and otherwise empty."""
+        return self.strategy if strategy_named(self.strategy).sees_partners else ""
+
     def admit(self, default_strategy: str) -> None:
         """beenged."""
         self.strategy = self.strategy or default_strategy

@@ -9,6 +9,7 @@ from barlang_shared.errors import BadInput, BarlangError
 from barlang_shared.game.guard import Decision, guard
 from barlang_shared.game.hand import LOWEST_WINNING
 from barlang_shared.game.money import Money
+from barlang_shared.game.rules import Terms
 
 
 class Seat(msgspec.Struct, frozen=True, gc=False):
@@ -24,6 +25,18 @@ class Seat(msgspec.Struct, frozen=True, gc=False):
     referee: bool
     whim: float
     """From 0 up to 1, given by the seed: the only chance that a strategy may use."""
+    terms: Terms | None = None
+    """All the table's prices and house rules. The den always gives them."""
+    partners: int = 0
+    """How many of the others share this strategy, if it `sees_partners`."""
+
+
+class Partner(msgspec.Struct, frozen=True, gc=False):
+    """A player of the same team, in the same round."""
+
+    cards: tuple[int, ...]
+    wallet: Money
+    has_played: bool
 
 
 class Turn(msgspec.Struct, frozen=True, gc=False):
@@ -40,6 +53,10 @@ class Turn(msgspec.Struct, frozen=True, gc=False):
     to_play: int
     """How many of them have yet to take their turn."""
     whim: float
+    terms: Terms | None = None
+    partners: tuple[Partner, ...] = ()
+    """In seat order. Only a strategy that `sees_partners` is given this and the next."""
+    cards_left: int | None = None
 
 
 class Strategy:
@@ -48,6 +65,9 @@ class Strategy:
     One instance answers for every player in every process, so an answer must follow from the
     argument alone. A player is only asked about what they can pay for.
     """
+
+    sees_partners = False
+    """Set it to make a team of all who play by this strategy: they see one another's cards."""
 
     def sits(self, seat: Seat) -> bool:
         return True
@@ -89,6 +109,7 @@ class Guarded(Strategy):
 
     def __init__(self, strategy: Strategy) -> None:
         self.origin = _origin(type(strategy))
+        self.sees_partners = getattr(strategy, "sees_partners", False)
         for decision in get_args(Decision):
             setattr(self, decision, guard(decision, getattr(strategy, decision)))
 

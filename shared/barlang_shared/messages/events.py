@@ -81,6 +81,13 @@ class TableClosed(Event):
     reason: ClosingReason
 
 
+class WagesPaid(Event):
+    """From the reserve, to the whole staff."""
+
+    amount: Money
+    unpaid: Money
+
+
 class DayClosed(Event):
     reserve: Money
     reason: Ending
@@ -235,6 +242,11 @@ class CheatCaught(Event):
     player: str
     declared: int
     actual: int
+
+
+class RakeTaken(Event):
+    table: str
+    amount: Money
 
 
 class PrizePaid(Event):

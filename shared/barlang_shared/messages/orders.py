@@ -33,7 +33,7 @@ class Feed(_Order):
     def __post_init__(self) -> None:
         for player in self.players:
             _check_name(player.name)
-            _check_money(player.wallet)
+            _check_money(player.wallet, unit=1)  # One who comes back may have a third of a pot.
             if player != type(player)(player.name, player.wallet, player.strategy):
                 raise ValueError("a new player has only a name, a wallet and a strategy")
 
@@ -99,6 +99,6 @@ def _check_name(name: str) -> None:
         raise ValueError("a name is not in its clean form")
 
 
-def _check_money(amount: Money) -> None:
-    if amount % CENT or not 0 <= amount <= MAX_DOLLARS * DOLLAR:
+def _check_money(amount: Money, unit: Money = CENT) -> None:
+    if amount % unit or not 0 <= amount <= MAX_DOLLARS * DOLLAR:
         raise ValueError(f"an amount is not whole cents from 0 to ${MAX_DOLLARS:,}")

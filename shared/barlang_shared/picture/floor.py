@@ -3,6 +3,7 @@
 import msgspec
 
 from barlang_shared.game.money import Money
+from barlang_shared.game.rules import Terms
 from barlang_shared.messages import events as ev
 
 NAMES_SHOWN = 50
@@ -64,6 +65,8 @@ class Floor(msgspec.Struct):
     """Why the last attempt to open failed."""
     seed: int | None = None
     capacity: int = 0
+    terms: Terms | None = None
+    """The day's own, with its house rules."""
     reserve: Money = 0
     opening_reserve: Money = 0
     house: Money = 0

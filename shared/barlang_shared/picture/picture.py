@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from barlang_shared.game.names import ban_key
+from barlang_shared.game.rules import Terms
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import TYPE_NAMES, Entry
 from barlang_shared.picture.floor import (
@@ -94,8 +95,13 @@ class Picture:
         floor = self._floor
         floor.is_open, floor.ending, floor.obstacle = True, None, None
         floor.ticks, floor.capacity = event.ticks, event.capacity
+        floor.terms = Terms.within(event)
         floor.reserve = floor.house = floor.opening_reserve = event.reserve
         floor.tables, floor.incidents, floor.history = {}, {}, [(0, event.reserve)]
+
+    def _on_wages_paid(self, event: ev.WagesPaid) -> None:
+        self._floor.reserve -= event.amount
+        self._floor.house -= event.amount
 
     def _on_day_closed(self, event: ev.DayClosed) -> None:
         floor = self._floor
@@ -194,5 +200,6 @@ class Picture:
 _IGNORED = (
     ev.TableUnfunded, ev.PlayerRefused, ev.SeatOffered, ev.PlayerSatOut, ev.PlayerBored,
     ev.StrategyFailed, ev.DeckEmpty, ev.PlayerStopped, ev.HouseWon, ev.LossReported,
+    ev.RakeTaken,
 )  # fmt: skip
 _HANDLERS = handlers_of(Picture, _IGNORED)

@@ -10,6 +10,7 @@ from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import MONEY_FIELDS, TYPE_NAMES, Entry
 from barlang_shared.wording.catalogue import Lang, say, words
 from barlang_shared.wording.figures import clock, dollars
+from barlang_shared.wording.house_rules import house_rules
 
 _FIELD = re.compile(r"\{(\w+)\}")
 
@@ -19,6 +20,7 @@ _VARIANTS: dict[type[ev.Event], Callable[[Any], str]] = {
     ev.PlayerArrived: lambda event: "cheater" if event.cheater else "honest",
     ev.StrategyFailed: lambda event: "raised" if event.error else "illegal",
     ev.CardDealt: lambda event: "bought" if event.price else "free",
+    ev.WagesPaid: lambda event: "short" if event.unpaid else "full",
     ev.PrizePaid: lambda event: "short" if event.unpaid else "full",
     **{kind: lambda event: event.reason for kind in TYPE_NAMES if "reason" in kind.__match_args__},
 }
@@ -27,7 +29,8 @@ _VARIANTS: dict[type[ev.Event], Callable[[Any], str]] = {
 def sentence(event: ev.Event, lang: Lang) -> str:
     kind = type(event)
     variant = _VARIANTS.get(kind)
-    return _writer(kind, variant and variant(event), lang)(event)
+    text = _writer(kind, variant and variant(event), lang)(event)
+    return f"{text} {house_rules(event, lang)}".rstrip() if type(event) is ev.DayOpened else text
 
 
 @cache

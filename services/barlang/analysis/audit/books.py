@@ -7,7 +7,7 @@ from barlang_shared.game.money import CENT, Money
 from barlang_shared.messages.events import TableOpened
 
 # Stated again, like every rule here, so that a slip in the den's own figures is found.
-SEATS = 4
+MOST_SEATS = 4
 FEWEST_PLAYERS = 2
 TICKS_AN_HOUR = 30
 
@@ -31,6 +31,7 @@ class Account:
     on_tables: Money = 0
     in_wallets: Money = 0
     gone_home: Money = 0
+    wages: Money = 0
 
 
 @dataclass(slots=True)

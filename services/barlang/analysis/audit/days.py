@@ -5,7 +5,13 @@ from typing import NoReturn
 from msgspec.structs import replace
 
 from barlang.analysis.audit import door, tables
-from barlang.analysis.audit.books import FEWEST_PLAYERS, TICKS_AN_HOUR, Books, whole_cents
+from barlang.analysis.audit.books import (
+    FEWEST_PLAYERS,
+    MOST_SEATS,
+    TICKS_AN_HOUR,
+    Books,
+    whole_cents,
+)
 from barlang.analysis.audit.reader import Reader
 from barlang.analysis.audit.rounds import RoundCheck
 from barlang.analysis.audit.seating import Seating
@@ -87,6 +93,10 @@ class DayCheck:
         amounts = (today.till, today.min_till, today.ante, today.card_price, today.swap_price)
         log.require(whole_cents(*amounts), "tills and prices are whole cents, and not negative")
         log.require(today.capacity >= FEWEST_PLAYERS, "the room is too small for a game")
+        extras = (today.match_cap or 0, today.dealer_wage, today.referee_wage or 0)
+        log.require(whole_cents(*extras), "wages and a cap are whole cents, and not negative")
+        log.require(FEWEST_PLAYERS <= today.seats <= MOST_SEATS, "a table seats two to four")
+        log.require(0 <= today.rake <= 1, "a rake is from 0 to 1")
         log.require(0 <= today.cheat_rate <= 1, "a cheat rate is from 0 to 1")
         log.require(
             0 < today.ticks < 2**63 and today.hours == today.ticks / TICKS_AN_HOUR,
@@ -139,7 +149,7 @@ class DayCheck:
     def _play(self) -> None:
         log, books = self._log, self._books
         credit = books.reserve // (len(books.tables) * CENT) * CENT
-        seating, cheats = Seating(log, books), []
+        seating, cheats = Seating(log, books, self._today.seats), []
         for table in books.tables.values():
             seating.offer(table)
         for table in list(books.tables.values()):
@@ -148,7 +158,7 @@ class DayCheck:
                 tables.close_table(log, books, table, "fault")
             else:
                 seating.seat(table)
-                cheats += RoundCheck(log, books, table, self._today.cheat_rate).follow(credit)
+                cheats += RoundCheck(log, books, table, self._today).follow(credit)
         for cheat in cheats:
             door.eject(log, books, cheat, "a caught cheat is ejected at the end of the tick")
         lowest_ante = min((table.terms.ante for table in books.tables.values()), default=0)
@@ -160,9 +170,22 @@ class DayCheck:
         for table in list(books.tables.values()):
             tables.close_table(log, books, table, "closing")
         door.send_home(log, books, set(books.standing), "closing")
+        self._pay_wages()
         why = "the day is over, and the reserve has taken in every till"
         reason = log.look(ev.DayClosed, why).reason
         log.require(reason in endings, f"the day ended for the reason {endings[0]}")
         log.expect(ev.DayClosed(books.reserve, reason), why)
         books.account.days += 1
         books.account.in_progress = False
+
+    def _pay_wages(self) -> None:
+        books, today = self._books, self._today
+        referee_wage = today.dealer_wage if today.referee_wage is None else today.referee_wage
+        referees = sum(dealer.referee for dealer in books.staff.values())
+        due = referees * referee_wage + (len(books.staff) - referees) * today.dealer_wage
+        if due:
+            paid = min(due, books.reserve)
+            why = "everyone on the staff is paid, as far as the reserve goes"
+            self._log.expect(ev.WagesPaid(paid, due - paid), why)
+            books.reserve -= paid
+            books.account.wages += paid

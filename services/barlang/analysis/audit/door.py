@@ -1,6 +1,6 @@
 """Players come and go: arrivals, admissions, ejections, bans and going home."""
 
-from barlang.analysis.audit.books import Books, whole_cents
+from barlang.analysis.audit.books import Books
 from barlang.analysis.audit.reader import Reader
 from barlang.analysis.audit.street import AuditedPlayer
 from barlang_shared.game.names import ban_key, name_key
@@ -15,7 +15,7 @@ _WHY_LEAVE = {
 def arrive(log: Reader, books: Books, event: ev.PlayerArrived) -> None:
     key = name_key(event.player)
     log.require(key not in books.inside and key not in books.street.waiting, "is here already")
-    log.require(whole_cents(event.wallet), "a player brings whole cents, and no debt")
+    log.require(event.wallet >= 0, "a player brings no debt")
     log.take()
     books.street.join(AuditedPlayer(event.player, event.wallet, event.cheater))
     books.account.players += 1

@@ -1,16 +1,19 @@
 """One table's turn in a tick: a round from the invitation to the last who stands up, or a joke."""
 
+from fractions import Fraction
+from math import floor
+
 from barlang.analysis.audit.books import FEWEST_PLAYERS, AuditedTable, Books
 from barlang.analysis.audit.reader import Reader
 from barlang.analysis.audit.showdown import AuditedHand, prizes
 from barlang.analysis.audit.street import AuditedPlayer
-from barlang_shared.game.money import Money
+from barlang_shared.game.money import CENT, Money
 from barlang_shared.messages import events as ev
 
 
 class RoundCheck:
-    def __init__(self, log: Reader, books: Books, table: AuditedTable, cheat_rate: float) -> None:
-        self._log, self._books, self._table, self._cheat_rate = log, books, table, cheat_rate
+    def __init__(self, log: Reader, books: Books, table: AuditedTable, today: ev.DayOpened) -> None:
+        self._log, self._books, self._table, self._today = log, books, table, today
         self._deck: dict[int, int] = {}
         self._caught: list[AuditedPlayer] = []
 
@@ -79,6 +82,7 @@ class RoundCheck:
         why = "one at a time, in seat order, players buy cards and then one swap"
         while isinstance(event := log.next, ev.CardDealt):
             log.require(guest.wallet >= card_price, f"{guest.name} cannot pay for a card")
+            log.require(self._may_buy(hand), "no card is sold to a hand above 21")
             self._draw(hand, card_price, why)
         if isinstance(event, ev.CardSwapped):
             log.require(guest.wallet >= swap_price, f"{guest.name} cannot pay for a swap")
@@ -92,17 +96,24 @@ class RoundCheck:
         elif isinstance(event, ev.DeckEmpty):
             log.require(not any(self._deck.values()), "the deck still has cards")
             log.require(
-                guest.wallet >= min(card_price, swap_price), "there is no money to ask with"
+                (self._may_buy(hand) and guest.wallet >= card_price) or guest.wallet >= swap_price,
+                "there is no money to ask with",
             )
             log.expect(ev.DeckEmpty(table.name, guest.name), why)
         elif isinstance(event, ev.StrategyFailed):
-            asked = {"buys": guest.wallet >= card_price, "swaps": guest.wallet >= swap_price}
+            asked = {
+                "buys": self._may_buy(hand) and guest.wallet >= card_price,
+                "swaps": guest.wallet >= swap_price,
+            }
             log.require(asked.get(event.decision), f"{guest.name} cannot have been asked this")
             self._failed(guest, event.decision)
         log.expect(
             ev.PlayerStopped(table.name, guest.name, sum(hand.cards), hand.stake),
             "a turn ends with the sum of the cards dealt, and of the prices paid",
         )
+
+    def _may_buy(self, hand: AuditedHand) -> bool:
+        return not (self._today.stop_at_bust and sum(hand.cards) > 21)
 
     def _declare(self, hand: AuditedHand) -> bool:
         """False if the hand is out."""
@@ -111,9 +122,9 @@ class RoundCheck:
         actual, declared = sum(hand.cards), log.look(ev.HandDeclared, why).total
         if declared != actual:
             log.require(guest.cheater, f"{guest.name} is honest, and holds {actual}")
-            log.require(self._cheat_rate > 0, "nobody lies at a cheat rate of 0")
+            log.require(self._today.cheat_rate > 0, "nobody lies at a cheat rate of 0")
             log.require(declared in hand.lies(), f"no cheater with {hand.cards} tells this lie")
-        elif guest.cheater and self._cheat_rate == 1:
+        elif guest.cheater and self._today.cheat_rate == 1:
             log.require(not hand.lies(), "at a cheat rate of 1, a cheater lies with this hand")
         log.expect(ev.HandDeclared(table.name, guest.name, declared), why)
         hand.declared = declared
@@ -131,10 +142,13 @@ class RoundCheck:
 
     def _settle(self, hands: list[AuditedHand], credit: Money) -> None:
         log, table, pot = self._log, self._table, self._table.pot
-        owed = prizes(hands, pot)
+        rake = floor(Fraction(str(self._today.rake)) * pot / CENT) * CENT if self._today.rake else 0
+        owed = prizes(hands, pot - rake, self._today.match_cap)
         table.till, table.pot = table.till + pot, 0
         if not owed:
             log.expect(ev.HouseWon(table.name, pot), "no hand wins, so the pot goes into the till")
+        elif rake:
+            log.expect(ev.RakeTaken(table.name, rake), "the house takes its share of a won pot")
         unpaid = 0
         for guest, prize in owed:
             paid = min(prize, table.till + credit)

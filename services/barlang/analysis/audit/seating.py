@@ -1,6 +1,6 @@
 """The free seats of one tick. All the offers are logged first, and who took them only later."""
 
-from barlang.analysis.audit.books import SEATS, AuditedTable, Books
+from barlang.analysis.audit.books import AuditedTable, Books
 from barlang.analysis.audit.reader import Reader
 from barlang_shared.messages.events import PlayerSat, SeatOffered, StrategyFailed
 
@@ -8,8 +8,8 @@ _WHY = "each table's free seats are offered, as long as anyone is standing"
 
 
 class Seating:
-    def __init__(self, log: Reader, books: Books) -> None:
-        self._log, self._books = log, books
+    def __init__(self, log: Reader, books: Books, seats: int) -> None:
+        self._log, self._books, self._seats = log, books, seats
         self._strolling = dict(books.standing)
         self._offers: dict[str, set[str]] = {}
         """By table: those whose strategy failed at the offer."""
@@ -17,11 +17,11 @@ class Seating:
 
     def offer(self, table: AuditedTable) -> None:
         log, event = self._log, self._log.next
-        if len(table.seats) == SEATS or not self._strolling:
+        if len(table.seats) == self._seats or not self._strolling:
             return
         if self._offers and not (isinstance(event, SeatOffered) and event.table == table.name):
             return  # Right only if everyone has sat down by now, which `seat` will see.
-        log.expect(SeatOffered(table.name, SEATS - len(table.seats)), _WHY)
+        log.expect(SeatOffered(table.name, self._seats - len(table.seats)), _WHY)
         failed = self._offers[table.name] = set()
         while isinstance(event := log.next, StrategyFailed) and event.decision == "sits":
             self._check_asked(table, event.player)
@@ -33,7 +33,7 @@ class Seating:
         self._check_offer(table)
         while isinstance(event := log.next, PlayerSat):
             log.require(event.table == table.name, f"it is the turn of {table.name}'s table")
-            log.require(len(table.seats) < SEATS, "the table is full")
+            log.require(len(table.seats) < self._seats, "the table is full")
             log.require(table.name in self._offers, "no seat was offered here")
             self._check_asked(table, event.player)
             log.take()
@@ -55,5 +55,5 @@ class Seating:
         if table.name in self._offers:
             if not self._strolling or not self._offers[table.name] <= self._strolling.keys():
                 self._log.fail(f"{table.name}'s seats were offered to players who had sat down")
-        elif self._strolling and len(table.seats) < SEATS and not self._takers_unknown:
+        elif self._strolling and len(table.seats) < self._seats and not self._takers_unknown:
             self._log.fail(f"this tick has no seat_offered for {table.name}: {_WHY}")

@@ -22,10 +22,13 @@ class AuditedHand:
         return () if sum(self.cards) in best else best
 
 
-def prizes(hands: list[AuditedHand], pot: Money) -> list[tuple[AuditedPlayer, Money]]:
+def prizes(
+    hands: list[AuditedHand], pot: Money, cap: Money | None
+) -> list[tuple[AuditedPlayer, Money]]:
     """What each winner is owed, in seat order."""
     if naturals := [(hand.guest, pot) for hand in hands if hand.is_natural()]:
-        return naturals
+        matched = pot if cap is None else min(pot, cap)
+        return naturals[:1] + [(guest, matched) for guest, _ in naturals[1:]]
     highest = max((hand.declared for hand in hands if 17 <= hand.declared <= 21), default=None)
     winners = [hand.guest for hand in hands if hand.declared == highest]
     return [(winner, pot // len(winners)) for winner in winners]

@@ -33,6 +33,7 @@ class TableAccount:
     rounds: int = 0
     staked: Money = 0
     unpaid: Money = 0
+    rake: Money = 0
     lies: Lies = field(default_factory=Lies)
     closed: ClosingReason | None = None
     closed_at: int | None = None
@@ -94,6 +95,8 @@ class DayReport:
     players: list[PlayerAccount] = field(default_factory=list)
     banned: list[str] = field(default_factory=list)
     strategy_failures: int = 0
+    wages: Money = 0
+    unpaid_wages: Money = 0
     moments: list[Moment] = field(default_factory=list)
     discrepancies: list[Discrepancy] = field(default_factory=list)
 
@@ -108,6 +111,10 @@ class DayReport:
     @property
     def staked(self) -> Money:
         return sum(table.staked for table in self.tables)
+
+    @property
+    def rake(self) -> Money:
+        return sum(table.rake for table in self.tables)
 
     @property
     def edge(self) -> float | None:

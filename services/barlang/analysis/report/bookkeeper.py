@@ -26,6 +26,7 @@ MOST_DISCREPANCIES = 20
 @dataclass(slots=True)
 class _Round:
     stakes: dict[str, Money]
+    rake: Money = 0
     prizes: list[ev.PrizePaid] = field(default_factory=list)
     caught: dict[str, bool] = field(default_factory=dict)
     """For each liar."""
@@ -85,6 +86,10 @@ class Bookkeeper:
         table.closed, table.closed_at = event.reason, self.report.tick
         self._reserve += table.till
 
+    def _on_wages_paid(self, event: ev.WagesPaid) -> None:
+        self._reserve -= event.amount
+        self.report.wages, self.report.unpaid_wages = event.amount, event.unpaid
+
     def _on_day_closed(self, event: ev.DayClosed) -> None:
         self._compare("reserve", "", event.reserve, self._reserve)
         pots = [sum(unfinished.stakes.values()) for unfinished in self._rounds.values()]
@@ -132,6 +137,9 @@ class Bookkeeper:
 
     _on_cheat_caught = _on_lie_told
 
+    def _on_rake_taken(self, event: ev.RakeTaken) -> None:
+        self._rounds[event.table].rake = event.amount
+
     def _on_prize_paid(self, event: ev.PrizePaid) -> None:
         self._rounds[event.table].prizes.append(event)
 
@@ -144,6 +152,7 @@ class Bookkeeper:
         pot = sum(played.stakes.values())
         table.rounds += 1
         table.staked += pot
+        table.rake += played.rake
         table.till += pot
         for name, stake in played.stakes.items():
             self._players[name].hands += 1

@@ -7,6 +7,7 @@ from fractions import Fraction
 from barlang.analysis.render.records import to_csv, to_json
 from barlang.analysis.report.accounts import DayReport, Lies, PlayerAccount, TableAccount
 from barlang_shared.game.money import CENT, Money, exact
+from barlang_shared.messages.log import Entry, to_record
 from barlang_shared.wording.figures import ratio
 
 _Record = dict[str, object]
@@ -29,7 +30,8 @@ def report_json(report: DayReport) -> str:
             "discrepancies": discrepancies,
             "strategy_failures": report.strategy_failures,
             "banned": report.banned,
-            "house": _house(report, exact),
+            "house_rules": _house_rules(report),
+            "house": _house(report, exact) | {"rake": exact(report.rake)},
             "tables": [_table(table, exact) for table in report.tables],
             "players": [_player(player, exact) for player in report.ranking()],
         }
@@ -44,6 +46,11 @@ def report_csv(report: DayReport) -> str:
         *(("player", _player(player, _cents)) for player in report.ranking()),
     ]
     return to_csv([{"day": report.day, "kind": kind, **record} for kind, record in rows])
+
+
+def _house_rules(report: DayReport) -> _Record:
+    logged = to_record(Entry(0, 0, 0, report.opening))
+    return {name: logged[name] for name in report.opening.house_rules()}
 
 
 def _house(report: DayReport, dollars: _Dollars) -> _Record:

@@ -2,6 +2,7 @@
 
 from barlang.analysis.report.accounts import DayReport
 from barlang_shared.wording.figures import clock
+from barlang_shared.wording.house_rules import house_rules
 from barlang_shared.wording.words import Words
 
 NAMES_LISTED = 30
@@ -22,7 +23,12 @@ def course(report: DayReport, say: Words) -> tuple[str, str]:
     if not report.staked:
         return ending, say("stakes.none")
     staked, edge = say.money(report.staked), say.percent(report.edge, decimals=2)
-    return ending, say("stakes", report.rounds, staked=staked, edge=edge)
+    stakes = [
+        say("stakes", report.rounds, staked=staked, edge=edge),
+        house_rules(report.opening, say.lang),
+        say("rake", amount=say.money(report.rake)) if report.rake else "",
+    ]
+    return ending, " ".join(filter(None, stakes))
 
 
 def incidents(report: DayReport, say: Words) -> list[str]:
@@ -48,7 +54,7 @@ def incidents(report: DayReport, say: Words) -> list[str]:
 
 def books(report: DayReport, say: Words) -> list[str]:
     if report.balanced:
-        reserve = say.money(report.opening.reserve + report.profit)
+        reserve = say.money(report.opening.reserve + report.profit - report.wages)
         return [say("books" if report.ending else "books.open", reserve=reserve)]
     return [say("books.wrong")] + [
         say(

@@ -9,6 +9,7 @@ from barlang.analysis.study.estimates import paired_difference, sign
 from barlang.analysis.study.plan import Plan
 from barlang.analysis.study.results import Estimate, Result, Study
 from barlang_shared.game.money import DOLLAR, from_dollars
+from barlang_shared.game.rules import Hire
 from barlang_shared.wording.figures import NOTHING
 from barlang_shared.wording.words import Words
 
@@ -42,7 +43,8 @@ def answer(plan: Plan, results: Sequence[Result], say: Words) -> str:
 
 
 def remarks(design: Design, study: Study, say: Words) -> list[str]:
-    plan, wages = design.plan, design.wages
+    plan, rules = design.plan, design.plan.setups[0].rules
+    wages = [rules.payroll([Hire("", referee)]) for referee in (False, True)]
     said = [
         say(
             "played.each" if len(study.results) > 1 else "played",
@@ -51,7 +53,7 @@ def remarks(design: Design, study: Study, say: Words) -> list[str]:
             staff=say.count(len(plan.staff)),
             seed=study.seed,
         ),
-        say("paid", dealer=say.money(wages.dealer), referee=say.money(wages.referee))
+        say("paid", dealer=say.money(wages[0]), referee=say.money(wages[1]))
         if any(wages)
         else say("paid.none"),
     ]

@@ -1,46 +1,29 @@
 """A study before it is played: its plan, and what is needed to make sense of the tallies."""
 
 import shlex
-from decimal import Decimal
 from typing import NamedTuple
-
-from pydantic import TypeAdapter, ValidationError
 
 from barlang.analysis.study.combinations import Combination, label
 from barlang.analysis.study.plan import Plan, Setup
 from barlang.embedded.direct import play_day
 from barlang_shared.errors import BadInput
-from barlang_shared.game.money import MAX_DOLLARS, Money, from_dollars
+from barlang_shared.game.money import Money
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import MIN_PLAYERS, Charter, Hire
-from barlang_shared.settings import GAME_SETTINGS, Dollars, flag
+from barlang_shared.settings import GAME_SETTINGS, flag
 from barlang_shared.wording.catalogue import Lang, say
 
 DEFAULT_DAYS = 200
 MOST_DAYS = 1_000_000
 
 
-class Wages(NamedTuple):
-    """A day's pay for each on the staff."""
-
-    dealer: Money = 0
-    referee: Money = 0
-
-    @classmethod
-    def read(cls, dealer: str | None, referee: str | None) -> "Wages":
-        """A referee is a dealer too, so is paid as one unless told otherwise."""
-        return cls(_wage(dealer), _wage(dealer if referee is None else referee))
-
-
 class Design(NamedTuple):
     plan: Plan
     combinations: list[Combination]
-    wages: Wages
     files: tuple[str, str]
 
     def payroll(self, setup: Setup) -> Money:
-        staff = self.plan.staff_of(setup)
-        return sum(self.wages.referee if hire.referee else self.wages.dealer for hire in staff)
+        return setup.rules.payroll(self.plan.staff_of(setup))
 
     def replay_command(self, combination: Combination, seed: int) -> str:
         """It spells out every setting that was given in any way, so it needs no environment."""
@@ -53,7 +36,9 @@ class Design(NamedTuple):
         options = {"seed": seed, "referees": setup.referees, "cheaters": setup.cheaters, **given}
         words = ["barlang", "run", *map(_word, self.files)]
         for name, value in options.items():
-            if value is not None:
+            if isinstance(value, bool):
+                words.append(flag(name if value else f"no_{name}"))
+            elif value is not None:
                 words += [flag(name), _word(value)]
         return shlex.join(words)
 
@@ -77,7 +62,6 @@ def design_study(
     players: list[Player],
     staff: list[Hire],
     days: int,
-    wages: Wages,
 ) -> Design:
     """Raises BadInput now for a combination under which no day could open."""
     seed = combinations[0].settings.charter(staff).seed
@@ -89,18 +73,7 @@ def design_study(
             next(play_day(charter, setup.rules, few))
         except BadInput as error:
             raise BadInput(f"with {label(varied)}, {error}" if varied else str(error)) from None
-    return Design(plan, combinations, wages, files)
-
-
-def _wage(text: str | None) -> Money:
-    if text is None:
-        return 0
-    try:
-        return from_dollars(TypeAdapter[Decimal](Dollars).validate_python(text))
-    except ValidationError:
-        raise BadInput(
-            f"{text!r} is not a wage: give dollars from 0 to {MAX_DOLLARS:,}, like 80 or 92.50"
-        ) from None
+    return Design(plan, combinations, files)
 
 
 def _word(value: object) -> str:

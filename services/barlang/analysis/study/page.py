@@ -38,6 +38,7 @@ def study_page(design: Design, study: Study, lang: Lang) -> str:
 def _assumptions(design: Design, say: Words) -> list[str]:
     varied, settings, _ = design.combinations[0]
     fixed = {name: getattr(settings, name) for name in GAME_SETTINGS if name not in varied}
+    fixed = {name: value for name, value in fixed.items() if value is not None}
     return [
         say("assumed.files", players=design.files[0], dealers=design.files[1]),
         say("assumed.fixed", settings=label(fixed) or say("nothing")),

@@ -39,7 +39,7 @@ def _settings(design: Design, combination: Combination) -> _Record:
     """All that held, whether or not it was varied."""
     plan, setup = design.plan, combination.setup
     settings: _Record = {
-        name: value if isinstance(value, str | int) else float(value)
+        name: value if isinstance(value, str | int | None) else float(value)
         for name in GAME_SETTINGS
         for value in [getattr(combination.settings, name)]
     }

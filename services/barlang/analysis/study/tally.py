@@ -21,6 +21,7 @@ _COUNTED = frozenset(
         ev.CheatCaught,
         ev.StrategyFailed,
         ev.TableClosed,
+        ev.WagesPaid,
         ev.DayClosed,
     )
 )
@@ -28,7 +29,7 @@ _COUNTED = frozenset(
 
 class Tally(msgspec.Struct):
     profits: list[Money] = []
-    """The house's, day by day. The rest are sums over those days."""
+    """The house's before wages, day by day. The rest are sums over those days."""
     rounds: int = 0
     hands: int = 0
     staked: Money = 0
@@ -96,6 +97,8 @@ def _count_day(
             elif type(event) is ev.TableClosed:
                 tally.tables += 1
                 tally.busts += event.reason == "low_till"
+            elif type(event) is ev.WagesPaid:
+                reserve -= event.amount
             elif type(event) is ev.DayClosed:
                 tally.profits.append(event.reserve - reserve)
     tally.days_with_a_bust += tally.busts > busts_before

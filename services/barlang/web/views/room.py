@@ -8,6 +8,7 @@ from barlang_shared.messages.events import DayClosed, OpeningRefused
 from barlang_shared.picture.floor import NAMES_SHOWN, Floor
 from barlang_shared.wording.catalogue import Lang
 from barlang_shared.wording.figures import clock
+from barlang_shared.wording.house_rules import house_rules
 from barlang_shared.wording.sentences import sentence
 from barlang_shared.wording.words import Words
 
@@ -46,6 +47,7 @@ def room_view(floor: Floor, lang: Lang, feed_command: str | None = None) -> View
         "tills": say.dollars(floor.house - floor.reserve),
         "house": say.dollars(floor.house),
         **change(floor.house - floor.opening_reserve, say),
+        "house_rules": floor.terms and (house_rules(floor.terms, lang) or None),
         "chart": _chart(floor, say),
         "notice": None if floor.is_open else _notice(floor, say, feed_command),
         "played": bool(floor.tables),

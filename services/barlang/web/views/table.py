@@ -21,17 +21,18 @@ FRESH_TICKS = 8
 
 def table_view(name: str, table: FloorTable, floor: Floor, say: Words) -> View:
     # One who has just left keeps their place while their hand is on show, unless it is needed.
+    places = floor.terms.seats if floor.terms else SEATS
     players = list(dict.fromkeys([*table.hands, *table.seats]))
     seats = [
         _seat(player, table, floor, say)
-        for player in (players if len(players) <= SEATS else table.seats)
+        for player in (players if len(players) <= places else table.seats)
     ]
     view = {
         "name": name,
         "referee": table.referee,
         "till": say.dollars(table.till),
         **change(table.till - table.opening_till, say),
-        "seats": seats + [{"state": "free"}] * (SEATS - len(seats)),
+        "seats": seats + [{"state": "free"}] * (places - len(seats)),
     }
     if table.closed:
         reason = "unplayed" if table.closed == "closing" and not table.rounds else table.closed
