@@ -10,47 +10,76 @@ from barlang_shared.picture.floor import Floor
 from barlang_shared.wording.catalogue import Lang
 from barlang_shared.wording.words import Words
 
+# A strategy may well think for a few seconds. Beyond this, its table counts as stuck.
+STUCK_SECONDS = 10
+
+_NEEDED = get_args(Role)
+
 
 def waiting_for(floor: Floor | None, health: Health, lang: Lang = "en") -> list[str]:
+    """All that stops play. Given the floor, also what a closed den needs for its next day."""
     say = Words("status", lang)
     running = {heartbeat.role for heartbeat in health.heartbeats}
     reasons = [
         say("missing", process=say(f"process.{role}"), role=role)
-        for role in get_args(Role)
+        for role in _NEEDED
         if role not in running
     ]
-    reasons += _troubles(health, say, stood_in_for=False)
+    reasons += _troubles(health, say, stopping_play=True) + _stuck(health, say)
     if floor and not floor.is_open and not health.backlog.orders:
-        reasons.append(_next_day(floor, say))
+        reasons.append(_lack(floor, say) or _next_day(floor, say))
     return reasons
+
+
+def faults(floor: Floor | None, health: Health, lang: Lang = "en") -> list[str]:
+    """Why the den cannot play. A closed den that only waits for players has no fault."""
+    lack = floor and not floor.is_open and _lack(floor, Words("status", lang))
+    return waiting_for(None, health, lang) + ([lack] if lack else [])
 
 
 def warnings(health: Health, lang: Lang = "en") -> list[str]:
     say, heartbeats = Words("status", lang), health.heartbeats
-    counts = Counter(heartbeat.role for heartbeat in heartbeats if heartbeat.role != "dealer")
+    counts = Counter(beat.role for beat in heartbeats if beat.role not in ("dealer", "jobs"))
     return [
-        *_troubles(health, say, stood_in_for=True),
+        *_troubles(health, say, stopping_play=False),
         *dict.fromkeys(warning for heartbeat in heartbeats for warning in heartbeat.warnings),
         *(say("doubled", count, role=say(role)) for role, count in counts.items() if count > 1),
     ]
 
 
-def _troubles(health: Health, say: Words, stood_in_for: bool) -> list[str]:
+def _troubles(health: Health, say: Words, stopping_play: bool) -> list[str]:
     """A process's trouble holds the den up only if no other of its kind is at work."""
-    at_work = {heartbeat.role for heartbeat in health.heartbeats if not heartbeat.waiting_for}
+    lacking = set(_NEEDED) - {beat.role for beat in health.heartbeats if not beat.waiting_for}
     troubles = (
         f"{say(f'process.{heartbeat.role}')}: {heartbeat.waiting_for}"
         for heartbeat in health.heartbeats
-        if heartbeat.waiting_for and (heartbeat.role in at_work) == stood_in_for
+        if heartbeat.waiting_for and (heartbeat.role in lacking) == stopping_play
     )
     return list(dict.fromkeys(troubles))
 
 
-def _next_day(floor: Floor, say: Words) -> str:
+def _stuck(health: Health, say: Words) -> list[str]:
+    return [
+        say(
+            "stuck.table" if heartbeat.table else "stuck",
+            int(heartbeat.busy_seconds),
+            table=heartbeat.table,
+            process=say(f"process.{heartbeat.role}"),
+            name=heartbeat.name,
+        )
+        for heartbeat in health.heartbeats
+        if heartbeat.role in _NEEDED and heartbeat.busy_seconds >= STUCK_SECONDS
+    ]
+
+
+def _lack(floor: Floor, say: Words) -> str:
+    """What no number of players would make up for."""
     if not floor.staff:
         return say("obstacle.no_dealers")
-    if floor.obstacle == "no_funds":
-        return say("obstacle.no_funds")
+    return say("obstacle.no_funds") if floor.obstacle == "no_funds" else ""
+
+
+def _next_day(floor: Floor, say: Words) -> str:
     if floor.street - floor.street_banned < MIN_PLAYERS:
         return say("obstacle.too_few_players") if floor.street else say("next.feed")
     return say("next.open")

@@ -1,5 +1,6 @@
 import pytest
 
+from barlang.dealer import worker
 from barlang_shared.bus.commit import Commit
 from tests.faults.simulator import Simulation
 
@@ -8,6 +9,12 @@ def pytest_generate_tests(metafunc):
     if "seed" in metafunc.fixturenames:
         one, many = (metafunc.config.getoption(name) for name in ("--fault-seed", "--fault-seeds"))
         metafunc.parametrize("seed", range(many) if one is None else [one])
+
+
+@pytest.fixture(autouse=True)
+def no_clock(monkeypatch):
+    """A seed would not replay if the machine's speed decided how much a worker takes."""
+    monkeypatch.setattr(worker, "STEP_SECONDS", float("inf"))
 
 
 def test_no_schedule_of_faults_changes_the_log(seed, tmp_path):

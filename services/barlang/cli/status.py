@@ -10,8 +10,10 @@ from barlang.analysis.render.records import to_json
 from barlang.analysis.render.sheet import aligned
 from barlang.cli.connection import reach
 from barlang.cli.options import Action, add_settings, settings_of
-from barlang_shared.bus.watch import Health, read_floor, read_health
-from barlang_shared.diagnosis import waiting_for, warnings
+from barlang_shared.bus.heartbeat import BEAT_SECONDS, Heartbeat
+from barlang_shared.bus.watch import Health, money_by_place, read_floor, read_health
+from barlang_shared.diagnosis import faults, waiting_for, warnings
+from barlang_shared.errors import BarlangError
 from barlang_shared.game.money import exact
 from barlang_shared.game.names import printable
 from barlang_shared.picture.floor import Floor
@@ -24,6 +26,7 @@ _NAMES_IN_A_LINE = 5
 
 def define_status(parser: ArgumentParser) -> Action:
     parser.add_argument("--json", action="store_true", help="one JSON object, with exact money")
+    parser.add_argument("--check", action="store_true", help="exit with 1 unless the den can play")
     add_settings(parser, "lang", *BROKER_SETTINGS)
     return _status
 
@@ -34,30 +37,27 @@ def _status(args: Namespace) -> None:
         floor, health = read_floor(bus), read_health(bus)
     if args.json:
         print(to_json(_record(floor, health)))
-        return
-    say = Words("status", settings.lang)
-    lines = [
-        *(_den(floor, say) if floor else [say("no_den", namespace=repr(bus.namespace))]),
-        "",
-        *_processes(health, say),
-        *(say("warning", text=text) for text in warnings(health, say.lang)),
-        *(say("waiting", text=text) for text in waiting_for(floor, health, say.lang)),
-    ]
-    print("\n".join(map(printable, lines)))
+    else:
+        say = Words("status", settings.lang)
+        lines = [
+            *(_den(floor, say) if floor else [say("no_den", namespace=repr(bus.namespace))]),
+            "",
+            *_processes(health, say),
+            *(say("warning", text=text) for text in warnings(health, say.lang)),
+            *(say("waiting", text=text) for text in waiting_for(floor, health, say.lang)),
+        ]
+        print("\n".join(map(printable, lines)))
+    if args.check and (causes := faults(floor, health)):
+        raise BarlangError(printable(f"the den cannot play: {'; '.join(causes)}"))
 
 
 def _money(floor: Floor) -> dict[str, int]:
-    return {
-        "reserve": floor.reserve,
-        "tills": floor.house - floor.reserve,
-        "inside": sum(guest.wallet for guest in floor.guests.values()),
-        "street": floor.street_money,
-        "house_result": floor.house - floor.opening_reserve,
-    }
+    return money_by_place(floor) | {"house_result": floor.house - floor.opening_reserve}
 
 
 def _record(floor: Floor | None, health: Health) -> dict[str, Any]:
-    waits, floor = waiting_for(floor, health), floor or Floor()
+    waits, can_play = waiting_for(floor, health), not faults(floor, health)
+    floor = floor or Floor()
     return {
         "open": floor.is_open,
         "day": floor.day,
@@ -88,7 +88,7 @@ def _record(floor: Floor | None, health: Health) -> dict[str, Any]:
             if heartbeat.role != "dealer"
         ],
         "workers": [
-            {"name": heartbeat.name, "rounds": heartbeat.rounds}
+            {"name": heartbeat.name, "rounds": heartbeat.rounds, "busy_at": _busy_at(heartbeat)}
             for heartbeat in health.heartbeats
             if heartbeat.role == "dealer"
         ],
@@ -100,6 +100,7 @@ def _record(floor: Floor | None, health: Health) -> dict[str, Any]:
         ],
         "warnings": warnings(health),
         "waiting_for": waits,
+        "can_play": can_play,
     }
 
 
@@ -127,12 +128,22 @@ def _den(floor: Floor, say: Words) -> Iterator[str]:
         yield from aligned(rows, figures=(2, 3))
 
 
+def _busy_at(heartbeat: Heartbeat) -> str | None:
+    """The table that a worker has had in hand for longer than a moment."""
+    return heartbeat.table if heartbeat.table and heartbeat.busy_seconds >= BEAT_SECONDS else None
+
+
 def _processes(health: Health, say: Words) -> Iterator[str]:
     for heartbeat in health.heartbeats:
+        kind = (
+            f"process.{heartbeat.role}" if heartbeat.role in ("dealer", "jobs") else heartbeat.role
+        )
+        cells = [f"{say(kind):14}", heartbeat.name]
         if heartbeat.role == "dealer":
-            yield f"{say('process.dealer')}  {heartbeat.name}  {say('rounds', heartbeat.rounds)}"
-        else:
-            yield f"{say(heartbeat.role):13}  {heartbeat.name}"
+            cells.append(say("rounds", heartbeat.rounds))
+        if table := _busy_at(heartbeat):
+            cells.append(say("busy", int(heartbeat.busy_seconds), table=table))
+        yield "  ".join(cells)
     backlog = msgspec.structs.asdict(health.backlog)
     yield say("backlog", queues=", ".join(f"{say(f'backlog.{q}')} {n}" for q, n in backlog.items()))
     if health.dead_letters:

@@ -1,6 +1,7 @@
 """A dealer worker: a process that plays whichever tables it holds commands for."""
 
 import math
+import time
 
 import msgspec
 import redis
@@ -22,6 +23,11 @@ from barlang_shared.messages.commands import OpenTable, TableAnswer, TableComman
 from barlang_shared.messages.events import Batch, RoundStarted
 
 MOST_TABLES_A_STEP = 64
+# A worker takes no more tables than it can play in this time. So slow rounds are taken one by
+# one, and no worker sits on a pile of them while the others are idle.
+STEP_SECONDS = 0.05
+# How much of a slow round is remembered a step later. One quick table proves little.
+_MEMORY = 0.8
 
 _decode_table = msgspec.json.Decoder(AnyDealer).decode
 _decode_command = msgspec.json.Decoder(TableCommand).decode
@@ -36,6 +42,8 @@ class DealerWorker(Service):
         self._unfit: dict[str | None, str] = {}
         self._share = MOST_TABLES_A_STEP
         self._peers_seen: list[Heartbeat] = self.peers
+        self._seconds_a_table = 0.0
+        self._in_hand: list[bytes] = []
 
     def load(self) -> None:
         if cause := self._unfit.get(self.find_den()):
@@ -52,27 +60,39 @@ class DealerWorker(Service):
         try:
             if self.peers is not self._peers_seen:
                 self._look_around()
-            self._inbox.receive(self._member.read(self._share, patience))
+            self._inbox.receive(self._member.read(self._appetite(), patience))
         except redis.ResponseError:
             if self.bus.den_id() != self.den_id:  # The group went with the den.
                 raise Fenced from None
             raise
         if not (self._inbox.letters or self._inbox.unsettled):
             return False
+        letters = self._inbox.take_all()
+        self._in_hand = [letter.id for letter in letters]
         try:
-            self._play(self._inbox.take_all())
+            self._play(letters)
         except UnknownStrategy as error:
             # Its commands stay pending, and a worker that has the strategy claims them.
             self._unfit = {self.den_id: str(error)}
             raise Fenced from None
+        finally:
+            self._in_hand, self.heartbeat.table = [], ""
         return True
+
+    def keep_work(self) -> None:
+        if in_hand := self._in_hand:
+            self._member.renew(in_hand)
+
+    def _appetite(self) -> int:
+        if self._share * self._seconds_a_table <= STEP_SECONDS:
+            return self._share
+        return math.ceil(STEP_SECONDS / self._seconds_a_table)
 
     def _look_around(self) -> None:
         """At each heartbeat: take no more than a fair share of a tick, and clear the dead away."""
         self._peers_seen = self.peers
-        workers = {peer.name for peer in self.peers if peer.role == self.role} | {
-            self.heartbeat.name
-        }
+        workers = {self.heartbeat.name}
+        workers |= {p.name for p in self.peers if p.role == self.role and not p.waiting_for}
         tables = self.bus.redis.hlen(self.keys.tables) or MOST_TABLES_A_STEP
         self._share = min(math.ceil(tables / len(workers)), MOST_TABLES_A_STEP)
         self._member.remove_all_but(workers)
@@ -83,7 +103,7 @@ class DealerWorker(Service):
         for name, version in versions.items():
             commit.fence(keys.table_versions, name, version or "")
 
-        answers, batches = [], []
+        answers, batches, began = [], [], time.monotonic()
         for letter in letters:
             command = letter.message
             name = command.table
@@ -93,6 +113,7 @@ class DealerWorker(Service):
             elif (stored[name] is None) != isinstance(command, OpenTable):
                 inbox.reject(letter, "it does not fit its table")
             else:
+                self.heartbeat.table, self.busy_since = name, time.monotonic()
                 answer, batch, stored[name] = _carry_out(letter, stored[name])
                 versions[name] = command.slot
                 answers.append(answer)
@@ -100,6 +121,8 @@ class DealerWorker(Service):
                 inbox.finish(letter)
 
         if answers:
+            seconds = (time.monotonic() - began) / len(answers)
+            self._seconds_a_table = max(seconds, _MEMORY * self._seconds_a_table)
             played = {answer.table: stored[answer.table] for answer in answers}
             commit.put(keys.table_versions, {name: versions[name] for name in played})
             commit.put(keys.tables, {name: table for name, table in played.items() if table})

@@ -11,6 +11,7 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from barlang.web.live_feed import LOOK_SECONDS, LiveFeed
+from barlang.web.monitoring import monitoring_routes
 from barlang.web.server import listen, serve_page
 from barlang.web.views.log import Filter, log_view
 from barlang_shared.bus.connection import Bus
@@ -41,7 +42,8 @@ def serve_live(bus: Bus, settings: Settings, feed_command: str, stop: StopSignal
                 logger.warning("%s; trying again", error)
             trouble = str(error)
         else:
-            serve_page("live", [Route("/events", events)], listener, settings, stop)
+            routes = [Route("/events", events), *monitoring_routes(bus)]
+            serve_page("live", routes, listener, settings, stop)
 
 
 class Viewer:

@@ -8,8 +8,9 @@ import redis
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.inbox import RawEntry
 
-# Claiming from a worker that is only slow wastes work, but the fences keep it harmless.
-CLAIM_AFTER_SECONDS = 2.5
+# A member renews its hold at each heartbeat. Should it be robbed all the same, the fences keep
+# that harmless.
+CLAIM_AFTER_SECONDS = 3.0
 LOOK_EVERY_SECONDS = 0.5
 
 # Deleting a consumer drops what it has pending, so the look and the deed are one step.
@@ -43,10 +44,14 @@ class Member:
             claimed = self._bus.redis.xautoclaim(
                 self._stream, self._group, self._name, idle_ms, count=count
             )
-            if claimed[1]:
-                return list(claimed[1])
+            # Redis 6.2 gives nil for an entry that was deleted while it was pending.
+            if entries := [entry for entry in claimed[1] if entry[0]]:
+                return entries
             self._next_look = time.monotonic() + min(LOOK_EVERY_SECONDS, self._claim_after)
         return self._read(">", count, int(1000 * patience) or None)
+
+    def renew(self, entry_ids: list[bytes]) -> None:
+        self._bus.redis.xclaim(self._stream, self._group, self._name, 0, entry_ids, justid=True)
 
     def remove_all_but(self, living: Collection[str]) -> None:
         for consumer in self._bus.redis.xinfo_consumers(self._stream, self._group):

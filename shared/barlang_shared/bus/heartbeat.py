@@ -13,6 +13,8 @@ BEAT_SECONDS = 1.0
 ALIVE_SECONDS = 4.0
 
 Role = Literal["coordinator", "security", "dealer", "aggregator"]
+"""The den plays only while a process of each of these runs."""
+AnyRole = Literal[Role, "jobs"]
 
 # Redis's own clock is used, since the machines' clocks may differ. Deleting first lets a beat
 # through when Redis is out of memory, which is when its note matters most.
@@ -25,11 +27,14 @@ return {now, redis.call('HGETALL', KEYS[1])}
 
 
 class Heartbeat(msgspec.Struct):
-    role: Role
+    role: AnyRole
     name: str
     rounds: int = 0
     waiting_for: str = ""
     warnings: list[str] = []
+    busy_seconds: float = 0
+    """How long it has been on the step, or the table, that it has in hand."""
+    table: str = ""
 
 
 _decode = msgspec.json.Decoder(tuple[int, int, Heartbeat]).decode

@@ -1,5 +1,6 @@
 """The one loop that keeps a service going: honcho would stop them all if one exited."""
 
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -27,28 +28,36 @@ def back_off(pause: float) -> float:
 
 
 class Runner:
+    """A thread sends the heartbeats, so a busy process has them and a frozen one does not."""
+
     def __init__(self, service: Service) -> None:
         self.service = service
         self.trouble = ""
         """Why the last turn failed. A cause is said once, and shown by `status` while it lasts."""
-        self._loaded = False
-        self._beat_due, self._beaten_with = 0.0, ""
+        self._loaded, self._starting, self._stopped = False, True, False
+        self._beat_now = threading.Event()
 
     def run(self, wait_for_stop: Callable[[float], bool]) -> None:
-        pause = 0.0
+        heart = threading.Thread(target=self._keep_beating, daemon=True)
+        heart.start()
+        pause, told = 0.0, None
         while not wait_for_stop(pause):
             # A first turn does not linger, so that the heartbeat soon tells how it went.
             self.turn(PATIENCE_SECONDS if self._loaded else 0)
-            self.beat()
+            if told != (told := self._waiting_for()):
+                self._beat_now.set()
             pause = 0.0 if self._loaded else back_off(pause)
-        with suppress(redis.RedisError):
-            stop_beating(self.service.bus, self.service.heartbeat.name)
+        self._stopped = True
+        self._beat_now.set()
+        heart.join()
 
     def turn(self, patience: float) -> bool:
         """Take one step. Whatever goes wrong, the next turn starts from what is committed."""
+        self.service.busy_since = time.monotonic()
         try:
             if not self._loaded:
                 self.service.load()
+            self._starting = False
             worked = self.service.step(patience)
         except UnknownFormat:
             raise
@@ -63,14 +72,29 @@ class Runner:
 
     def beat(self) -> None:
         service = self.service
-        waiting_for = self.trouble or service.heartbeat.waiting_for
-        if time.monotonic() >= self._beat_due or waiting_for != self._beaten_with:
-            self._beat_due, self._beaten_with = time.monotonic() + BEAT_SECONDS, waiting_for
-            # The next turn meets the same failure, and reports it.
-            with suppress(redis.RedisError):
-                service.peers = beat(
-                    service.bus, replace(service.heartbeat, waiting_for=waiting_for)
-                )
+        busy_seconds = round(time.monotonic() - service.busy_since, 1)
+        heartbeat = replace(
+            service.heartbeat, waiting_for=self._waiting_for(), busy_seconds=busy_seconds
+        )
+        # The next turn meets the same failure, and reports it.
+        with suppress(redis.RedisError):
+            service.peers = beat(service.bus, heartbeat)
+            service.keep_work()
+
+    def _keep_beating(self) -> None:
+        while True:
+            self._beat_now.wait(BEAT_SECONDS)
+            self._beat_now.clear()
+            if self._stopped:
+                break
+            self.beat()
+        with suppress(redis.RedisError):
+            stop_beating(self.service.bus, self.service.heartbeat.name)
+
+    def _waiting_for(self) -> str:
+        if self._starting:
+            return self.trouble or "loading its state"
+        return self.trouble or self.service.heartbeat.waiting_for
 
     def _report(self, error: Exception) -> None:
         if isinstance(error, Fenced):

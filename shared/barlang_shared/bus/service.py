@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from barlang_shared.bus.commit import Commit, Fenced
 from barlang_shared.bus.connection import Bus
-from barlang_shared.bus.heartbeat import Heartbeat, Role
+from barlang_shared.bus.heartbeat import AnyRole, Heartbeat
 from barlang_shared.bus.inbox import Inbox
 from barlang_shared.bus.keys import EARLIER_FORMATS, STATE_FORMAT
 from barlang_shared.errors import BarlangError
@@ -25,7 +25,7 @@ class NoDen(BarlangError):
 
 
 class Service(ABC):
-    role: ClassVar[Role]
+    role: ClassVar[AnyRole]
 
     def __init__(self, bus: Bus) -> None:
         self.bus, self.keys = bus, bus.keys
@@ -35,6 +35,7 @@ class Service(ABC):
         self.peers: list[Heartbeat] = []
         """The living processes, as of the last heartbeat."""
         self.den_id: str | None = None
+        self.busy_since = time.monotonic()
 
     @abstractmethod
     def load(self) -> None:
@@ -46,6 +47,9 @@ class Service(ABC):
 
     def give_way(self) -> None:  # noqa: B027
         """Called when another process has got there first."""
+
+    def keep_work(self) -> None:  # noqa: B027
+        """Called at each heartbeat, from its thread, so that nobody takes over the work in hand."""
 
     def find_den(self) -> str:
         den_id = self.bus.den_id()

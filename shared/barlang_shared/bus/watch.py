@@ -5,6 +5,7 @@ import msgspec
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.heartbeat import Heartbeat, living
 from barlang_shared.bus.inbox import DeadLetter, readable
+from barlang_shared.game.money import Money
 from barlang_shared.picture.floor import Floor
 
 DEAD_LETTERS_SHOWN = 5
@@ -42,3 +43,12 @@ def read_health(bus: Bus) -> Health:
     pipeline.xrevrange(keys.dead_letters, count=DEAD_LETTERS_SHOWN)
     *lengths, dead_letters, latest = pipeline.execute()
     return Health(living(bus), Backlog(*lengths), dead_letters, readable(latest, DeadLetter))
+
+
+def money_by_place(floor: Floor) -> dict[str, Money]:
+    return {
+        "reserve": floor.reserve,
+        "tills": floor.house - floor.reserve,
+        "inside": sum(guest.wallet for guest in floor.guests.values()),
+        "street": floor.street_money,
+    }

@@ -1,0 +1,97 @@
+"""`/healthz` and `/metrics`. Each request looks at Redis afresh."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import get_args
+
+import msgspec
+import redis
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.exposition import choose_encoder
+from prometheus_client.registry import Collector
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
+
+from barlang_shared.bus.connection import Bus
+from barlang_shared.bus.heartbeat import AnyRole
+from barlang_shared.bus.watch import Health, money_by_place, read_floor, read_health
+from barlang_shared.diagnosis import faults, warnings
+from barlang_shared.errors import BarlangError
+from barlang_shared.game.money import DOLLAR
+from barlang_shared.game.names import printable
+from barlang_shared.picture.floor import Floor
+
+
+def monitoring_routes(bus: Bus) -> list[Route]:
+    def healthz(request: Request) -> Response:
+        causes = _Reading(bus).faults
+        text = "".join(f"{printable(cause)}\n" for cause in causes or ["ok"])
+        return PlainTextResponse(text, 503 if causes else 200)
+
+    def metrics(request: Request) -> Response:
+        encode, content_type = choose_encoder(request.headers.get("accept", ""))
+        return Response(encode(_Reading(bus)), headers={"Content-Type": content_type})
+
+    return [Route("/healthz", healthz), Route("/metrics", metrics)]
+
+
+class _Reading(Collector):
+    """The den at one moment. What cannot be read has no metric, since a zero would mislead."""
+
+    def __init__(self, bus: Bus) -> None:
+        self._floor: Floor | None = None
+        self._health: Health | None = None
+        try:
+            self._floor, self._health = read_floor(bus), read_health(bus)
+            self.faults = faults(self._floor, self._health)
+        except redis.RedisError as error:
+            self.faults = [bus.explain(error)]
+        except (BarlangError, msgspec.DecodeError) as error:
+            self.faults = [f"the den cannot be read: {error}"]
+
+    def collect(self) -> Iterator[Metric]:
+        yield _gauge("up", "1 if the den can be read from Redis.", self._health is not None)
+        yield _gauge("can_play", "1 if /healthz answers 200.", not self.faults)
+        if self._health:
+            yield from _of_processes(self._health)
+        if self._floor:
+            yield from _of_game(self._floor)
+
+
+def _of_processes(health: Health) -> Iterator[Metric]:
+    running = Counter(heartbeat.role for heartbeat in health.heartbeats)
+    processes = {role: running[role] for role in get_args(AnyRole)}
+    yield _gauges("processes", "Running processes.", "role", processes)
+    yield _gauges("backlog", "Entries that wait.", "stream", msgspec.structs.asdict(health.backlog))
+    yield _gauge("dead_letters", "Messages that were set aside.", health.dead_letters)
+    yield _gauge("warnings", "Warnings that `barlang status` shows.", len(warnings(health)))
+    rounds = CounterMetricFamily("barlang_worker_rounds", "Rounds played.", labels=["worker"])
+    for heartbeat in health.heartbeats:
+        if heartbeat.role == "dealer":
+            rounds.add_metric([heartbeat.name], heartbeat.rounds)
+    yield rounds
+
+
+def _of_game(floor: Floor) -> Iterator[Metric]:
+    yield CounterMetricFamily("barlang_events", "Lines in the log.", floor.seq)
+    yield _gauge("open", "1 while a day is open.", floor.is_open)
+    yield _gauge("day", "The day of the latest event.", floor.day)
+    yield _gauge("tick", "The tick of the latest event.", floor.tick)
+    yield _gauge("tables", "Open tables.", sum(not table.closed for table in floor.tables.values()))
+    yield _gauge("bans", "Names on the ban list.", floor.banned)
+    players = {"inside": len(floor.guests), "street": floor.street}
+    yield _gauges("players", "Players, by where they are.", "place", players)
+    dollars = {place: amount / DOLLAR for place, amount in money_by_place(floor).items()}
+    yield _gauges("money_dollars", "Money, by where it is.", "place", dollars)
+
+
+def _gauge(name: str, text: str, value: float) -> Metric:
+    return GaugeMetricFamily(f"barlang_{name}", text, float(value))
+
+
+def _gauges(name: str, text: str, label: str, values: Mapping[str, float]) -> Metric:
+    family = GaugeMetricFamily(f"barlang_{name}", text, labels=[label])
+    for key, value in values.items():
+        family.add_metric([key], value)
+    return family

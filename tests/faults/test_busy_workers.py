@@ -1,0 +1,68 @@
+"""A process that is busy is neither taken for dead nor robbed."""
+
+import json
+from pathlib import Path
+
+from barlang.dealer.worker import DealerWorker
+from barlang.embedded.on_fakeredis import fake_bus
+from barlang_shared.bus.group import CLAIM_AFTER_SECONDS
+from barlang_shared.bus.heartbeat import ALIVE_SECONDS, Heartbeat
+from barlang_shared.bus.watch import read_health
+from barlang_shared.diagnosis import STUCK_SECONDS, waiting_for
+from barlang_shared.game.rules import Hire
+from tests.support.dens import charter, crowd, rules
+from tests.support.in_process import InProcessDen
+from tests.support.served import SERVICES
+from tests.support.waiting import wait_until
+
+# A worker that meets this strategy leaves its process id, and computes while `think` exists.
+THINKING = """
+import os, pathlib
+from barlang import Strategy, register
+
+@register("thinking")
+class Thinking(Strategy):
+    def buys(self, turn):
+        while pathlib.Path("think").exists():
+            pathlib.Path(f"thinker-{os.getpid()}").touch()
+            sum(range(10**5))
+        return False
+"""
+
+
+def test_a_worker_in_a_long_round_is_alive_and_keeps_its_table(served):
+    Path("thinking.py").write_text(THINKING)
+    Path("one.csv").write_text("Lassú Lajos,dealer\n", encoding="utf-8")
+    Path("think").touch()
+    served.settings |= {"strategy_file": "thinking.py", "strategy": "thinking"}
+    served.settings |= {"dealers": "one.csv", "hours": 0.2}
+    served.serve("dealer", *SERVICES)
+    wait_until(lambda: len(served.health().heartbeats) == 5)
+    served.open_day()
+    long = max(ALIVE_SECONDS, CLAIM_AFTER_SECONDS) + 1
+    wait_until(lambda: any(b.table and b.busy_seconds > long for b in served.health().heartbeats))
+    status = json.loads(served.command("status", "--json").stdout)
+    assert {worker["busy_at"] for worker in status["workers"]} == {"Lassú Lajos", None}
+    assert len(list(Path().glob("thinker-*"))) == 1
+    Path("think").unlink()
+    served.wait_for_closing()
+
+
+def test_a_table_that_takes_too_long_is_named():
+    health = read_health(fake_bus())
+    health.heartbeats = [Heartbeat(role, role, busy_seconds=5) for role in SERVICES]
+    health.heartbeats.append(Heartbeat("jobs", "j", waiting_for="a disk", busy_seconds=999))
+    assert waiting_for(None, health) == []
+    health.heartbeats.append(Heartbeat("dealer", "w", busy_seconds=STUCK_SECONDS, table="Gábor"))
+    [cause] = waiting_for(None, health)
+    assert cause.startswith("the table of Gábor is stuck: the dealer worker w has been on one")
+
+
+def test_a_worker_takes_slow_rounds_one_at_a_time(tmp_path, monkeypatch):
+    staff = [Hire(f"Osztó {number}") for number in range(6)]
+    den = InProcessDen(fake_bus(), tmp_path, charter(staff=staff), rules(capacity=24, ticks=2))
+    play, taken = DealerWorker._play, []
+    monkeypatch.setattr(DealerWorker, "_play", lambda w, ls: taken.append(len(ls)) or play(w, ls))
+    monkeypatch.setattr("barlang.dealer.worker.STEP_SECONDS", 1e-9)
+    den.feed(crowd(24)).settle()
+    assert taken == [6] + [1] * 18
