@@ -9,7 +9,7 @@ from barlang.analysis.report.day import sum_up_day
 from barlang_shared.game.rules import Hire
 from barlang_shared.messages.log import number
 from barlang_shared.messages.orders import feed_of
-from tests.support.dens import Played, charter, crowd, rules
+from tests.support.dens import HOUSE_RULES, Played, charter, crowd, rules
 
 AWKWARD_NAMES = [
     "<script>alert(1)</script>",
@@ -32,6 +32,12 @@ def awkward_day():
     players = [replace(p, name=name) for p, name in zip(crowd(), AWKWARD_NAMES, strict=False)]
     staff = [Hire(name) for name in AWKWARD_NAMES]
     return Played(players, charter(staff=staff), rules(capacity=10)).finish()
+
+
+def costly_day(reserve=430):
+    """It has house rules and wages, a banned guest, and a table that the reserve cannot fund."""
+    day_rules = rules(ticks=30, capacity=10, dealer_wage=40, referee_wage=70, **HOUSE_RULES)
+    return Played(crowd(20), charter(3, reserve), day_rules, banned=["Vendég 1"]).finish()
 
 
 def many_days(days):

@@ -93,6 +93,18 @@ def test_a_day_cut_at_any_line_balances():
         assert report.profit + sum(player.profit for player in report.players) == 0
 
 
+def test_the_charts_end_on_the_result_wherever_the_log_is_cut():
+    entries = list(number(Played(crowd(), day_rules=rules(ticks=3, rake=0.1)).finish().batches))
+    opened = [type(entry.event).__name__ for entry in entries].index("DayOpened")
+    results = set()
+    for length in range(opened + 1, len(entries) + 1):
+        report = sum_up_day(entries[:length])
+        assert report.moments[-1].profit == report.profit
+        assert [moment.tick for moment in report.moments] == list(range(len(report.moments)))
+        results.add(report.profit)
+    assert len(results) > 3
+
+
 def test_a_day_with_orders_and_a_second_visit_balances():
     played = Played([honest("Szegény", 1), *crowd(7)], day_rules=rules(ticks=50)).tick(3)
     played.order(*feed_of([honest("Szegény", 60)]))
@@ -118,8 +130,8 @@ def test_the_last_day_is_the_last_that_opened():
         report_of(played, 4)
 
 
-def test_a_long_day_keeps_few_moments():
+def test_a_long_day_keeps_few_moments_and_its_last():
     rich = [honest(name, 10**6, "threshold") for name in "AB"]
-    played = Played(rich, charter(staff=[Hire("X")]), rules(ticks=2500, min_till=0)).finish()
-    assert [moment.tick for moment in report_of(played).moments] == list(range(0, 2501, 4))
+    played = Played(rich, charter(staff=[Hire("X")]), rules(ticks=2503, min_till=0)).finish()
+    assert [moment.tick for moment in report_of(played).moments] == [*range(0, 2503, 4), 2503]
     assert len(report_of(played).moments) <= MOST_MOMENTS

@@ -12,8 +12,17 @@ import pytest
 from barlang.analysis.report.summary import print_summary
 from barlang.cli.main import main
 from barlang_shared.messages.orders import CloseDay
-from tests.report.days import AWKWARD_NAMES, awkward_day, lines_of, lively_day, report_of, total
-from tests.support.dens import Played, crowd
+from tests.report.days import (
+    AWKWARD_NAMES,
+    awkward_day,
+    costly_day,
+    lines_of,
+    lively_day,
+    report_of,
+    total,
+)
+from tests.support.dens import Played, charter, crowd, rules
+from tests.support.served import ROOT
 
 
 def report(capsys, log, *flags, status=0):
@@ -36,6 +45,52 @@ def test_the_summary_says_how_the_day_went(capsys):
     assert day.ranking()[-1].name in losers.splitlines()[2]
     assert all(table.name in said for table in day.tables)
     assert "The books balance" in said
+
+
+def test_the_cheaters_net_gain_comes_before_the_gross_prizes(capsys):
+    played = lively_day()
+    came = [event for event in played.events("player_admitted") if event["cheater"]]
+    names = {event["player"] for event in came}
+    gone = [e for e in played.events("player_left", "player_ejected") if e["player"] in names]
+    net = total(gone, "wallet") - total(came, "wallet")
+    said = report(capsys, played.log()).out
+    assert re.search(rf"cheaters gained \${float(net):.2f} net.*\nLies told.* gross", said)
+    day = json.loads(report(capsys, played.log(), "--json").out)
+    assert Fraction(day["house"]["cheater_profit"]) == net != day["house"]["lies_winnings"]
+
+
+def test_wages_the_rake_shut_tables_and_refusals_are_in_every_form(capsys):
+    played = costly_day()
+    rake = total(played.events("rake_taken"), "amount")
+    after = total(played.events("day_closed"), "reserve") - 430
+    said = report(capsys, played.log(), "--html", "day.html", "--csv", "day.csv").out
+    for text in (said, unescape(Path("day.html").read_text("utf-8"))):
+        assert f"After wages, the house lost ${-float(after):.2f}." in text
+        assert f"it won ${float(after + 150):.2f}. The wages came to $150.00." in text
+        assert "a table seats 3" in text and f"The rake brought in ${float(rake):.2f}" in text
+        assert "Refused at the door, for a ban: Vendég 1" in text
+        assert "could not give them their till: Előd ($200)." in text
+
+    day = json.loads(report(capsys, played.log(), "--json").out)
+    rows = list(csv.DictReader(Path("day.csv").read_text("utf-8-sig").splitlines()))
+    figures = {"profit": after + 150, "wages": 150, "profit_after_wages": after, "rake": rake}
+    for house in (day["house"], rows[0]):
+        assert {key: Fraction(house[key]) for key in figures} == figures
+    assert total(day["tables"], "rake") == rake
+    assert day["refused"] == played.names("player_refused")
+    assert day["unfunded"] == [{"name": "Előd", "till": "200"}]
+    released = json.loads((ROOT / "tests/release/release-1.json").read_bytes())["records"]
+    assert list(rows[0])[: len(released["report.csv"])] == released["report.csv"]
+
+
+def test_wages_that_cannot_be_paid_still_count_against_the_day(capsys):
+    played = Played(crowd(), charter(reserve=600), rules(dealer_wage=1000)).tick(5)
+    assert "not counted yet" in report(capsys, played.log()).out
+    (wages,) = played.finish().events("wages_paid")
+    house = json.loads(report(capsys, played.log(), "--json").out)["house"]
+    assert (house["wages"], house["unpaid_wages"]) == (wages["amount"], wages["unpaid"])
+    assert Fraction(house["profit_after_wages"]) == Fraction(house["profit"]) - 3000
+    assert "$3,000.00, of which the reserve could not pay $2," in report(capsys, played.log()).out
 
 
 def test_the_summary_speaks_hungarian(capsys):
@@ -100,7 +155,9 @@ def test_the_shortest_days_have_a_page(capsys, ticks):
     played = Played(crowd()).tick(ticks)
     played.order(CloseDay())
     assert "by order" in report(capsys, played.log(), "--html", "day.html").out
-    assert "by order" in Path("day.html").read_text("utf-8")
+    page = Path("day.html").read_text("utf-8")
+    assert "by order" in page
+    assert ("<svg" in page) == bool(played.events("round_ended")) == bool(ticks)
 
 
 @pytest.mark.parametrize(

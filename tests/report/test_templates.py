@@ -26,7 +26,7 @@ def page(**changes):
 
 
 def test_text_stays_text_in_every_part_of_a_page():
-    assert page().count(r"&lt;i&gt;{{ 1 }}\x1b") == 12
+    assert page().count(r"&lt;i&gt;{{ 1 }}\x1b") == 14
 
 
 def test_a_figure_is_coloured_and_a_range_is_not():

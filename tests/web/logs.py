@@ -1,9 +1,12 @@
 """Logs for the page to show."""
 
+from barlang_shared.game.money import from_dollars as usd
+from barlang_shared.game.player import Cheater, Player
+from barlang_shared.game.rules import Hire
 from barlang_shared.messages.log import number
 from barlang_shared.messages.orders import Dismiss, feed_of
 from barlang_shared.picture.picture import Picture
-from tests.support.dens import Played, crowd, rules
+from tests.support.dens import HOUSE_RULES, Played, charter, crowd, rules
 
 
 def two_days():
@@ -24,3 +27,18 @@ def written(log, folder):
     path = folder / "events.jsonl"
     path.write_bytes(log)
     return path
+
+
+def wide_day():
+    """Names that are long, alike or very wide, and large sums, under every house rule."""
+    long_name = "Szentgyörgyi-Hajdúböszörményi Anna"
+    names = [f"{long_name} Mária", f"{long_name} Márta", "W" * 100, "山田太郎" * 20, "Révész Jolán"]
+    names += ["Z" + "\u0308" * 80, *(f"Jakabffy-Pálinkás Eszter {n}" for n in "ABCDEF")]
+    players = [
+        (Player if place % 2 else Cheater)(name, usd(283_000_000 // 7 ** (place % 4)))
+        for place, name in enumerate(names)
+    ]
+    staff = [Hire("Jakabffy-Szentmiklósi Benedek", referee=True), Hire("M" * 100), Hire("Előd")]
+    money = {"till": 2_000_000, "ante": 12_500, "dealer_wage": 900_000}
+    day_rules = rules(capacity=10, ticks=12, cheat_rate=0.4, **money | HOUSE_RULES)
+    return Played(players, charter(reserve=90_000_000, staff=staff), day_rules).finish()

@@ -1,6 +1,7 @@
 """Charts as inline SVG. matplotlib is slow to load, so only a page may import this module."""
 
 import io
+import re
 import warnings
 from collections.abc import Callable
 from typing import Any, NamedTuple, Self
@@ -10,6 +11,8 @@ from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from barlang_shared.game.money import CENT
@@ -22,7 +25,9 @@ SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#00
 
 # Narrow enough that its text can still be read when a phone shrinks it.
 WIDTH_INCHES = 5.0
-LONGEST_LABEL = 24
+WIDEST_LABEL_EMS = 14
+
+_PILED_ACCENTS = re.compile("(?<=[\u0300-\u036f]{2})[\u0300-\u036f]+")
 
 _STYLE: dict[str, Any] = {
     "svg.fonttype": "none",  # The browser draws the text, so every script shows.
@@ -76,6 +81,20 @@ def money_axis(axis: Axis, say: Words) -> None:
 
 
 def label(name: str) -> str:
-    """A name that leaves room for the chart."""
-    name = printable(name)
-    return name if len(name) <= LONGEST_LABEL else name[: LONGEST_LABEL - 1] + "…"
+    """A name that leaves room for the chart. Its middle goes, since names often differ at the end.
+
+    >>> label("Szentgyörgyi-Hajdúböszörményi Anna (2)")
+    'Szentgyörgyi…nyi Anna (2)'
+    """
+    name = shown = _PILED_ACCENTS.sub("", printable(name))
+    kept = min(len(name), 2 * WIDEST_LABEL_EMS)
+    while width_in_ems(shown) > WIDEST_LABEL_EMS:
+        kept -= 1
+        shown = f"{name[: kept - kept // 2]}…{name[len(name) - kept // 2 :]}"
+    return shown
+
+
+def width_in_ems(text: str) -> float:
+    with warnings.catch_warnings(action="ignore"):  # Of a letter that the font lacks.
+        font = FontProperties("DejaVu Sans", size=1)
+        return float(text_to_path.get_text_width_height_descent(text, font, ismath=False)[0])

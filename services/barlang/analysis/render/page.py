@@ -3,8 +3,10 @@
 import re
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
+from rich.cells import cell_len
 
+from barlang.analysis.render.sheet import Sheet
 from barlang_shared.game.names import printable
 from barlang_shared.wording.words import Words
 
@@ -12,14 +14,28 @@ _SPACE_IN_AN_AMOUNT = re.compile(r"(?<=\d) (?=\d{3}\b|\$)")
 # A range has words between its figures, and its first sign says nothing of the whole.
 _SIGNED_FIGURE = re.compile(r"[-+][\d$%., ]+")
 
+_LETTERS_OF_A_WRAPPED_NAME = 12
+
 
 def render(template: str, say: Words, /, **values: object) -> str:
     """`template` is a path within `barlang`. Whatever is not `Markup` is text, and is escaped."""
     return _templates.get_template(template).render(say=say, **values)
 
 
-def _unbroken(sentence: str) -> Markup:
-    return Markup(_SPACE_IN_AN_AMOUNT.sub("&nbsp;", escape(printable(sentence))))
+def unbroken(text: str) -> str:
+    """No line may end within an amount, such as `12 345 $`."""
+    return _SPACE_IN_AN_AMOUNT.sub("\N{NO-BREAK SPACE}", text)
+
+
+def _widths(sheet: Sheet) -> list[int]:
+    """The letters that each column needs, where names and headings wrap, and figures do not."""
+    widths = []
+    for place, (heading, *cells) in enumerate(zip(sheet.columns, *sheet.rows, strict=True)):
+        widest = max(map(cell_len, cells))
+        if place < sheet.labels:
+            widest = min(widest, _LETTERS_OF_A_WRAPPED_NAME)
+        widths.append(max([widest, *map(cell_len, heading.split())]))
+    return widths
 
 
 def _tone(cell: str) -> str:
@@ -34,4 +50,4 @@ _templates = Environment(
     trim_blocks=True,
     keep_trailing_newline=True,
 )
-_templates.filters.update(unbroken=_unbroken, tone=_tone)
+_templates.filters.update(unbroken=unbroken, widths=_widths, tone=_tone)

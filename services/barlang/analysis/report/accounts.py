@@ -18,6 +18,7 @@ class Lies:
     paid: int = 0
     """How many of the unnoticed ones took a prize."""
     winnings: Money = 0
+    """Those prizes, gross: no stake is taken off."""
 
     @property
     def unnoticed(self) -> int:
@@ -63,7 +64,7 @@ class PlayerAccount:
 
 
 class Moment(NamedTuple):
-    """The den as a tick begins."""
+    """The den as a tick begins. A report's last is the den where the day or its log ends."""
 
     tick: int
     inside: int
@@ -94,8 +95,13 @@ class DayReport:
     tables: list[TableAccount] = field(default_factory=list)
     players: list[PlayerAccount] = field(default_factory=list)
     banned: list[str] = field(default_factory=list)
+    refused: list[str] = field(default_factory=list)
+    """Those who were passed over at the door, for a ban."""
+    unfunded: dict[str, Money] = field(default_factory=dict)
+    """The tables that stayed shut, with the till that the reserve could not give."""
     strategy_failures: int = 0
     wages: Money = 0
+    """As paid."""
     unpaid_wages: Money = 0
     moments: list[Moment] = field(default_factory=list)
     discrepancies: list[Discrepancy] = field(default_factory=list)
@@ -106,7 +112,21 @@ class DayReport:
 
     @property
     def profit(self) -> Money:
+        """Before wages."""
         return sum(table.profit for table in self.tables)
+
+    @property
+    def wages_due(self) -> Money:
+        return self.wages + self.unpaid_wages
+
+    @property
+    def profit_after_wages(self) -> Money:
+        """Wages that could not be paid are a cost too, or a ruined den would seem to do better."""
+        return self.profit - self.wages_due
+
+    @property
+    def cheater_profit(self) -> Money:
+        return sum(player.profit for player in self.players if player.cheater)
 
     @property
     def staked(self) -> Money:

@@ -53,15 +53,23 @@ class Bookkeeper:
             self._seq = entry.seq
             handler(self, entry.event)
 
+    def finish(self, street: int) -> DayReport:
+        """The rounds of an unfinished day's last tick would show only at the start of the next."""
+        report = self.report
+        if not report.ending and report.tick < report.opening.ticks:
+            self._note_moment(report.tick + 1, street)
+        return report
+
     def _note_moment(self, tick: int, street: int) -> None:
         report = self.report
         moments, tables = report.moments, report.tables
         if not moments:
             tills = tuple(table.opening_till for table in tables)
             moments.append(Moment(0, len(self._wallets), street, 0, tills))
-        if tick % self._ticks_apart == 0:
-            now = tuple(None if table.closed else table.till for table in tables)
-            moments.append(Moment(tick, len(self._wallets), street, report.profit, now))
+        if moments[-1].tick % self._ticks_apart:  # It was kept only for being the latest.
+            moments.pop()
+        now = tuple(None if table.closed else table.till for table in tables)
+        moments.append(Moment(tick, len(self._wallets), street, report.profit, now))
         if len(moments) > MOST_MOMENTS:
             del moments[1::2]
             self._ticks_apart *= 2
@@ -79,6 +87,9 @@ class Bookkeeper:
         self._tables[event.table] = table
         self.report.tables.append(table)
         self._reserve -= event.till
+
+    def _on_table_unfunded(self, event: ev.TableUnfunded) -> None:
+        self.report.unfunded[event.table] = event.till
 
     def _on_table_closed(self, event: ev.TableClosed) -> None:
         table = self._tables.pop(event.table)
@@ -114,6 +125,9 @@ class Bookkeeper:
         self._players[name].left = event.reason if isinstance(event, ev.PlayerLeft) else "ejected"
 
     _on_player_ejected = _on_player_left
+
+    def _on_player_refused(self, event: ev.PlayerRefused) -> None:
+        self.report.refused.append(event.player)
 
     def _on_player_banned(self, event: ev.PlayerBanned) -> None:
         self.report.banned.append(event.player)
@@ -181,8 +195,8 @@ class Bookkeeper:
 
 _IGNORED = (
     ev.DenFounded, ev.DealerHired, ev.DealerDismissed, ev.OpeningRefused, ev.DayOpened,
-    ev.TableUnfunded, ev.PlayerArrived, ev.PlayerRefused, ev.PlayerUnbanned, ev.SeatOffered,
-    ev.PlayerSat, ev.PlayerStood, ev.PlayerSatOut, ev.JokeTold, ev.PlayerBored, ev.DeckEmpty,
-    ev.PlayerStopped, ev.HandDeclared, ev.LossReported,
+    ev.PlayerArrived, ev.PlayerUnbanned, ev.SeatOffered, ev.PlayerSat, ev.PlayerStood,
+    ev.PlayerSatOut, ev.JokeTold, ev.PlayerBored, ev.DeckEmpty, ev.PlayerStopped, ev.HandDeclared,
+    ev.LossReported,
 )  # fmt: skip
 _HANDLERS = handlers_of(Bookkeeper, _IGNORED)

@@ -7,7 +7,17 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator, MultipleLocator
 
-from barlang.analysis.render.charts import FAINT, GAIN, INK, LOSS, SERIES, Chart, label, money_axis
+from barlang.analysis.render.charts import (
+    FAINT,
+    GAIN,
+    INK,
+    LOSS,
+    SERIES,
+    Chart,
+    label,
+    money_axis,
+    width_in_ems,
+)
 from barlang.analysis.report.accounts import DayReport
 from barlang.analysis.report.sheets import extremes, heading
 from barlang_shared.game.money import DOLLAR
@@ -20,12 +30,12 @@ TICKS_AN_HOUR = 60 // TICK_MINUTES
 
 
 def charts(report: DayReport, say: Words) -> list[Chart]:
-    if not report.moments:
+    if not report.rounds:
         return []
     return [
         Chart.drawn(say(f"chart.{key}"), partial(draw, report, say), 3.5, caption)
         for key, draw, caption in (
-            ("house", _house, ""),
+            ("house", _house, say("chart.no_wages") if report.wages_due else ""),
             ("tills", _tills, _selection("tables", len(SERIES), len(report.tables), say)),
             ("room", _room, ""),
             ("players", _players, _selection("players", PLAYERS_SHOWN, len(report.players), say)),
@@ -95,7 +105,7 @@ def _clock_axis(report: DayReport, say: Words, axes: Axes) -> list[int]:
 
 
 def _legend(axes: Axes, marks: Sequence[Artist], names: Sequence[str]) -> None:
-    columns = 3 if max(map(len, names), default=0) <= 16 else 2
+    columns = 3 if max(map(width_in_ems, names), default=0) <= 9 else 2
     axes.figure.legend(marks, names, loc="outside lower center", ncols=columns)
 
 

@@ -43,7 +43,7 @@ def sum_up_day(entries: Iterable[Entry], day: int | None = None, street: int = 0
                 break
         street += STREET_CHANGES.get(type(event), 0)
     if keeper:
-        return keeper.report
+        return keeper.finish(street)
     if last_day:
         raise BadInput(f"the log has no day {day}: its last is day {last_day}")
     raise BadInput("no day has opened in this log yet: `barlang feed` some players first")

@@ -13,8 +13,8 @@ MOST_ROWS = 2000
 
 
 def report_page(report: DayReport, lang: Lang) -> str:
-    say, lies = Words("report", lang), report.lies
-    lead = [" ".join(sentences.course(report, say))]
+    say = Words("report", lang)
+    lead = [*sentences.takings(report, say), sentences.ending(report, say)]
     incidents = sentences.incidents(report, say)
     # Books that are wrong put every figure in doubt, so that is said first.
     (incidents if report.balanced else lead).extend(sentences.books(report, say))
@@ -24,13 +24,25 @@ def report_page(report: DayReport, lang: Lang) -> str:
         title=sentences.title(report, say),
         headline=sentences.result(report, say),
         lead=lead,
-        tiles=[
-            (say("house"), say.money(report.profit, signed=True)),
-            (say("staked"), say.money(report.staked)),
-            (say("edge"), say.percent(report.edge, decimals=2)),
-            (say("lies_caught"), f"{say.count(lies.caught)} / {say.count(lies.told)}"),
-        ],
+        tiles=_tiles(report, say),
         charts=charts(report, say),
         incidents=incidents,
         sheets=[each(report, say, MOST_ROWS) for each in (tables_sheet, lies_sheet, players_sheet)],
     )
+
+
+def _tiles(report: DayReport, say: Words) -> list[tuple[str, str]]:
+    lies, result = report.lies, say.money(report.profit, signed=True)
+    results = [(say("house"), result)]
+    if report.wages_due:
+        results = [
+            (say("after_wages"), say.money(report.profit_after_wages, signed=True)),
+            (say("before_wages"), result),
+            (say("wages"), say.money(report.wages_due)),
+        ]
+    return [
+        *results,
+        (say("staked"), say.money(report.staked)),
+        (say("edge"), say.percent(report.edge, decimals=2)),
+        (say("lies_caught"), f"{say.count(lies.caught)} / {say.count(lies.told)}"),
+    ]

@@ -13,6 +13,14 @@ from barlang_shared.wording.figures import ratio
 _Record = dict[str, object]
 _Dollars = Callable[[Money], object]
 
+# A spreadsheet's formulas count on these places. Any other column follows them.
+_FIRST_COLUMNS = (
+    "day", "kind", "name", "profit", "staked", "edge", "rounds", "hands", "lies_told",
+    "lies_caught", "lies_unnoticed", "lies_paid", "lies_winnings", "opening_reserve", "referee",
+    "opening_till", "till", "unpaid", "closed", "closed_at_tick", "cheater", "strategy", "brought",
+    "won", "left",
+)  # fmt: skip
+
 
 def report_json(report: DayReport) -> str:
     """Money is exact text, as in the log."""
@@ -30,22 +38,29 @@ def report_json(report: DayReport) -> str:
             "discrepancies": discrepancies,
             "strategy_failures": report.strategy_failures,
             "banned": report.banned,
+            "refused": report.refused,
+            "unfunded": [{"name": name, "till": exact(t)} for name, t in report.unfunded.items()],
             "house_rules": _house_rules(report),
-            "house": _house(report, exact) | {"rake": exact(report.rake)},
+            "house": _house(report, exact),
             "tables": [_table(table, exact) for table in report.tables],
             "players": [_player(player, exact) for player in report.ranking()],
         }
     )
 
 
-def report_csv(report: DayReport) -> str:
-    """Money is rounded to the cent, since a spreadsheet would take 23/3 for a date."""
+def report_records(report: DayReport) -> list[_Record]:
+    """A spreadsheet's rows. Money is rounded to the cent, since it would take 23/3 for a date."""
     rows = [
         ("house", {"name": "", **_house(report, _cents)}),
         *(("table", _table(table, _cents)) for table in report.tables),
         *(("player", _player(player, _cents)) for player in report.ranking()),
     ]
-    return to_csv([{"day": report.day, "kind": kind, **record} for kind, record in rows])
+    blank = dict.fromkeys(_FIRST_COLUMNS)
+    return [blank | {"day": report.day, "kind": kind, **record} for kind, record in rows]
+
+
+def report_csv(report: DayReport) -> str:
+    return to_csv(report_records(report))
 
 
 def _house_rules(report: DayReport) -> _Record:
@@ -62,6 +77,13 @@ def _house(report: DayReport, dollars: _Dollars) -> _Record:
         "hands": report.hands,
         **_lies(report.lies, dollars),
         "opening_reserve": dollars(report.opening.reserve),
+        "rake": dollars(report.rake),
+        "wages": dollars(report.wages),
+        "unpaid_wages": dollars(report.unpaid_wages),
+        "profit_after_wages": dollars(report.profit_after_wages),
+        "cheater_profit": dollars(report.cheater_profit),
+        "tables_unfunded": len(report.unfunded),
+        "players_refused": len(report.refused),
     }
 
 
@@ -79,6 +101,7 @@ def _table(table: TableAccount, dollars: _Dollars) -> _Record:
         "closed": table.closed,
         "closed_at_tick": table.closed_at,
         **_lies(table.lies, dollars),
+        "rake": dollars(table.rake),
     }
 
 

@@ -24,6 +24,7 @@ def heading(key: str, shown: int, total: int, say: Words) -> str:
 
 
 def tables_sheet(report: DayReport, say: Words, most: int | None = None) -> Sheet:
+    raked = "rake" if report.opening.rake else ""
     rows = [
         (
             table.name,
@@ -31,13 +32,14 @@ def tables_sheet(report: DayReport, say: Words, most: int | None = None) -> Shee
             say(f"closed.{table.closed}", clock=clock(table.closed_at or 0)),
             say.count(table.rounds),
             say.money(table.staked),
+            *([say.money(table.rake)] if raked else []),
             say.money(table.till),
             say.money(table.profit, signed=True),
             say.percent(ratio(table.profit, table.staked), decimals=2),
         )
         for table in extremes(report.tables, most)
     ]
-    columns = _columns("name role state rounds staked till result edge", say)
+    columns = _columns(f"name role state rounds staked {raked} till result edge", say)
     return Sheet(heading("tables", len(rows), len(report.tables), say), columns, rows, labels=3)
 
 
@@ -54,19 +56,20 @@ def podium_sheets(report: DayReport, say: Words, places: int) -> list[Sheet]:
 
 
 def lies_sheet(report: DayReport, say: Words, most: int | None = None) -> Sheet:
-    liars = [player for player in report.players if player.lies.told]
+    liars = [player for player in report.ranking() if player.lies.told]
     rows = [
         (
             player.name,
+            say.money(player.profit, signed=True),
             say.count(player.lies.told),
             say.count(player.lies.caught),
             say.count(player.lies.unnoticed),
             say.money(player.lies.winnings),
         )
-        for player in sorted(liars, key=lambda player: -player.lies.winnings)[:most]
+        for player in liars[:most]
     ]
     title = heading("liars", len(rows), len(liars), say)
-    return Sheet(title, _columns("name told caught unnoticed won", say), rows)
+    return Sheet(title, _columns("name net_result told caught unnoticed gross_prizes", say), rows)
 
 
 def _players(title: str, players: Sequence[PlayerAccount], say: Words) -> Sheet:

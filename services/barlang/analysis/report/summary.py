@@ -28,8 +28,8 @@ def print_report(report: DayReport, lang: Lang) -> None:
 
 def _print(report: DayReport, say: Words, sheets: Iterable[Sheet]) -> None:
     print_heading(sentences.title(report, say))
-    ending, stakes = sentences.course(report, say)
-    print_lines(ending, sentences.result(report, say), stakes)
+    print_lines(sentences.ending(report, say), sentences.result(report, say))
+    print_lines(*sentences.takings(report, say))
     for sheet in sheets:
         print_sheet(sheet)
     print_lines("", *sentences.incidents(report, say), *sentences.books(report, say))

@@ -1,0 +1,44 @@
+"""Finds the text that a reader cannot read whole."""
+
+WIDTHS = (1280, 390, 360, 320)
+
+_FAULTS = r"""(root) => {
+  const faults = [], range = new Range(), slack = 1.5;
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  for (let node; (node = walker.nextNode()); ) {
+    const parent = node.parentElement;
+    if (!node.data.trim() || !parent.checkVisibility({ visibilityProperty: true })) continue;
+    // These are out of sight by design, and there for those who cannot see.
+    if (parent.closest(".skip, .cheater, option")) continue;
+    range.selectNodeContents(node);
+    const text = range.getBoundingClientRect();
+    const frames = [{ left: 0, right: innerWidth }];
+    for (let box = parent; box; box = box.parentElement) {
+      const clips = getComputedStyle(box).overflowX !== "visible";
+      if (clips || box.matches("td, dl div, section, .seat, .table, .card")) {
+        frames.push(box.getBoundingClientRect());
+      }
+    }
+    if (frames.some(({ left, right }) => text.left < left - slack || text.right > right + slack)) {
+      faults.push(`cut: ${node.data}`);
+    }
+    for (const figure of node.data.matchAll(/[-+]?\$?\d+([,.\s]\d{2,3})*(\s\$|%)?/g)) {
+      range.setStart(node, figure.index);
+      range.setEnd(node, figure.index + figure[0].length);
+      if (new Set([...range.getClientRects()].map(({ top }) => top)).size > 1) {
+        faults.push(`broken: ${figure[0]}`);
+      }
+    }
+  }
+  return faults;
+}"""
+
+
+def faults_at_every_width(page, parts="body"):
+    """Text that leaves its box or the window, and figures that break across lines."""
+    faults = {}
+    for width in WIDTHS:
+        page.set_viewport_size({"width": width, "height": 800})
+        if found := page.locator(parts).evaluate_all(f"parts => parts.flatMap({_FAULTS})"):
+            faults[width] = found
+    return faults
