@@ -17,7 +17,7 @@ def days(draw):
     kinds = st.tuples(
         st.sampled_from([Player, Cheater]),
         st.integers(0, 9000),
-        st.sampled_from(["sensible", "threshold", "odds", "timid", "bold"]),
+        st.sampled_from(["sensible", "threshold", "odds", "timid", "bold", "ring"]),
     )
     players = [
         kind(f"P{number}", cents * CENT, strategy)

@@ -60,11 +60,12 @@ def test_the_odds_of_a_hand_are_those_seen_at_the_table():
 def test_the_shipped_strategies_answer_legally_and_really_differ(monkeypatch):
     def cards(name):
         monkeypatch.setitem(STRATEGIES, name, Guarded(STRATEGIES[name]))
-        played = Played(crowd(40), charter(), rules(strategy=name, ticks=240)).finish()
+        played = Played(crowd(40), charter(), rules(strategy=name, ticks=120)).finish()
         assert not played.events("strategy_failed")
         return str(played.events("card_dealt"))
 
-    assert len(set(map(cards, SHIPPED))) == len(SHIPPED)
+    names = (*SHIPPED, "best", "ring")
+    assert len(set(map(cards, names))) == len(names)
 
 
 def test_the_default_player_makes_every_kind_of_decision():

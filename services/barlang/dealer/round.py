@@ -1,7 +1,5 @@
 """One round at one table: the deal, the turns, and who is owed what."""
 
-from msgspec.structs import replace
-
 from barlang_shared.game.chance import Chance, whim
 from barlang_shared.game.deck import Deck, EmptyDeck
 from barlang_shared.game.guard import StrategyError
@@ -71,10 +69,11 @@ class Round:
     def _take_turn(self, player: AnyPlayer, to_play: int, whim: float) -> None:
         """The player buys cards for as long as they wish, and may then swap one."""
         terms = self.terms
-        turn = self._view(player, to_play, whim)
+        partners = self._partners_of(player, to_play) if player.team else None
+        turn = self._view(player, to_play, whim, partners)
         while terms.sells_card_to(player.total) and player.wants_card(turn):
             self._deal_card(player, terms.card_price)
-            turn = self._view(player, to_play, whim)
+            turn = self._view(player, to_play, whim, partners)
         if (old := player.card_to_swap(turn)) is not None:
             new = self.deck.draw()
             self._charge(player, terms.swap_price)
@@ -93,8 +92,10 @@ class Round:
         player.pay(amount)
         self.pot += amount
 
-    def _view(self, player: AnyPlayer, to_play: int, whim: float) -> Turn:
-        turn = Turn(
+    def _view(
+        self, player: AnyPlayer, to_play: int, whim: float, partners: tuple[Partner, ...] | None
+    ) -> Turn:
+        return Turn(
             cards=player.cards,
             total=player.total,
             wallet=player.wallet,
@@ -105,14 +106,14 @@ class Round:
             to_play=to_play,
             whim=whim,
             terms=self.terms,
+            partners=partners or (),
+            cards_left=None if partners is None else len(self.deck.cards),
         )
-        return self._with_partners(turn, player) if player.team else turn
 
-    def _with_partners(self, turn: Turn, player: AnyPlayer) -> Turn:
-        first_to_play = len(self.players) - turn.to_play
-        partners = [
+    def _partners_of(self, player: AnyPlayer, to_play: int) -> tuple[Partner, ...]:
+        first_to_play = len(self.players) - to_play
+        return tuple(
             Partner(cards=other.cards, wallet=other.wallet, has_played=place < first_to_play)
             for place, other in enumerate(self.players)
-            if other.strategy == player.strategy and other is not player
-        ]
-        return replace(turn, partners=tuple(partners), cards_left=len(self.deck.cards))
+            if other.team == player.team and other is not player
+        )

@@ -1,4 +1,8 @@
-"""What a hand is worth."""
+"""What a hand is worth, and what can be done with it."""
+
+from enum import IntEnum
+
+Cards = tuple[int, ...]
 
 LOWEST_WINNING = 17
 BEST_TOTAL = 21
@@ -7,6 +11,12 @@ NATURAL_TOTALS = (21, 22)
 # Strengths, beside the winning totals themselves.
 LOSING = 0
 NATURAL = 22
+
+
+class Move(IntEnum):
+    HOLD = 0
+    BUY = 1
+    SWAP = 2
 
 
 def strength(total: int, cards: int) -> int:

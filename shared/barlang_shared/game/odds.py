@@ -60,6 +60,17 @@ def best_swap(cards: tuple[int, ...], rivals: int) -> tuple[int, int, int]:
     return next((card, after, now) for after, card in swaps if card in cards)
 
 
+def card_to_give_up(cards: tuple[int, ...]) -> int:
+    return best_swap(cards, rivals=1)[0]
+
+
+@lru_cache(maxsize=1 << 14)
+def after_a_swap(cards: tuple[int, ...]) -> tuple[int, ...]:
+    """The strength that each card would give the hand, in place of `card_to_give_up`."""
+    kept = sum(cards) - card_to_give_up(cards)
+    return tuple(strength(kept + card, len(cards)) for card in CARDS)
+
+
 @lru_cache(maxsize=1 << 16)
 def worth_of_buying(total: int, pot: Money, price: Money, rivals: int) -> int:
     """What one more card, and any after it that pay, will bring in, less their price."""

@@ -1,8 +1,10 @@
 """The strategies that come with the den."""
 
+from barlang_shared.game.best import Best
 from barlang_shared.game.hand import BEST_TOTAL, LOSING, LOWEST_WINNING, strength
 from barlang_shared.game.money import Money
 from barlang_shared.game.odds import WHOLE_POT, best_swap, swap_odds, worth_of_buying
+from barlang_shared.game.ring import Ring
 from barlang_shared.game.strategy import STRATEGIES, Seat, Strategy, Turn
 
 
@@ -81,5 +83,11 @@ class Bold(Strategy):
 
 
 STRATEGIES.update(
-    threshold=Threshold(), sensible=Sensible(), odds=Odds(), timid=Timid(), bold=Bold()
+    threshold=Threshold(),
+    sensible=Sensible(),
+    odds=Odds(),
+    timid=Timid(),
+    bold=Bold(),
+    best=Best(),
+    ring=Ring(),
 )
