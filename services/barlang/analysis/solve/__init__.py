@@ -1,0 +1,1 @@
+"""What the best players and a ring can take from the house, under given terms."""

@@ -1,0 +1,1 @@
+"""A person at a table of the real den, in a terminal."""

@@ -1,0 +1,80 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from barlang.analysis.solve.results import BestPlay, RingPlay, SolvedTable
+from barlang.analysis.solve.solution import verdict
+from barlang.cli.main import main
+from barlang_shared.game.rules import Terms
+from tests.support.dens import rules
+
+QUICK = ("solve", "--rounds", "2000")
+
+
+def solve(capsys, *flags):
+    assert main([*QUICK, *flags]) == 0
+    return capsys.readouterr().out
+
+
+def test_a_ring_of_three_beats_the_briefs_game(capsys):
+    solved = json.loads(solve(capsys, "--seats", "3", "--json"))
+    assert solved["answer"].startswith("The den can be beaten without a lie: a ring of 3 takes $")
+    assert solved["settings"] == {
+        "ante": 5,
+        "card_price": 3,
+        "swap_price": 10,
+        "seats": 3,
+        "stop_at_bust": False,
+        "rake": 0,
+        "match_cap": None,
+    }
+    two, three = solved["tables"]
+    assert (two["players"], len(three["best"]["seat_values"])) == (2, 3)
+    assert three["ring"]["house_gain_high"] < 0 < two["ring"]["house_gain_low"]
+
+
+def test_rule_sets_stand_side_by_side(capsys):
+    shown = solve(capsys, "--seats", "2", "--vary", "match_cap=20,0")
+    assert re.search(r"\n  20 +holds +\+\$1\.5\d .*\n  0 +cannot lose ", shown)
+
+
+@pytest.mark.parametrize(("lang", "buy"), [("en", "buy"), ("hu", "kér")])
+def test_the_chart_is_in_the_terminal_and_in_colour_on_the_page(capsys, lang, buy):
+    shown = solve(capsys, "--seats", "2", "--lang", lang, "--html", "solve.html")
+    assert re.search(f"11–16 +{buy} +{buy}\n", shown)
+    assert f'<td data-move="BUY">{buy}</td>' in Path("solve.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("flag", "cause"),
+    [("--vary=till=1,2", "does not change"), ("--rake=2", "--rake"), ("--html=no/x", "the folder")],
+)
+def test_bad_input_is_refused(capsys, flag, cause):
+    assert main([*QUICK, flag]) == 2
+    assert cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("best", "ring", "expected"),
+    [
+        (1, (-2, -1), "beaten"),
+        (1, (-0.1, 0.3), "unclear"),
+        (1, (0.1, 0.3), "holds"),
+        (-1, (0.1, 0.3), "beaten_by_best"),
+    ],
+)
+def test_chance_is_never_called_a_verdict(best, ring, expected):
+    table = SolvedTable(
+        players=4,
+        best=BestPlay(house_gain=best, house_edge=0, mean_pot=0, seat_values=(), gap=0),
+        ring=RingPlay(
+            house_gain=sum(ring) / 2,
+            house_gain_low=ring[0],
+            house_gain_high=ring[1],
+            rounds=1,
+            largest_stake=0,
+        ),
+    )
+    assert verdict(Terms.within(rules()), [table]) == expected
