@@ -18,6 +18,8 @@ _NEEDED = get_args(Role)
 
 def waiting_for(floor: Floor | None, health: Health, lang: Lang = "en") -> list[str]:
     """All that stops play. Given the floor, also what a closed den needs for its next day."""
+    if health.redis_faults:  # Whatever else the services tell follows from these.
+        return list(health.redis_faults)
     say = Words("status", lang)
     running = {heartbeat.role for heartbeat in health.heartbeats}
     reasons = [
@@ -26,7 +28,7 @@ def waiting_for(floor: Floor | None, health: Health, lang: Lang = "en") -> list[
         if role not in running
     ]
     reasons += _troubles(health, say, stopping_play=True) + _stuck(health, say)
-    if floor and not floor.is_open and not health.backlog.orders:
+    if floor and not floor.is_open and not (health.backlog.orders or health.street_entries):
         reasons.append(_lack(floor, say) or _next_day(floor, say))
     return reasons
 
@@ -41,7 +43,9 @@ def warnings(health: Health, lang: Lang = "en") -> list[str]:
     say, heartbeats = Words("status", lang), health.heartbeats
     counts = Counter(beat.role for beat in heartbeats if beat.role not in ("dealer", "jobs"))
     return [
-        *_troubles(health, say, stopping_play=False),
+        *health.redis_warnings,
+        *([say("street.misused")] if health.street_entries is None else []),
+        *([] if health.redis_faults else _troubles(health, say, stopping_play=False)),
         *dict.fromkeys(warning for heartbeat in heartbeats for warning in heartbeat.warnings),
         *(say("doubled", count, role=say(role)) for role, count in counts.items() if count > 1),
     ]

@@ -7,7 +7,9 @@ and workers claim one another's commands at once.
 
 import copy
 import errno
+import json
 import random
+from operator import itemgetter
 
 import fakeredis
 import msgspec
@@ -20,17 +22,20 @@ from barlang.coordinator.state import DenState
 from barlang.dealer.worker import DealerWorker
 from barlang.embedded.direct import opening_orders
 from barlang.embedded.on_fakeredis import fake_bus
+from barlang.roster.street_entry import feed_in
 from barlang.security.service import SecurityService
 from barlang_shared.bus.heartbeat import Heartbeat
 from barlang_shared.bus.orders import submit
 from barlang_shared.bus.runner import Runner
 from barlang_shared.bus.watch import read_floor, read_health
+from barlang_shared.game.money import from_dollars
+from barlang_shared.game.player import Cheater
 from barlang_shared.game.rules import Hire
 from barlang_shared.messages.log import number
 from barlang_shared.messages.orders import Ban, CloseDay, Dismiss, Feed, HireDealers, Unban
 from barlang_shared.picture.picture import Picture
 from barlang_shared.wording.sentences import line
-from tests.support.dens import HOUSE_RULES, Played, charter, crowd, rules
+from tests.support.dens import HOUSE_RULES, Played, charter, crowd, honest, rules
 
 ROLES = ("coordinator", "security", "aggregator") * 2 + ("dealer",) * 3
 MOST_TURNS = 6000
@@ -42,6 +47,16 @@ ORDERS = {
     (1, 1): [HireDealers([Hire("Új", referee=True)]), Dismiss("Gábor")],
     (1, 2): [Unban("Vendég 1")],
     (1, 3): [CloseDay(), Feed(crowd(6, "Másnapi"))],
+}
+
+# What other programs add to the street stream then, and its players, unless it is bad.
+ENTRIES = {
+    (1, 1): [
+        ({"name": "Utcai Ubul", "money": "85.50"}, [honest("Utcai Ubul", "85.50")]),
+        ({"name": "Rossz Rezső", "money": "-5"}, None),
+        ({"file": "Ada,40,no\nBea,7,yes\n"}, [honest("Ada", 40), Cheater("Bea", from_dollars(7))]),
+    ],
+    (2, 1): [({"name": "Utolsó Ulrik", "money": "3"}, [honest("Utolsó Ulrik", 3)])],
 }
 
 
@@ -109,6 +124,7 @@ class Simulation:
         self.server = fakeredis.FakeServer(version=(7, 0))
         self.bus = fake_bus(self.server)
         self.orders, self.reported = copy.deepcopy(ORDERS), set()
+        self.entries, self.sent = dict(ENTRIES), []
         self.folders, self.stalled, self.turns = {}, set(), 0
         self.runners = [self._start(process) for process in range(len(ROLES))]
 
@@ -130,12 +146,19 @@ class Simulation:
         picture.follow(expected)
         assert read_floor(self.bus) == picture.floor()
         assert read_health(self.bus).dead_letters == 0
+        for entry_id, players in self.sent:
+            [receipt] = self.bus.redis.lrange(self.bus.keys.street_receipt(entry_id), 0, -1)
+            outcome = ("done", len(players)) if players else ("refused", 0)
+            assert itemgetter("outcome", "added")(json.loads(receipt)) == outcome
 
     def _without_faults(self):
         played = Played(crowd(), self.terms, self.rules)
         while played.state.is_open:
             now = (played.state.day, played.state.tick)
             played.tick().order(*copy.deepcopy(ORDERS.get(now, [])))
+            for _, players in copy.deepcopy(ENTRIES.get(now, [])):
+                if players:
+                    played.order(Feed(players))
         return played
 
     def _start(self, process):
@@ -143,7 +166,9 @@ class Simulation:
         bus.redis = UnreliableRedis(bus.redis, self._hazard)
         match ROLES[process]:
             case "coordinator":
-                return Runner(CoordinatorService(bus, lambda: self.terms, self.rules))
+                return Runner(
+                    CoordinatorService(bus, lambda: self.terms, self.rules, read_entry=feed_in)
+                )
             case "security":
                 return Runner(SecurityService(bus))
             case "dealer":
@@ -185,7 +210,11 @@ class Simulation:
 
     def _give_orders(self):
         """An order lands between two ticks. Giving it while the tables play settles which two."""
-        if self.orders and (stored := self.bus.redis.hget(self.bus.keys.coordinator, "books")):
+        redis, keys = self.bus.redis, self.bus.keys
+        if (self.orders or self.entries) and (stored := redis.hget(keys.coordinator, "books")):
             state = msgspec.json.decode(stored, type=DenState)
-            if state.agenda[:1] == ["show_out"] and (state.day, state.tick) in self.orders:
-                submit(self.bus, self.orders.pop((state.day, state.tick)))
+            if state.agenda[:1] == ["show_out"]:
+                if orders := self.orders.pop((state.day, state.tick), None):
+                    submit(self.bus, orders)
+                for fields, players in self.entries.pop((state.day, state.tick), []):
+                    self.sent.append((redis.xadd(keys.street, fields).decode(), players))

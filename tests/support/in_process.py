@@ -5,6 +5,7 @@ from barlang.aggregator.service import AggregatorService
 from barlang.coordinator.service import CoordinatorService
 from barlang.dealer.worker import DealerWorker
 from barlang.embedded.direct import opening_orders
+from barlang.roster.street_entry import feed_in
 from barlang.security.service import SecurityService
 from barlang_shared.bus.orders import submit
 from barlang_shared.bus.runner import Runner
@@ -24,7 +25,9 @@ class InProcessDen:
     def start(self, role):
         """Start a service, in place of the one that ran."""
         if role == "coordinator":
-            service = CoordinatorService(self.bus, lambda: self.terms, self.rules)
+            service = CoordinatorService(
+                self.bus, lambda: self.terms, self.rules, read_entry=feed_in
+            )
         elif role == "security":
             service = SecurityService(self.bus)
         elif role == "dealer":

@@ -9,6 +9,7 @@ def _text(value):
 
 def dump(bus):
     read = {b"hash": bus.redis.hgetall, b"stream": bus.redis.xrange, b"string": bus.redis.get}
+    read[b"list"] = lambda key: bus.redis.lrange(key, 0, -1)
     return _text({key: read[bus.redis.type(key)](key) for key in sorted(bus.redis.scan_iter())})
 
 

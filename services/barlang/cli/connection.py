@@ -6,17 +6,19 @@ from contextlib import contextmanager
 import redis
 
 from barlang_shared.bus.connection import Bus
+from barlang_shared.bus.server import check_version
 from barlang_shared.errors import BarlangError
 from barlang_shared.settings import Settings
 
 
 @contextmanager
-def reach(settings: Settings) -> Iterator[Bus]:
+def reach(settings: Settings, consequence: str = "") -> Iterator[Bus]:
     """The den's bus, for a command: it ends on a failure where a service would wait."""
     bus = Bus.connect(settings.broker_url, settings.namespace)
     try:
+        check_version(bus)
         yield bus
     except redis.RedisError as error:
-        raise BarlangError(bus.explain(error)) from None
+        raise BarlangError(consequence + bus.explain(error)) from None
     finally:
         bus.redis.close()

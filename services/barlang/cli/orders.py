@@ -4,13 +4,15 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from contextlib import suppress
 
+import redis
+
 from barlang.cli.connection import reach
 from barlang.cli.options import ROSTER_SETTINGS, Action, add_settings, settings_of
 from barlang.cli.rosters import dealers_from, players_from
-from barlang_shared.bus.connection import UNREACHABLE
 from barlang_shared.bus.orders import await_receipt, submit
 from barlang_shared.errors import BadInput, BarlangError
 from barlang_shared.game.names import clean_name
+from barlang_shared.game.player import Player
 from barlang_shared.messages import orders
 from barlang_shared.settings import BROKER_SETTINGS, Settings
 from barlang_shared.wording.catalogue import say
@@ -26,7 +28,7 @@ def define_feed(parser: ArgumentParser) -> Action:
 
     def feed(args: Namespace) -> None:
         settings = settings_of(args)
-        players = players_from(args.files, settings)
+        players = _players_in(args.files, settings)
         _give(
             settings,
             orders.feed_of(players),
@@ -34,6 +36,22 @@ def define_feed(parser: ArgumentParser) -> Action:
         )
 
     return feed
+
+
+def _players_in(files: list[str], settings: Settings) -> list[Player]:
+    """No file is read once there are more players than the street can hold."""
+    players: list[Player] = []
+    errors = []
+    for file in files:
+        try:
+            players += players_from([file], settings)
+        except BadInput as error:
+            errors.append(str(error))
+        if len(players) > orders.MOST_ON_STREET:
+            break
+    if errors:
+        raise BadInput("\n".join(errors))
+    return players
 
 
 def define_hire(parser: ArgumentParser) -> Action:
@@ -92,13 +110,13 @@ def _give(settings: Settings, parts: list[orders.Order], queued: str = "") -> No
     receipt = None
     for part in parts:
         part.lang = settings.lang
-    with reach(settings) as bus:
+    with reach(settings, "nothing was sent: ") as bus:
         order_id = submit(bus, parts)
-        with suppress(*UNREACHABLE):  # The order is stored, so this is no failure.
+        with suppress(redis.RedisError):  # The order is stored, so this is no failure.
             receipt = await_receipt(bus, order_id, RECEIPT_PATIENCE_SECONDS)
     if receipt is None:
         print(queued or say("orders", "queued", settings.lang))
     elif receipt.outcome == "done":
         print("\n".join(receipt.notes))
     else:
-        raise (BadInput if receipt.outcome == "unknown_name" else BarlangError)(*receipt.notes)
+        raise (BarlangError if receipt.outcome == "impossible" else BadInput)(*receipt.notes)

@@ -5,6 +5,7 @@ import sys
 import time
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import redis
@@ -72,6 +73,7 @@ def _coordinator(bus: Bus, settings: Settings) -> Service:
     from barlang.cli.rosters import dealers_from
     from barlang.coordinator.service import CoordinatorService
     from barlang.roster import read_dealers
+    from barlang.roster.street_entry import feed_in
 
     try:
         staff = dealers_from(settings.dealers, settings) if settings.dealers else []
@@ -90,8 +92,9 @@ def _coordinator(bus: Bus, settings: Settings) -> Service:
 
     pace = SERVED_TICK_SECONDS if settings.tick_seconds is None else settings.tick_seconds
     seed_is_set = settings.seed is not None
+    read_entry = partial(feed_in, encoding=settings.encoding)
     return CoordinatorService(
-        bus, charter, settings.rules(), pace, seed_is_set, _feed_command(settings)
+        bus, charter, settings.rules(), pace, seed_is_set, _feed_command(settings), read_entry
     )
 
 

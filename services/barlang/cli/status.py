@@ -4,8 +4,6 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
 
-import msgspec
-
 from barlang.analysis.render.records import to_json
 from barlang.analysis.render.sheet import aligned
 from barlang.cli.connection import reach
@@ -92,7 +90,7 @@ def _record(floor: Floor | None, health: Health) -> dict[str, Any]:
             for heartbeat in health.heartbeats
             if heartbeat.role == "dealer"
         ],
-        "backlog": msgspec.to_builtins(health.backlog),
+        "backlog": health.waiting_entries(),
         "dead_letters": health.dead_letters,
         "latest_dead_letters": [
             {"stream": letter.stream, "entry": letter.entry, "cause": letter.cause}
@@ -135,16 +133,15 @@ def _busy_at(heartbeat: Heartbeat) -> str | None:
 
 def _processes(health: Health, say: Words) -> Iterator[str]:
     for heartbeat in health.heartbeats:
-        kind = (
-            f"process.{heartbeat.role}" if heartbeat.role in ("dealer", "jobs") else heartbeat.role
-        )
-        cells = [f"{say(kind):14}", heartbeat.name]
-        if heartbeat.role == "dealer":
+        role = heartbeat.role
+        kind = say(f"process.{role}" if role in ("dealer", "jobs") else role)
+        cells = [f"{kind:14}", heartbeat.name]
+        if role == "dealer":
             cells.append(say("rounds", heartbeat.rounds))
         if table := _busy_at(heartbeat):
             cells.append(say("busy", int(heartbeat.busy_seconds), table=table))
         yield "  ".join(cells)
-    backlog = msgspec.structs.asdict(health.backlog)
+    backlog = health.waiting_entries()
     yield say("backlog", queues=", ".join(f"{say(f'backlog.{q}')} {n}" for q, n in backlog.items()))
     if health.dead_letters:
         yield say("dead_letters", health.dead_letters)

@@ -26,8 +26,7 @@ class OrderHandler:
             state.pending_order = PendingOrder(order.id, lang=order.lang)
         match order:
             case orders.Feed():
-                self._outbox.send(commands.Arrive(order.players))
-                return [self.confirm_feed] if order.last else []
+                return self._feed(order)
             case orders.OpenDay() if not state.is_open:
                 return [self.count_waiting, self.open_day]
             case orders.OpenDay():
@@ -59,6 +58,7 @@ class OrderHandler:
 
     def hear_door(self, answer: commands.DoorAnswer) -> None:
         self._door, pending = answer, self._state.pending_order
+        self._state.street = answer.street
         pending.added += answer.added
         for mention, names in ((pending.present, answer.present), (pending.banned, answer.banned)):
             mention.count += len(names)
@@ -108,7 +108,23 @@ class OrderHandler:
 
     def reply(self, outcome: orders.Outcome = "done") -> None:
         pending, self._state.pending_order = self._state.pending_order, PendingOrder()
-        self._outbox.reply(orders.Receipt(pending.order, outcome, pending.notes))
+        self._outbox.reply(orders.Receipt(pending.order, outcome, pending.notes, pending.added))
+
+    def _feed(self, part: orders.Feed) -> Steps:
+        """A feed for which the street has no room is refused whole."""
+        state, pending = self._state, self._state.pending_order
+        waiting = max(state.street, state.queued)  # Format 1 stored only the second.
+        if part.total and waiting + part.total > orders.MOST_ON_STREET:
+            pending.refused, count = True, Words("orders", pending.lang).count
+            most, total = count(orders.MOST_ON_STREET), count(part.total)
+            self._note("fed.full", most=most, waiting=count(waiting), total=total)
+        if pending.refused:
+            if part.last:
+                self.reply("refused")
+            return []
+        pending.notes += part.warnings
+        self._outbox.send(commands.Arrive(part.players))
+        return [self.confirm_feed] if part.last else []
 
     def _hire(self, order: orders.HireDealers) -> None:
         state = self._state

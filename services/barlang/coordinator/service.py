@@ -11,12 +11,14 @@ from barlang.coordinator.den import Den
 from barlang.coordinator.founding import drift
 from barlang.coordinator.outbox import Outgoing
 from barlang.coordinator.state import DenState
+from barlang.coordinator.street import ReadEntry, StreetInbox
 from barlang_shared.bus.commit import Commit, encode, load_tracked
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.inbox import Inbox, Letter
 from barlang_shared.bus.keys import STATE_FORMAT
 from barlang_shared.bus.orders import RECEIPTS_KEPT
 from barlang_shared.bus.service import NoDen, SingleService
+from barlang_shared.bus.street import is_from_street, leave_receipt
 from barlang_shared.game.player import AnyPlayer
 from barlang_shared.game.rules import Charter, Hire, Rules
 from barlang_shared.logger import logger
@@ -39,10 +41,12 @@ class CoordinatorService(SingleService):
         tick_seconds: float = 0,
         seed_is_set: bool = True,
         feed_hint: str = "barlang feed PLAYERS",
+        read_entry: ReadEntry | None = None,
     ) -> None:
         super().__init__(bus)
         self._charter, self._rules, self._tick_seconds = charter, rules, tick_seconds
         self._seed_is_set, self._feed_hint = seed_is_set, feed_hint
+        self._read_entry = read_entry
         self._tick_due = 0.0
         self._held_since: float | None = None
         self._announced: object = None
@@ -51,6 +55,7 @@ class CoordinatorService(SingleService):
         bus, keys = self.bus, self.keys
         self._orders: Inbox[Order] = Inbox(keys, keys.orders, Order)
         self._answers: Inbox[list[Answer]] = Inbox(keys, keys.answers, list[Answer])
+        self._street = StreetInbox(bus, self._read_entry)
         self._heard: dict[int, Answer] = {}
         self._heard_in: list[Letter[list[Answer]]] = []
         self._wanted = self._charter()
@@ -78,13 +83,14 @@ class CoordinatorService(SingleService):
         elif (outgoing := self._hear(patience)) is not None and not state.awaited:
             # One commit, and so one sync, ends this tick and starts the next if that is due.
             outgoing += self._start_next(0) or []
-        if outgoing is None and not (self._orders.unsettled or self._answers.unsettled):
+        inboxes = (self._orders, self._answers, self._street)
+        if outgoing is None and not any(inbox.unsettled for inbox in inboxes):
             self._announce()
             return False
         commit = self.begin()
         self._store(commit, self.coordinator, outgoing or [])
-        self._orders.settle(commit)
-        self._answers.settle(commit)
+        for inbox in inboxes:
+            inbox.settle(commit)
         # A tick whose commit fails stays due, so that its trouble stays in view.
         next_due, self._tick_due = self._tick_due, 0.0
         commit.apply()
@@ -119,13 +125,13 @@ class CoordinatorService(SingleService):
                 self._answers.reject(letter, "nothing waits for this answer")
 
     def _start_next(self, patience: float) -> list[Outgoing] | None:
-        """Orders go first. A feed is appended whole, so no tick can start in the middle of it."""
-        state, orders = self.coordinator.state, self._orders
+        """Orders go first, then street entries. A feed is appended whole, so no tick splits it."""
+        state, orders, street = self.coordinator.state, self._orders, self._street
         if self._held_back(patience):
             return None
         if not orders.letters:
             until_tick = self._tick_due - time.monotonic() if state.is_open else patience
-            self.read([orders, self._answers], 4, min(patience, until_tick))
+            self.read([orders, self._answers], 4, min(patience, until_tick, street.patience()))
             self._sort_answers()
         if orders.letters:
             letter = orders.letters.pop(0)
@@ -135,7 +141,10 @@ class CoordinatorService(SingleService):
             outgoing = self.coordinator.take(letter.message)
             self._note_drift()
             return outgoing
-        if state.is_open and not orders.unsettled and time.monotonic() >= self._tick_due:
+        if orders.unsettled:  # Junk was read, and an order may stand behind it.
+            return None
+        street.take_next()
+        if state.is_open and not street.unsettled and time.monotonic() >= self._tick_due:
             self._tick_due = time.monotonic() + self._tick_seconds
             return self.coordinator.play_tick()
         return None
@@ -155,7 +164,7 @@ class CoordinatorService(SingleService):
 
     def _found(self) -> None:
         coordinator, outgoing = Coordinator.found(self._wanted, self._rules)
-        commit = Commit(self.bus)
+        commit = Commit(self.bus, watch_keys=True)
         commit.fence(self.keys.den, "id", "")
         commit.put(self.keys.den, {"id": secrets.token_hex(8), "format": STATE_FORMAT})
         commit.put(self.keys.coordinator, {"charter": encode(self._wanted)})
@@ -175,11 +184,19 @@ class CoordinatorService(SingleService):
             elif isinstance(message, Batch):
                 batches.append(message)
             elif isinstance(message, Receipt):
-                commit.send(keys.receipts, message, keep=RECEIPTS_KEPT)
+                self._hand_over(commit, message)
             else:
                 commit.send(keys.door_commands, message)
         if batches:
             commit.send(keys.events, batches)
+
+    def _hand_over(self, commit: Commit, receipt: Receipt) -> None:
+        if is_from_street(receipt):
+            leave_receipt(commit, self.keys, receipt)
+            return
+        commit.send(self.keys.receipts, receipt, keep=RECEIPTS_KEPT)
+        if receipt.outcome == "refused":  # Its sender may be gone, having heard that it is queued.
+            logger.warning("a feed is refused. %s", " ".join(receipt.notes))
 
     def _note_drift(self) -> None:
         notes = drift(self._founded, self._wanted, self._seed_is_set, self.coordinator.den.staff)

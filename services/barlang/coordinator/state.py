@@ -39,6 +39,7 @@ class PendingOrder(msgspec.Struct):
     present: Mention = msgspec.field(default_factory=Mention)
     banned: Mention = msgspec.field(default_factory=Mention)
     lang: Lang = "en"
+    refused: bool = False
 
 
 class DenState(msgspec.Struct):
@@ -52,6 +53,7 @@ class DenState(msgspec.Struct):
     tables: dict[str, TableSummary] = {}
     inside: int = 0
     queued: int = 0
+    street: int = 0
     to_eject: list[AnyPlayer] = []
     ending: Ending = "time"
     agenda: list[str] = []

@@ -52,6 +52,7 @@ class Security:
             case commands.LiftBan():
                 answer.changed = self.lift_ban(command.name, log)
         answer.queued = len(self.queue) + len(self._pardoned)
+        answer.street = len(self.queue) + len(self.passed_over)
         return answer
 
     def is_banned(self, player: AnyPlayer) -> bool:

@@ -63,7 +63,7 @@ def _of_processes(health: Health) -> Iterator[Metric]:
     running = Counter(heartbeat.role for heartbeat in health.heartbeats)
     processes = {role: running[role] for role in get_args(AnyRole)}
     yield _gauges("processes", "Running processes.", "role", processes)
-    yield _gauges("backlog", "Entries that wait.", "stream", msgspec.structs.asdict(health.backlog))
+    yield _gauges("backlog", "Entries that wait.", "stream", health.waiting_entries())
     yield _gauge("dead_letters", "Messages that were set aside.", health.dead_letters)
     yield _gauge("warnings", "Warnings that `barlang status` shows.", len(warnings(health)))
     rounds = CounterMetricFamily("barlang_worker_rounds", "Rounds played.", labels=["worker"])

@@ -2,6 +2,9 @@
 
 Delivery is at least once. Effects are exactly once, because a commit goes through only while its
 fences hold: the den's id, and the version of the state that it was worked out from.
+
+A service's commit also keeps a list of the vital keys that hold data, and fails if one of those
+has vanished. So nothing is ever built on a den that has lost a part.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -21,23 +24,37 @@ _MOST_VALUES = 2000
 # Redis does not roll a script back, so all that could fail is checked before the first write.
 # Out of memory, it refuses a script at its first write or not at all.
 _SCRIPT = """
-local at = 2
-for _ = 1, tonumber(ARGV[1]) do
+local den, at = ARGV[1], 3
+for _ = 1, tonumber(ARGV[2]) do
   if (redis.call('HGET', ARGV[at], ARGV[at + 1]) or '') ~= ARGV[at + 2] then return 0 end
   at = at + 3
 end
+
+local listed, holding, vital = den ~= '' and redis.call('HGET', den, 'holding') or '', {}, {}
+for key in string.gmatch(listed, '%S+') do holding[#holding + 1] = key end
+if #holding > 0 and redis.call('EXISTS', unpack(holding)) < #holding then return 0 end
+
 for _, key in ipairs(KEYS) do
   local found = redis.call('TYPE', key).ok
   if found ~= 'none' and found ~= ARGV[at] then
     return redis.error_reply('WRONGTYPE ' .. key .. ' should be a ' .. ARGV[at])
   end
-  at = at + 1
+  if ARGV[at + 1] == '1' then vital[key] = ARGV[at] == 'hash' and 'HLEN' or 'XLEN' end
+  at = at + 2
 end
+
 while at <= #ARGV do
   local last = at + tonumber(ARGV[at])
   redis.call(unpack(ARGV, at + 1, last))
   at = last + 1
 end
+
+local now = {}
+for _, key in ipairs(holding) do if not vital[key] then now[#now + 1] = key end end
+for key, length in pairs(vital) do if redis.call(length, key) > 0 then now[#now + 1] = key end end
+table.sort(now)
+now = table.concat(now, ' ')
+if now ~= listed then redis.call('HSET', den, 'holding', now) end
 return 1
 """
 
@@ -53,8 +70,8 @@ class Fenced(Exception):
 class Commit:
     """Collects writes. The first should add data, so that a full Redis refuses them all."""
 
-    def __init__(self, bus: Bus) -> None:
-        self._bus = bus
+    def __init__(self, bus: Bus, watch_keys: bool = False) -> None:
+        self._bus, self._watch_keys = bus, watch_keys
         self._fences: list[Value] = []
         self._types: dict[str, str] = {}
         self._writes: list[Value] = []
@@ -86,6 +103,10 @@ class Commit:
         cap = () if keep is None else ("MAXLEN", keep)
         self._write("stream", "XADD", stream, *cap, "*", *fields)
 
+    def leave(self, key: str, message: object, seconds: int) -> None:
+        """Make the key a list of this one message, for which a reader can wait with BLPOP."""
+        self._writes += (2, "DEL", key, 3, "RPUSH", key, encode(message), 3, "EXPIRE", key, seconds)
+
     def finish(self, stream: str, entry_ids: Sequence[bytes], group: str | None = None) -> None:
         if group:
             self._write_many("stream", ("XACK", stream, group), entry_ids)
@@ -93,7 +114,10 @@ class Commit:
 
     def apply(self) -> None:
         """Raises Fenced. After any error, reload: what is in memory is ahead of what is stored."""
-        args = [len(self._fences) // 3, *self._fences, *self._types.values(), *self._writes]
+        keys = self._bus.keys
+        den, vital = (keys.den, keys.vital) if self._watch_keys else ("", frozenset())
+        kinds = [part for key, kind in self._types.items() for part in (kind, int(key in vital))]
+        args = [den, len(self._fences) // 3, *self._fences, *kinds, *self._writes]
         if not self._bus.run_script(_SCRIPT, list(self._types), args):
             raise Fenced
 

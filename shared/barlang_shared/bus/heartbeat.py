@@ -58,6 +58,11 @@ def living(bus: Bus) -> list[Heartbeat]:
     return _living(bus.redis.hgetall(bus.keys.heartbeats), bus.redis.time())
 
 
+def last_heard(bus: Bus) -> list[Heartbeat]:
+    """Those that lived when Redis last took a heartbeat."""
+    return _living(bus.redis.hgetall(bus.keys.heartbeats), (0, 0))
+
+
 def _living(stored: dict[bytes, bytes], now: Any) -> list[Heartbeat]:
     heartbeats = []
     for value in stored.values():

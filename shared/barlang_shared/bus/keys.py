@@ -13,10 +13,14 @@ WORKER_GROUP = "dealers"
 class Keys:
     def __init__(self, namespace: str) -> None:
         self.prefix = prefix = f"{namespace}:"
-        # The den's id and format, and the version of each single service's state.
+        # The den's id and format, the version of each single service's state, and which of the
+        # vital keys hold data.
         self.den = prefix + "den"
+        # Never written: commands are tried on it.
+        self.probe = prefix + "probe"
 
         # Streams of work. An entry is deleted by the commit that deals with it, and no sooner.
+        self.street = prefix + "street"
         self.orders = prefix + "orders"
         self.door_commands = prefix + "commands:door"
         self.table_commands = prefix + "commands:tables"
@@ -45,8 +49,21 @@ class Keys:
         self.seen_street = prefix + "aggregator:street"
         self.seen_bans = prefix + "aggregator:bans"
 
+        # The den cannot go on if the data of one of these is lost.
+        self.vital_hashes = (
+            self.coordinator, self.staff, self.standing,
+            self.security, self.queue, self.passed_over, self.inside, self.bans,
+            self.tables, self.table_versions,
+            self.aggregator, self.seen_street, self.seen_bans, self.picture,
+        )  # fmt: skip
+        streams = (self.door_commands, self.table_commands, self.answers, self.events)
+        self.vital = frozenset((*self.vital_hashes, *streams))
+
     def all(self) -> list[str]:
-        return [key for key in vars(self).values() if key != self.prefix]
+        return [key for key in vars(self).values() if isinstance(key, str) and key != self.prefix]
+
+    def street_receipt(self, entry_id: str) -> str:
+        return f"{self.street}:receipt:{entry_id}"
 
     def sent_order(self, order_id: str) -> str:
         return f"{self.prefix}sent:{order_id}"

@@ -8,17 +8,24 @@ from barlang_shared.bus.commit import Commit, Fenced
 from barlang_shared.bus.connection import UNREACHABLE, Bus
 from barlang_shared.bus.heartbeat import living
 from barlang_shared.bus.inbox import readable
+from barlang_shared.errors import BarlangError
 from barlang_shared.messages.orders import Order, Receipt
 
 RECEIPTS_KEPT = 100
 
+# How long a broker that has gone silent is asked whether it got an order.
+DOUBT_SECONDS = 10
+
 # A retry comes within seconds, so the mark against it need not last.
 _REMEMBER_SECONDS = 120
-_RETRY_PAUSES_SECONDS = (0.1, 0.3, 0.6)
+_RETRY_SECONDS = 0.25
 
 
 def submit(bus: Bus, parts: list[Order]) -> str:
-    """Append an order, or all parts of a feed, exactly once. Returns its id."""
+    """Append an order, or all parts of a feed, exactly once. Returns its id.
+
+    A RedisError means that nothing was appended, and a BarlangError may mean that nobody knows.
+    """
     order_id = secrets.token_hex(8)
     sent = bus.keys.sent_order(order_id)
     commit = Commit(bus)
@@ -29,17 +36,22 @@ def submit(bus: Bus, parts: list[Order]) -> str:
         part.id = order_id
         commit.send(bus.keys.orders, part)
 
-    pauses = iter(_RETRY_PAUSES_SECONDS)
+    bus.den_id()  # Refuses an unknown format.
+    deadline = None
     while True:
         try:
-            bus.den_id()  # Refuses an unknown format.
             with suppress(Fenced):  # An earlier try went through, and its reply was lost.
                 commit.apply()
             return order_id
         except UNREACHABLE:
-            if (pause := next(pauses, None)) is None:
-                raise
-            time.sleep(pause)
+            deadline = deadline or time.monotonic() + DOUBT_SECONDS
+            if time.monotonic() >= deadline:
+                raise BarlangError(
+                    f"it is not known whether this went through: the broker at {bus.address} fell "
+                    "silent while it was sent. Once the broker is back, look at `barlang status` "
+                    "and `barlang tail` before you send it again"
+                ) from None
+            time.sleep(_RETRY_SECONDS)
 
 
 def await_receipt(bus: Bus, order_id: str, patience: float) -> Receipt | None:

@@ -12,6 +12,8 @@ from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.heartbeat import AnyRole, Heartbeat
 from barlang_shared.bus.inbox import Inbox
 from barlang_shared.bus.keys import EARLIER_FORMATS, STATE_FORMAT
+from barlang_shared.bus.losses import loss
+from barlang_shared.bus.server import check_version, eviction_risk
 from barlang_shared.errors import BarlangError
 from barlang_shared.logger import logger
 
@@ -36,6 +38,7 @@ class Service(ABC):
         """The living processes, as of the last heartbeat."""
         self.den_id: str | None = None
         self.busy_since = time.monotonic()
+        self._risk = ""
 
     @abstractmethod
     def load(self) -> None:
@@ -51,8 +54,17 @@ class Service(ABC):
     def keep_work(self) -> None:  # noqa: B027
         """Called at each heartbeat, from its thread, so that nobody takes over the work in hand."""
 
+    def check_server(self) -> None:
+        check_version(self.bus)
+        if self._risk != (risk := eviction_risk(self.bus)) and risk:
+            logger.warning("%s", risk)
+        self._risk = risk
+
     def find_den(self) -> str:
         den_id = self.bus.den_id()
+        self.check_server()
+        if lost := loss(self.bus):
+            raise BarlangError(lost)
         if self.den_id not in (None, den_id):
             logger.warning(
                 "the den is gone from Redis, which was reset or emptied: "
@@ -70,7 +82,7 @@ class Service(ABC):
         return den_id
 
     def begin(self) -> Commit:
-        commit = Commit(self.bus)
+        commit = Commit(self.bus, watch_keys=True)
         commit.fence(self.keys.den, "id", self.den_id or "")
         commit.fence(self.keys.den, "format", STATE_FORMAT)
         return commit

@@ -2,9 +2,12 @@
 
 import msgspec
 
-from barlang_shared.bus.connection import Bus
-from barlang_shared.bus.heartbeat import Heartbeat, living
+from barlang_shared.bus.connection import Bus, is_out_of_memory
+from barlang_shared.bus.heartbeat import Heartbeat, last_heard, living
 from barlang_shared.bus.inbox import DeadLetter, readable
+from barlang_shared.bus.losses import loss
+from barlang_shared.bus.server import eviction_risk, write_refusal
+from barlang_shared.bus.street import count_entries
 from barlang_shared.game.money import Money
 from barlang_shared.picture.floor import Floor
 
@@ -26,6 +29,14 @@ class Health(msgspec.Struct):
     backlog: Backlog
     dead_letters: int
     latest_dead_letters: list[DeadLetter]
+    street_entries: int | None = 0
+    """Those that wait in the public stream. None if its key holds something else."""
+    redis_faults: list[str] = []
+    """What stops every service alike."""
+    redis_warnings: list[str] = []
+
+    def waiting_entries(self) -> dict[str, int]:
+        return {"street": self.street_entries or 0, **msgspec.structs.asdict(self.backlog)}
 
 
 def read_floor(bus: Bus) -> Floor | None:
@@ -42,7 +53,18 @@ def read_health(bus: Bus) -> Health:
     pipeline.xlen(keys.dead_letters)
     pipeline.xrevrange(keys.dead_letters, count=DEAD_LETTERS_SHOWN)
     *lengths, dead_letters, latest = pipeline.execute()
-    return Health(living(bus), Backlog(*lengths), dead_letters, readable(latest, DeadLetter))
+    refusal = write_refusal(bus)
+    # Out of memory, Redis still takes heartbeats. Under any other refusal, silence proves nothing.
+    muted = refusal and not is_out_of_memory(refusal)
+    return Health(
+        last_heard(bus) if muted else living(bus),
+        Backlog(*lengths),
+        dead_letters,
+        readable(latest, DeadLetter),
+        count_entries(bus),
+        list(filter(None, [bus.explain(refusal) if refusal else "", loss(bus)])),
+        list(filter(None, [eviction_risk(bus)])),
+    )
 
 
 def money_by_place(floor: Floor) -> dict[str, Money]:

@@ -75,11 +75,13 @@ TableCommand = PlayRound | OpenTable | Unseat | CloseTable
 
 
 class DoorAnswer(msgspec.Struct, tag="door", omit_defaults=True, gc=False):
-    """Beside `queued`, each field answers the command that it names."""
+    """Beside the two counts, each field answers the command that it names."""
 
     slot: int
     queued: int = 0
     """How many on the street the door has yet to deal with."""
+    street: int = 0
+    """How many are on the street in all."""
     admitted: list[AnyPlayer] = []
     """Admit."""
     enough: bool = False

@@ -3,10 +3,12 @@
 Orders come from outside the den, so they check themselves as they are decoded.
 """
 
+from collections.abc import Iterable
 from typing import Literal
 
 import msgspec
 
+from barlang_shared.errors import BadInput
 from barlang_shared.game.money import CENT, DOLLAR, MAX_DOLLARS, Money
 from barlang_shared.game.names import clean_name
 from barlang_shared.game.player import AnyPlayer
@@ -14,6 +16,8 @@ from barlang_shared.game.rules import Hire
 from barlang_shared.messages.events import snake_case
 
 FEED_CHUNK = 2000
+# Security and the aggregator each keep the whole street in memory.
+MOST_ON_STREET = 200_000
 
 Lang = Literal["en", "hu"]
 
@@ -29,6 +33,9 @@ class Feed(_Order):
 
     players: list[AnyPlayer]
     last: bool = True
+    total: int = 0
+    """In the first part only, as are the warnings: how many players the whole feed has."""
+    warnings: list[str] = []
 
     def __post_init__(self) -> None:
         for player in self.players:
@@ -77,21 +84,28 @@ class Dismiss(_Named):
 
 Order = Feed | OpenDay | CloseDay | HireDealers | Ban | Unban | Dismiss
 
-Outcome = Literal["done", "impossible", "unknown_name"]
+Outcome = Literal["done", "impossible", "unknown_name", "refused"]
 
 
 class Receipt(msgspec.Struct):
     order: str
     outcome: Outcome
     notes: list[str]
+    added: int = 0
+    """How many players a feed has put on the street."""
 
 
-def feed_of(players: list[AnyPlayer]) -> list[Order]:
+def feed_of(players: list[AnyPlayer], warnings: Iterable[str] = ()) -> list[Order]:
     """Cut a feed into parts, so that no step and no message grows with the file."""
-    return [
+    if len(players) > MOST_ON_STREET:
+        raise BadInput(f"the street holds at most {MOST_ON_STREET:,} players: feed fewer")
+    parts = [
         Feed(players[start : start + FEED_CHUNK], last=start + FEED_CHUNK >= len(players))
         for start in range(0, len(players), FEED_CHUNK)
     ]
+    if parts:
+        parts[0].total, parts[0].warnings = len(players), list(warnings)
+    return [*parts]
 
 
 def _check_name(name: str) -> None:

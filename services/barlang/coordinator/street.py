@@ -1,0 +1,67 @@
+"""Turns the entries of the public `street` stream into feeds.
+
+One commit deletes an entry and adds either its feed to the orders, or the receipt that refuses it.
+So an entry counts exactly once.
+"""
+
+import time
+from collections.abc import Callable
+
+from barlang_shared.bus.commit import Commit
+from barlang_shared.bus.connection import Bus
+from barlang_shared.bus.street import MOST_FIELDS, Fields, first_entry, leave_receipt
+from barlang_shared.errors import BadInput
+from barlang_shared.logger import logger
+from barlang_shared.messages.orders import Order, Receipt
+
+# Gives the parts of an entry's feed, or raises BadInput.
+ReadEntry = Callable[[Fields], list[Order]]
+
+
+class StreetInbox:
+    def __init__(self, bus: Bus, read_entry: ReadEntry | None) -> None:
+        """Without `read_entry`, the stream is left alone."""
+        self._bus, self._read_entry = bus, read_entry
+        self._taken: tuple[bytes, list[Order] | Receipt] | None = None
+        self._last_seen = time.monotonic()
+
+    @property
+    def unsettled(self) -> bool:
+        return self._taken is not None
+
+    def patience(self) -> float:
+        """How long to wait before the next look: hardly at all while entries keep coming."""
+        return (time.monotonic() - self._last_seen) / 4 if self._read_entry else float("inf")
+
+    def take_next(self) -> None:
+        if self._read_entry and (entry := first_entry(self._bus)):
+            entry_id, fields = entry
+            self._taken = entry_id, _judge(entry_id.decode(), fields, self._read_entry)
+            self._last_seen = time.monotonic()
+
+    def settle(self, commit: Commit) -> None:
+        if self._taken:
+            keys, (entry_id, outcome), self._taken = self._bus.keys, self._taken, None
+            if isinstance(outcome, Receipt):
+                leave_receipt(commit, keys, outcome)
+            else:
+                for part in outcome:
+                    commit.send(keys.orders, part)
+            commit.finish(keys.street, [entry_id])
+
+
+def _judge(entry_id: str, fields: Fields, read_entry: ReadEntry) -> list[Order] | Receipt:
+    if not fields:
+        cause = f"the entry is larger than a file may be, or has over {MOST_FIELDS} fields"
+        return Receipt(entry_id, "refused", [f"{cause}: split it"])
+    try:
+        if not (parts := read_entry(fields)):
+            raise BadInput("the entry holds no player")
+    except BadInput as error:
+        return Receipt(entry_id, "refused", str(error).splitlines())
+    except Exception as error:  # Tried again, it would stop the den for good.
+        logger.exception("the street entry %s cannot be read", entry_id)
+        return Receipt(entry_id, "refused", [f"the entry cannot be read: {type(error).__name__}"])
+    for part in parts:
+        part.id = entry_id
+    return parts

@@ -1,0 +1,161 @@
+"""Redis as operators really run it: each case must be told by its cause and its remedy."""
+
+import pytest
+import redis
+
+from barlang.cli.main import main
+from barlang_shared.bus import orders
+from barlang_shared.bus.commit import Commit
+from barlang_shared.bus.connection import Bus
+from barlang_shared.bus.reset import clear_den
+from barlang_shared.bus.server import check_version
+from barlang_shared.bus.watch import read_health
+from barlang_shared.diagnosis import waiting_for, warnings
+from barlang_shared.errors import BarlangError
+from barlang_shared.messages.orders import Ban
+from tests.support.dens import Played, crowd
+from tests.support.in_process import InProcessDen
+from tests.support.served import PLAYERS
+from tests.support.waiting import free_port, wait_until
+
+WHOLE_DAY = Played(crowd(), banned=["Vendég 1"]).finish().log()
+
+
+@pytest.fixture
+def real(redis_server):
+    return Bus.connect(redis_server.url, "barlang")
+
+
+def in_mid_day(bus, path):
+    return InProcessDen(bus, path).order(Ban("Vendég 1")).feed(crowd()).run_to_tick(3)
+
+
+def test_a_policy_that_could_evict_the_den_is_warned_of(real, tmp_path, caplog):
+    real.redis.config_set("maxmemory-policy", "allkeys-lru")
+    assert warnings(read_health(real)) == []
+    real.redis.config_set("maxmemory", "1gb")
+    InProcessDen(real, tmp_path).settle()
+    [warning] = warnings(read_health(real))
+    assert "allkeys-lru" in warning and "noeviction" in warning
+    assert caplog.text.count(warning) == 4
+
+
+def test_whichever_key_is_lost_the_den_stops_says_so_and_can_be_restored(bus, tmp_path):
+    den, keys = in_mid_day(bus, tmp_path), bus.keys
+    while not bus.redis.xlen(keys.table_commands):
+        for role in ("security", "coordinator"):
+            den.runners[role].turn(0)
+    den.runners["aggregator"].turn(0)
+    held = [key for key in keys.vital_hashes if bus.redis.exists(key)]
+    assert {keys.bans, keys.tables, keys.queue, keys.coordinator} < set(held)
+    for key in [keys.den, keys.table_commands, *held]:
+        before = den.log()
+        bus.redis.rename(key, "away")
+        assert den.settle().log() == before
+        [cause] = waiting_for(None, read_health(bus))
+        assert f"a part of the den ({key})" in cause and "barlang reset" in cause
+        bus.redis.rename("away", key)
+    assert den.settle().log() == WHOLE_DAY
+
+
+def test_a_den_that_redis_evicts_from_is_recognised_and_can_be_reset(real, tmp_path):
+    den = in_mid_day(real, tmp_path)
+    real.redis.config_set("maxmemory-policy", "allkeys-lru")
+    real.redis.config_set("maxmemory", real.redis.info()["used_memory"] + 10**6)
+    for number in range(10**4):
+        if read_health(real).redis_faults:
+            break
+        real.redis.set(f"cache:{number}", b"x" * 20_000)
+    real.redis.config_set("maxmemory", 0)
+    assert "evicted or deleted" in waiting_for(None, read_health(den.settle().bus))[0]
+    clear_den(real)
+    assert den.settle().order(Ban("Vendég 1")).feed(crowd()).settle().log() == WHOLE_DAY
+
+
+def make_replica(client, server_folder):
+    client.replicaof("127.0.0.1", free_port())
+    return lambda: client.replicaof("NO", "ONE")
+
+
+def fail_to_save(client, server_folder):
+    (server_folder / "dump.rdb").mkdir()
+    client.config_set("save", "3600 1")
+    client.bgsave()
+    wait_until(lambda: client.info()["rdb_last_bgsave_status"] == "err")
+    return lambda: client.config_set("save", "")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"), [(make_replica, "READONLY"), (fail_to_save, "MISCONF")]
+)
+def test_a_redis_that_takes_no_writes_is_blamed_and_not_the_services(
+    real, tmp_path, monkeypatch, spoil, cause
+):
+    den = in_mid_day(real, tmp_path / "logs")
+    for runner in den.runners.values():
+        runner.beat()
+    mend = spoil(real.redis, tmp_path / "redis")
+    monkeypatch.setattr("barlang_shared.bus.heartbeat.ALIVE_SECONDS", 0)
+    health = read_health(den.settle().bus)
+    [waiting] = waiting_for(None, health)
+    assert f"({cause}): " in waiting
+    assert len(health.heartbeats) == 4
+    assert den.runners["coordinator"].trouble == waiting
+    mend()
+    assert den.settle().log() == WHOLE_DAY
+
+
+def test_a_redis_that_is_too_old_opens_no_day(redis_server, real, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(redis.Redis, "info", lambda *_: {"redis_version": "6.0.16"})
+    den = InProcessDen(real, tmp_path).settle()
+    assert main(["feed", str(PLAYERS), "--redis-url", redis_server.url]) == 1
+    for said in (capsys.readouterr().err, *(runner.trouble for runner in den.runners.values())):
+        assert "version 6.0.16, and the den needs 6.2 or newer" in said
+    assert real.redis.keys() == []
+
+
+def test_without_info_the_version_is_told_by_what_the_server_can_do(real, tmp_path, monkeypatch):
+    real.redis.execute_command("ACL", "SETUSER", "default", "-info", "-config")
+    assert in_mid_day(real, tmp_path).settle().log() == WHOLE_DAY
+    assert read_health(real).redis_faults == []
+    monkeypatch.setattr(real.redis, "xrange", lambda key, *_: real.redis.xrevrange(key, "no id"))
+    with pytest.raises(BarlangError, match="too old"):
+        check_version(real)
+
+
+@pytest.mark.parametrize(
+    "option", ["protocol=3", "decode_responses=True", "retry_on_timeout=true", "socket_timeout=0.1"]
+)
+def test_a_url_option_that_would_do_harm_is_left_out(redis_server, tmp_path, caplog, option):
+    bus, name = Bus.connect(f"{redis_server.url}?{option}", "barlang"), option.partition("=")[0]
+    assert f"`{name}` in the Redis URL is ignored" in caplog.text
+    options = bus.redis.connection_pool.connection_kwargs
+    assert options.get(name) == {"protocol": 2, "socket_timeout": 5}.get(name)
+    assert in_mid_day(bus, tmp_path).settle().log() == WHOLE_DAY
+
+
+@pytest.mark.parametrize(("lost", "status", "said"), [(8, 0, "queued"), (999, 1, "not known")])
+def test_a_feed_whose_replies_are_lost_goes_through_once(
+    redis_server, monkeypatch, capsys, lost, status, said
+):
+    apply, replies = Commit.apply, iter(range(lost))
+
+    def lose_the_reply(commit):
+        try:
+            apply(commit)
+        finally:
+            if next(replies, None) is not None:
+                raise redis.ConnectionError
+
+    monkeypatch.setattr(Commit, "apply", lose_the_reply)
+    monkeypatch.setattr(orders, "_RETRY_SECONDS", 0.01)
+    monkeypatch.setattr(orders, "DOUBT_SECONDS", 0.1 if status else 60)
+    assert main(["feed", str(PLAYERS), "--redis-url", redis_server.url]) == status
+    output = "".join(capsys.readouterr())
+    assert said in output and "nothing was sent" not in output
+    assert redis_server.client.xlen("barlang:orders") == 1
+
+
+def test_a_feed_that_reaches_no_broker_says_that_nothing_was_sent(capsys):
+    assert main(["feed", str(PLAYERS), "--redis-url", f"redis://127.0.0.1:{free_port()}"]) == 1
+    assert "nothing was sent: no broker answers" in capsys.readouterr().err
