@@ -37,7 +37,7 @@ CROOKED = {
     ),
     "a fat deck": ({f"{DEALER}.COPIES_PER_PLAYER": 3}, "no such card left"),
     "a thin deck": ({f"{DEALER}.COPIES_PER_PLAYER": 1}, "still has cards"),
-    "cards for the bust": ({f"{RULES}.Terms.sells_card_to": lambda *_: True}, "above 21"),
+    "cards for the bust": ({f"{ROUND}.BEST_TOTAL": 99}, "above 21"),
     "no rake": ({f"{RULES}.Terms.rake_of": lambda *_: 0}, "its share of a won pot"),
     "no cap": ({f"{RULES}.Terms.match_of": lambda _, prize: prize}, "best hands"),
     "no wages": ({f"{DEN}.Den.pay_wages": lambda _: None}, "the staff is paid"),

@@ -12,7 +12,7 @@ from barlang_shared.game.money import CENT, Money
 from barlang_shared.game.names import name_key
 from barlang_shared.game.player import AnyPlayer
 from barlang_shared.game.rules import MIN_PLAYERS, TICK_MINUTES, Hire, Rules, Terms
-from barlang_shared.game.strategy import Seat
+from barlang_shared.game.strategy import Seat, team_of
 from barlang_shared.messages import commands
 from barlang_shared.messages import events as ev
 from barlang_shared.tracked_dict import TrackedDict
@@ -70,6 +70,7 @@ class Den:
         self.outbox.log(ev.SeatOffered(table.name, rules.seats - len(seated)))
         terms = Terms.within(rules, ante=table.ante, card_price=table.card_price)
         for player in self.standing:
+            team = team_of(player.strategy)
             seat = Seat(
                 wallet=player.wallet,
                 brought=player.brought,
@@ -79,14 +80,14 @@ class Den:
                 referee=table.referee,
                 whim=whim(chance),
                 terms=terms,
-                partners=list(table.teams.values()).count(player.team),
+                partners=list(table.teams.values()).count(team) if team else 0,
             )
             try:
                 if player.wants_to_sit(seat):
                     newcomers.append(player)
                     seated.append(player.name)
-                    if player.team:
-                        table.teams[player.name] = player.team
+                    if team:
+                        table.teams[player.name] = team
                     if len(seated) == rules.seats:
                         break
             except StrategyError as failure:

@@ -35,6 +35,7 @@ class Dealer(msgspec.Struct, tag="dealer", gc=False):
         """jatekosLeul. False if the table is full."""
         if len(self.seats) == self.terms.seats:
             return False
+        player.sit_down()
         self.seats.append(player)
         log.append(ev.PlayerSat(self.name, player.name))
         return True
@@ -141,16 +142,16 @@ class Dealer(msgspec.Struct, tag="dealer", gc=False):
                 log.append(ev.StrategyFailed.of(error, self.name, player.name))
 
     def _view(self, player: AnyPlayer, chance: Chance) -> Seat:
-        team = player.team
+        terms, team = self.terms, player.team
         return Seat(
             wallet=player.wallet,
             brought=player.brought,
-            ante=self.terms.ante,
-            card_price=self.terms.card_price,
+            ante=terms.ante,
+            card_price=terms.card_price,
             others=len(self.seats) - 1,
             referee=self.referee,
             whim=whim(chance),
-            terms=self.terms,
+            terms=terms,
             partners=[other.team for other in self.seats].count(team) - 1 if team else 0,
         )
 

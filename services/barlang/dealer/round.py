@@ -3,7 +3,7 @@
 from barlang_shared.game.chance import Chance, whim
 from barlang_shared.game.deck import Deck, EmptyDeck
 from barlang_shared.game.guard import StrategyError
-from barlang_shared.game.hand import LOSING, NATURAL, strength
+from barlang_shared.game.hand import BEST_TOTAL, LOSING, NATURAL, strength
 from barlang_shared.game.money import Money
 from barlang_shared.game.player import AnyPlayer
 from barlang_shared.game.rules import Terms
@@ -12,6 +12,8 @@ from barlang_shared.messages import events as ev
 
 
 class Round:
+    __slots__ = ("best_hand", "deck", "hands", "log", "players", "pot", "table", "terms")
+
     def __init__(
         self, table: str, terms: Terms, players: list[AnyPlayer], deck: Deck, log: list[ev.Event]
     ) -> None:
@@ -19,13 +21,16 @@ class Round:
         self.pot: Money = 0
         self.hands: list[tuple[AnyPlayer, int]] = []
         """The strength of each hand that counts, as it was declared."""
+        self.best_hand = LOSING
 
     def deal(self) -> None:
+        ante = self.terms.ante
         for player in self.players:
-            self._charge(player, self.terms.ante)
-            self.log.append(ev.AntePaid(self.table, player.name, self.terms.ante))
+            player.pay(ante)
+            self.log.append(ev.AntePaid(self.table, player.name, ante))
             self._deal_card(player, 0)
             self._deal_card(player, 0)
+        self.pot = ante * len(self.players)
 
     def take_turns(self, chance: Chance) -> None:
         for place, player in enumerate(self.players, 1):
@@ -40,15 +45,14 @@ class Round:
             self.log.append(ev.PlayerStopped(self.table, player.name, player.total, stake))
 
     def accept(self, player: AnyPlayer, declared: int) -> None:
-        self.hands.append((player, strength(declared, len(player.cards))))
-
-    def best_hand(self) -> int:
-        return max([hand for _, hand in self.hands], default=LOSING)
+        hand = strength(declared, len(player.cards))
+        self.hands.append((player, hand))
+        if hand > self.best_hand:
+            self.best_hand = hand
 
     def winners(self) -> list[AnyPlayer]:
         """All who hold the strongest hand, in seat order, unless even that one loses."""
-        best = self.best_hand()
-        return [player for player, hand in self.hands if hand == best != LOSING]
+        return [player for player, hand in self.hands if hand == self.best_hand != LOSING]
 
     def payout(self) -> tuple[Money, list[tuple[AnyPlayer, Money]]]:
         """The rake, and what each winner is owed."""
@@ -57,58 +61,54 @@ class Round:
             return 0, []
         rake = self.terms.rake_of(self.pot)
         prize = self.pot - rake
-        if len(winners) > 1 and self.best_hand() == NATURAL:
+        if len(winners) > 1 and self.best_hand == NATURAL:
             # The first natural takes the pot, and the bank matches it for each of the others.
             first, *others = winners
-            return rake, [
-                (first, prize),
-                *((other, self.terms.match_of(prize)) for other in others),
-            ]
+            matched = self.terms.match_of(prize)
+            return rake, [(first, prize), *((other, matched) for other in others)]
         return rake, [(winner, prize // len(winners)) for winner in winners]
 
     def _take_turn(self, player: AnyPlayer, to_play: int, whim: float) -> None:
         """The player buys cards for as long as they wish, and may then swap one."""
-        terms = self.terms
-        partners = self._partners_of(player, to_play) if player.team else None
-        turn = self._view(player, to_play, whim, partners)
-        while terms.sells_card_to(player.total) and player.wants_card(turn):
+        terms, rivals = self.terms, len(self.players) - 1
+        partners = self._partners_of(player, to_play) if player.team else ()
+        while True:
+            turn = Turn(
+                cards=player.cards,
+                total=player.total,
+                wallet=player.wallet,
+                pot=self.pot,
+                card_price=terms.card_price,
+                swap_price=terms.swap_price,
+                rivals=rivals,
+                to_play=to_play,
+                whim=whim,
+                terms=terms,
+                partners=partners,
+                cards_left=len(self.deck.cards) if player.team else None,
+            )
+            is_stopped = terms.stop_at_bust and player.total > BEST_TOTAL
+            if is_stopped or not player.wants_card(turn):
+                break
             self._deal_card(player, terms.card_price)
-            turn = self._view(player, to_play, whim, partners)
         if (old := player.card_to_swap(turn)) is not None:
-            new = self.deck.draw()
-            self._charge(player, terms.swap_price)
-            player.give_up_card(old)
-            player.take_card(new)
-            self.log.append(ev.CardSwapped(self.table, player.name, old, new, terms.swap_price))
+            self._swap_card(player, old, terms.swap_price)
 
     def _deal_card(self, player: AnyPlayer, price: Money) -> None:
         card = self.deck.draw()
         if price:
-            self._charge(player, price)
+            player.pay(price)
+            self.pot += price
         player.take_card(card)
         self.log.append(ev.CardDealt(self.table, player.name, card, price))
 
-    def _charge(self, player: AnyPlayer, amount: Money) -> None:
-        player.pay(amount)
-        self.pot += amount
-
-    def _view(
-        self, player: AnyPlayer, to_play: int, whim: float, partners: tuple[Partner, ...] | None
-    ) -> Turn:
-        return Turn(
-            cards=player.cards,
-            total=player.total,
-            wallet=player.wallet,
-            pot=self.pot,
-            card_price=self.terms.card_price,
-            swap_price=self.terms.swap_price,
-            rivals=len(self.players) - 1,
-            to_play=to_play,
-            whim=whim,
-            terms=self.terms,
-            partners=partners or (),
-            cards_left=None if partners is None else len(self.deck.cards),
-        )
+    def _swap_card(self, player: AnyPlayer, old: int, price: Money) -> None:
+        new = self.deck.draw()
+        player.pay(price)
+        self.pot += price
+        player.give_up_card(old)
+        player.take_card(new)
+        self.log.append(ev.CardSwapped(self.table, player.name, old, new, price))
 
     def _partners_of(self, player: AnyPlayer, to_play: int) -> tuple[Partner, ...]:
         first_to_play = len(self.players) - to_play

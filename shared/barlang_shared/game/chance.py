@@ -12,6 +12,7 @@ from struct import Struct
 # Each call gives a whole number in range(ROLLS).
 Chance = Callable[[], int]
 ROLLS = 1 << 32
+_PER_ROLL = 1 / ROLLS  # Exact, being a power of two.
 
 _sixteen_rolls = Struct("<16I").unpack
 
@@ -22,7 +23,7 @@ def derive_chance(seed: int, day: int, tick: int, owner: str) -> Chance:
 
 def whim(chance: Chance) -> float:
     """From 0 up to 1."""
-    return chance() / ROLLS
+    return chance() * _PER_ROLL
 
 
 def _blocks(block: bytes) -> Iterator[tuple[int, ...]]:

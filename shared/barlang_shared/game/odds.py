@@ -54,6 +54,13 @@ def swap_odds(total: int, cards: int, rivals: int) -> tuple[int, list[tuple[int,
     return share(strength(total, cards), rivals), sorted(swaps, reverse=True)
 
 
+@lru_cache(maxsize=1 << 14)
+def swaps_that_pay(total: int, cards: int, rivals: int, pot: Money, price: Money) -> list[int]:
+    """The values of card that are worth giving up at this price, the best first."""
+    now, swaps = swap_odds(total, cards, rivals)
+    return [card for after, card in swaps if after * (pot + price) - price * WHOLE_POT > now * pot]
+
+
 def best_swap(cards: tuple[int, ...], rivals: int) -> tuple[int, int, int]:
     """The card that is best given up, the share to expect then, and the share without a swap."""
     now, swaps = swap_odds(sum(cards), len(cards), rivals)

@@ -7,7 +7,7 @@ import msgspec
 from barlang_shared.game.chance import ROLLS, Chance
 from barlang_shared.game.hand import BEST_TOTAL, NATURAL_TOTALS, strength
 from barlang_shared.game.money import Money
-from barlang_shared.game.strategy import Seat, Turn, strategy_named
+from barlang_shared.game.strategy import Seat, Turn, strategy_named, team_of
 
 # After n ticks without a game, a player stands up with a chance of n / (n + PATIENCE).
 PATIENCE = 3
@@ -26,11 +26,8 @@ class Player(msgspec.Struct, tag="player", omit_defaults=True, gc=False):
     boredom: int = 0
     cards: tuple[int, ...] = ()
     total: int = 0
-
-    @property
-    def team(self) -> str:
-        """The strategy's name if its players see one another's cards, and otherwise empty."""
-        return self.strategy if strategy_named(self.strategy).sees_partners else ""
+    team: str = ""
+    """While seated: the strategy's name, if its players see one another's cards."""
 
     def admit(self, default_strategy: str) -> None:
         """beenged."""
@@ -89,9 +86,12 @@ class Player(msgspec.Struct, tag="player", omit_defaults=True, gc=False):
         self.boredom += 1
         return chance() % (self.boredom + PATIENCE) < self.boredom
 
+    def sit_down(self) -> None:
+        self.team = team_of(self.strategy)
+
     def stand_up(self) -> None:
         """felallit."""
-        self.boredom = 0
+        self.boredom, self.team = 0, ""
 
 
 class Cheater(Player, tag="cheater"):

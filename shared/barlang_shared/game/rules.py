@@ -12,7 +12,6 @@ from typing import Annotated, Any, NamedTuple, Self
 
 import msgspec
 
-from barlang_shared.game.hand import BEST_TOTAL
 from barlang_shared.game.money import CENT, Money
 
 SEATS = 4
@@ -61,9 +60,6 @@ class Terms(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=Fa
             for field in msgspec.structs.fields(Terms)
             if not field.required and (value := getattr(self, field.name)) != field.default
         }
-
-    def sells_card_to(self, total: int) -> bool:
-        return total <= BEST_TOTAL or not self.stop_at_bust
 
     def rake_of(self, pot: Money) -> Money:
         """Rounded down to a cent, from the share as it was typed."""

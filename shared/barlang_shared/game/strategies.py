@@ -3,7 +3,7 @@
 from barlang_shared.game.best import Best
 from barlang_shared.game.hand import BEST_TOTAL, LOSING, LOWEST_WINNING, strength
 from barlang_shared.game.money import Money
-from barlang_shared.game.odds import WHOLE_POT, best_swap, swap_odds, worth_of_buying
+from barlang_shared.game.odds import WHOLE_POT, best_swap, swaps_that_pay, worth_of_buying
 from barlang_shared.game.ring import Ring
 from barlang_shared.game.strategy import STRATEGIES, Seat, Strategy, Turn
 
@@ -23,11 +23,9 @@ class Sensible(Strategy):
         return seat.wallet >= seat.ante + seat.card_price or seat.whim < 0.5
 
     def swaps(self, turn: Turn) -> int | None:
-        now, swaps = swap_odds(turn.total, len(turn.cards), turn.rivals)
-        pot, price = turn.pot, turn.swap_price
-        for after, card in swaps:
-            if after * (pot + price) - price * WHOLE_POT <= now * pot:
-                break
+        for card in swaps_that_pay(
+            turn.total, len(turn.cards), turn.rivals, turn.pot, turn.swap_price
+        ):
             if card in turn.cards:
                 return card
         return None

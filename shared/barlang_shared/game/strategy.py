@@ -104,6 +104,10 @@ STRATEGIES = _Registry()
 strategy_named = STRATEGIES.__getitem__
 
 
+def team_of(strategy: str) -> str:
+    return strategy if strategy_named(strategy).sees_partners else ""
+
+
 class Guarded(Strategy):
     """A user's strategy. Those that are shipped are tested instead, which spares a call."""
 
