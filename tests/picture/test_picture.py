@@ -5,10 +5,18 @@ import pytest
 
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.game.player import Cheater
+from barlang_shared.game.rules import Hire
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import TYPE_NAMES, Entry, number
 from barlang_shared.messages.orders import Ban, Dismiss, Unban, feed_of
-from barlang_shared.picture.floor import HISTORY_POINTS, NAMES_SHOWN, Floor, ShownHand
+from barlang_shared.picture.floor import (
+    HISTORY_POINTS,
+    INCIDENTS_KEPT,
+    NAMES_SHOWN,
+    Floor,
+    Guest,
+    ShownHand,
+)
 from barlang_shared.picture.picture import Picture
 from barlang_shared.tracked_dict import TrackedDict
 from tests.support.dens import Played, charter, crowd, honest, rules
@@ -134,6 +142,15 @@ def test_incidents_are_counted_by_the_day_and_the_usual_closing_is_none():
     assert len(kinds) == 3
 
 
+def test_only_the_latest_incidents_of_a_kind_are_kept():
+    players = [Cheater(name, usd(10**5)) for name in "ABCD"]
+    played = Played(players, charter(staff=[Hire("T")]), rules(ticks=90, cheat_rate=1, till=10**4))
+    told = len(played.finish().events("lie_told"))
+    floor = picture_of(number(played.batches)).floor()
+    kept = [*floor.earlier_incidents["lie_told"], floor.incidents["lie_told"]]
+    assert [lie.number for lie in kept] == list(range(told - INCIDENTS_KEPT + 1, told + 1))
+
+
 def test_a_caught_hand_stays_on_show_after_its_player_is_ejected():
     players = [Cheater("Csaló", usd(100)), honest("Anna"), honest("Béla")]
     played = Played(players, charter(staff=charter().staff[:1]), rules(cheat_rate=1))
@@ -142,7 +159,8 @@ def test_a_caught_hand_stays_on_show_after_its_player_is_ejected():
     floor = picture_of(number(played.batches)).floor()
     (caught,) = played.events("cheat_caught")
     hand = floor.tables["Piroska"].hands["Csaló"]
-    assert hand == ShownHand(hand.cards, caught["declared"], caught=True)
+    assert hand == ShownHand(hand.cards, caught["declared"], caught=True, stood=hand.stood)
+    assert hand.stood == Guest(usd(played.events("player_ejected")[0]["wallet"]), cheater=True)
     assert sum(hand.cards) == caught["actual"]
     assert "Csaló" not in floor.guests
     assert floor.queue == [("Csaló", True)]

@@ -1,9 +1,19 @@
 """The live page in Chromium, against served processes."""
 
+import signal
+
 from playwright.sync_api import expect
 
+from barlang_shared.bus.lines import LINES_KEPT
+from barlang_shared.bus.orders import submit
+from barlang_shared.game.money import DOLLAR
+from barlang_shared.game.rules import Hire
+from barlang_shared.messages.orders import HireDealers, OpenDay, feed_of
 from barlang_shared.wording.figures import dollars
+from tests.support.dens import crowd
 from tests.support.served import PLAYERS
+from tests.support.waiting import wait_until
+from tests.web.legibility import faults_at_every_width
 from tests.web.servers import serve_web
 
 # It lasts several minutes, so that it cannot end by itself under a slow test.
@@ -35,6 +45,8 @@ def test_it_follows_a_den_from_before_its_first_feed_to_its_reset(served, page):
     served.settings |= LONG_DAY
     page.goto(serve_web(served).address)
     expect(page.locator("#alert")).to_contain_text("Not running: coordinator")
+    expect(page.locator("#notice h2")).to_have_text("No den has begun its log yet")
+    expect(page.locator("header")).not_to_contain_text("Day 1", use_inner_text=True)
     served.start()
     expect(page.locator("#alert")).to_be_hidden()
     expect(page.locator("#notice code")).to_contain_text(f"feed {PLAYERS}")
@@ -89,12 +101,82 @@ def test_it_joins_in_mid_day_filters_and_outlives_its_server_and_redis(served, r
     said = len(web.output())  # A stalled machine may have made it lose Redis before.
     redis_server.kill()
     expect(page.locator("#alert")).to_contain_text("cannot be read from its broker")
+    expect(page.locator("#state")).to_have_text("no signal")
     expect_floor(page, later)
     redis_server.start()
     served.serve("aggregator")
     expect(page.locator("body")).not_to_have_attribute("data-seq", str(later.seq))
     expect(page.locator("#alert")).to_be_hidden()
     assert web.output()[said:].count("at work") == 1
+
+
+def test_a_tile_lists_what_it_counts_though_redis_has_dropped_the_lines(served, page):
+    served.settings |= {"hours": 8}
+    served.start()
+    served.open_day()
+    assert served.wait_for_closing().seq > 1.5 * LINES_KEPT
+    page.goto(serve_web(served).address)
+    for kind in ("lie_told", "cheat_caught"):
+        players = [event["player"] for event in served.events(kind)]
+        page.click(f".incident[data-type={kind}]")
+        expect(page.locator(".incident[aria-pressed=true] b")).to_have_text(str(len(players)))
+        expect(page.locator(f"#lines [data-kind={kind}]")).to_contain_text(players)
+        expect(page.locator("#lines li")).to_have_count(len(players))
+        expect(page.locator("#note")).to_be_hidden()
+    page.click(".incident[data-type=table_closed]")
+    expect(page.locator("#note")).to_have_text("none on this day")
+    expect(page.locator("#lines li")).to_have_count(0)
+    page.go_back()
+    expect(page.locator("#lines li")).to_have_count(len(served.events("cheat_caught")))
+
+
+def test_a_den_that_is_held_up_or_unheard_never_looks_open(served, page):
+    served.settings |= LONG_DAY
+    served.start()
+    served.open_day()
+    web = serve_web(served)
+    page.clock.install()
+    page.goto(web.address)
+    state = page.locator("#state")
+    expect(state).to_have_text("open")
+    green = state.evaluate("state => getComputedStyle(state).color")
+
+    served.bus.redis.config_set("maxmemory", 1)
+    expect(page.locator("#alert")).to_contain_text("memory")
+    expect(state).to_have_text("held up")
+    expect(state).not_to_have_css("color", green)
+    assert faults_at_every_width(page) == {}
+    page.locator("#health").scroll_into_view_if_needed()
+    expect(page.locator("h1")).not_to_be_in_viewport()
+    expect(page.locator("#alert")).to_be_in_viewport(ratio=1)
+    served.bus.redis.config_set("maxmemory", 0)
+    expect(state).to_have_text("open")
+
+    web.send_signal(signal.SIGSTOP)
+    wait_until(lambda: page.clock.fast_forward(10_000) or page.is_visible("#offline"))
+    expect(state).to_have_text("no signal")
+    expect(state).not_to_have_css("color", green)
+    web.send_signal(signal.SIGCONT)
+    expect(state).to_have_text("open")
+    expect(state).to_have_css("color", green)
+
+
+def test_a_server_that_has_never_reached_redis_shows_no_den(brokerless, page):
+    page.goto(serve_web(brokerless).address)
+    expect(page.locator("#alert")).to_contain_text("no broker answers")
+    expect(page.locator("main:visible, .clock:visible, .figures:visible")).to_have_count(0)
+
+
+def test_a_crowd_outside_is_told_apart_from_a_want_of_dealers_or_money(served, page):
+    del served.settings["dealers"]
+    served.start()
+    submit(served.bus, feed_of(crowd(40)))
+    page.goto(serve_web(served).address)
+    expect(page.locator("#street h2 b")).to_have_text("40")
+    expect(page.locator("#notice h2")).to_have_text("The den has no dealer")
+    submit(served.bus, [HireDealers([Hire("Előd", till=10**6 * DOLLAR)])])
+    submit(served.bus, [OpenDay()])
+    expect(page.locator("#notice h2")).to_have_text("The den has too little money to open")
 
 
 def test_a_name_with_html_stays_text(served, page, tmp_path):

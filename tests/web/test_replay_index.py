@@ -38,6 +38,13 @@ def test_every_frame_has_the_floor_and_the_lines_of_its_tick(wind, monkeypatch):
             assert lines[::-1] == [line.rstrip() for line in LINES[: floor.seq]]
 
 
+def test_the_marks_of_a_very_long_day_are_thinned(wind, monkeypatch):
+    every = wind(PLAYED.log()).marks[1]["lie_told"]
+    monkeypatch.setattr(replay_index, "MOST_MARKS", 5)
+    thinned = wind(PLAYED.log()).marks[1]["lie_told"]
+    assert 3 <= len(thinned) <= 5 < len(every) and set(thinned) < set(every)
+
+
 def test_one_day_is_read_no_further_than_its_end(wind):
     end = PLAYED.events("day_closed")[0]["seq"]
     assert wind(b"".join(LINES[:end]) + b"rubbish\n", day=1).days == {1: range(31)}
@@ -83,7 +90,8 @@ def test_what_cannot_be_replayed_is_refused_with_its_cause(log, words, cause, tm
 def test_the_command_serves_a_day_of_a_folder_until_it_is_interrupted(brokerless, tmp_path):
     written(PLAYED.log(), tmp_path)
     server = replay(brokerless, ".", "--day", "1")
-    assert json.loads(get(server, "/days").text) == [{"day": 1, "name": "Day 1", "last": 30}]
+    (day,) = json.loads(get(server, "/days").text)
+    assert (day["day"], day["name"], day["last"]) == (1, "Day 1", 30)
     paths = ("/days/1/30", "/days/1/31", "/days/2/0", "/days/1/-1", "/events")
     assert [get(server, path).status for path in paths] == [200, 404, 404, 404, 404]
     server.terminate()

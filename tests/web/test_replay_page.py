@@ -1,12 +1,17 @@
 """The replay in Chromium."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
+from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.game.rules import Hire
-from barlang_shared.wording.figures import clock
+from barlang_shared.messages.orders import CloseDay, Dismiss, HireDealers
+from barlang_shared.wording.figures import clock, count, dollars, percent
 from tests.support.dens import Played, charter, crowd, rules
-from tests.web.logs import floor_at, two_days, written
+from tests.web.legibility import faults_at_every_width
+from tests.web.logs import floor_at, two_days, wide_day, written
 from tests.web.servers import replay, without_broker
 
 PLAYED = two_days()
@@ -30,6 +35,16 @@ def first_day(address, page):
 def slide(page, tick):
     page.fill("#slider", str(tick))
     expect(page.locator("#clock")).to_have_text(clock(tick))
+
+
+def expect_moment(page, day, tick):
+    expect(page.locator("body")).to_have_attribute("data-seq", str(floor_at(PLAYED, day, tick).seq))
+
+
+def over_the_mark(page, mark):
+    """The place on the slider that stands right over the mark."""
+    slider, box = page.locator("#slider").bounding_box(), mark.bounding_box()
+    return {"x": box["x"] + box["width"] / 2 - slider["x"], "y": slider["height"] / 2}
 
 
 def stop_the_clock(page):
@@ -96,10 +111,17 @@ def test_the_keyboard_works_it_and_a_reader_holds_the_log_still(first_day):
 
     page.locator("#lines").evaluate("lines => lines.scrollBy(0, -200)")
     expect(page.locator("#latest")).to_be_visible()
-    slide(page, 9)
+    page.click("#play")
+    expect(page.locator("#clock")).not_to_have_text("0:02")
+    page.click("#play")
     expect(page.locator("#lines time").last).to_have_text("0:02")
     page.press("#latest", "Enter")
-    expect(page.locator("#lines time").last).to_have_text("0:18")
+    expect(page.locator("#lines time").last).not_to_have_text("0:02")
+
+    page.locator("#lines").evaluate("lines => lines.scrollBy(0, -200)")
+    expect(page.locator("#latest")).to_be_visible()
+    slide(page, 29)
+    expect(page.locator("#lines time").last).to_have_text("0:58")
 
 
 def test_a_click_anywhere_on_a_seat_or_a_table_filters_the_log(first_day):
@@ -113,6 +135,163 @@ def test_a_click_anywhere_on_a_seat_or_a_table_filters_the_log(first_day):
         expect(page.locator("#lines li").last).to_contain_text(name)
     table.locator(".pot").click()
     expect(page.locator("#show-all")).to_be_hidden()
+
+
+def test_a_tile_lists_only_its_own_day_and_kind_and_tells_what_is_to_come(address, page):
+    page.goto(f"{address}?day=2&type=cheat_caught")
+    caught = [event for event in PLAYED.events("cheat_caught") if event["day"] == 2]
+    tile = page.locator(".incident[data-type=cheat_caught]")
+    expect(tile.locator(".count")).to_have_text(f"0 of {len(caught)}")
+    expect(tile.locator(".story")).to_have_text("none so far")
+    expect(page.locator("#lines li")).to_have_count(0)
+    slide(page, 30)
+    expect(page.locator("#lines li")).to_have_count(len(caught))
+    page.goto(f"{address}?day=1&time=1:00&type=table_closed")
+    expect(page.locator("#lines span")).to_have_text([re.compile("Előd.*for good")])
+    expect(page.locator("#unfinished")).to_be_hidden()
+
+
+def test_back_undoes_each_filter_and_keeps_the_time(first_day):
+    page = first_day
+    page.set_viewport_size({"width": 360, "height": 700})
+    player = page.locator(".seat button").first.inner_text()
+    for part in (".seat button", ".dealer button", ".incident"):
+        page.locator(part).first.press("Enter")
+    expect(page.locator("#show-all")).to_have_text("Lies")
+    slide(page, 5)
+    for name in ("Piroska", player):
+        page.go_back()
+        expect(page.locator("#show-all")).to_have_text(name)
+        expect(page.locator("#lines li").filter(has_not_text=name)).to_have_count(0)
+        expect(page.locator("#log")).to_have_css("position", "fixed")
+    page.go_back()
+    expect(page.locator("#log")).not_to_have_css("position", "fixed")
+    expect(page).to_have_url(re.compile(r"/\?day=1&time=0:10$"))
+
+
+def test_a_filter_ignores_case(address, page):
+    page.goto(f"{address}?day=1&table=GÁBOR")
+    expect(page.locator("#lines li").last).to_contain_text("[Gábor]")
+    expect(page.locator("button[aria-pressed=true]")).to_have_text("Gábor")
+
+
+def test_marks_and_buttons_lead_to_every_incident(first_day):
+    page = first_day
+    for kind in ("lie_told", "cheat_caught"):
+        ticks = dict.fromkeys(event["tick"] for event in PLAYED.events(kind) if event["day"] == 1)
+        marks = page.locator(f"#marks [data-kind={kind}]")
+        assert [mark.get_attribute("title") for mark in marks.all()] == list(map(clock, ticks))
+    closing = page.locator("#marks [data-kind=table_closed]")
+    closing.click()
+    expect_moment(page, 1, 12)
+    page.click("#slider", position=over_the_mark(page, closing))
+    expect_moment(page, 1, 12)
+
+    slide(page, 30)
+    page.click("#step-on")
+    expect_moment(page, 2, 0)
+    page.click("#step-back")
+    page.click("#step-back")
+    expect_moment(page, 1, 29)
+
+    slide(page, 0)
+    page.click(".incident[data-type=cheat_caught]")
+    expect(page.locator("#show-all")).to_have_text("Caught")
+    catches = sorted({(e["day"], e["tick"]) for e in PLAYED.events("cheat_caught")} - {(1, 0)})
+    assert {day for day, _ in catches} == {1, 2}
+    for moment in catches:
+        page.click("#jump-on")
+        expect_moment(page, *moment)
+        expect(page.locator("[data-lie=caught]").first).to_be_visible()
+    page.click("#jump-back")
+    expect_moment(page, *catches[-2])
+
+
+def test_a_line_leads_to_its_moment_and_the_address_keeps_it(address, page):
+    page.goto(f"{address}?day=2&time=0:04&table=Előd")
+    page.locator("#lines li").last.click()
+    expect_moment(page, 1, 12)
+    expect(page).to_have_url(re.compile(r"\?day=1&time=0:24&table="))
+    page.reload()
+    expect_moment(page, 1, 12)
+    page.go_back()
+    expect_moment(page, 2, 2)
+    for query, moment in (("day=9&time=x", (2, 0)), ("day=1&time=99:00", (1, 30))):
+        page.goto(f"{address}?{query}")
+        expect_moment(page, *moment)
+
+
+def test_space_plays_after_a_click_on_a_name(first_day):
+    page = first_day
+    page.get_by_role("button", name="Gábor", exact=True).click()
+    for label in ("Pause", "Play"):
+        page.keyboard.press("Space")
+        expect(page.locator("#play")).to_have_text(label)
+        expect(page.locator("#show-all")).to_have_text("Gábor")
+
+
+def test_the_focus_follows_a_person_up_the_queue_and_through_the_door(first_day):
+    page = first_day
+    name = floor_at(PLAYED, 1, 0).queue[3][0]
+    page.locator("#street button").nth(3).focus()
+    places = set()
+    for tick in range(1, 20):
+        page.locator("#slider").evaluate(
+            "(slider, to) => { slider.value = to; slider.oninput() }", tick
+        )
+        expect_moment(page, 1, tick)
+        expect(page.locator(":focus")).to_have_text(name)
+        queue = [waiting for waiting, _ in floor_at(PLAYED, 1, tick).queue]
+        places.add(queue.index(name) if name in queue else "inside")
+        if "inside" in places:
+            break
+    assert "inside" in places and places & {0, 1, 2}
+
+
+def test_a_seat_keeps_its_wallet_and_mask_in_the_round_that_sends_its_player_out(first_day):
+    page = first_day
+    bankrupt = [event for event in PLAYED.events("player_left") if event["reason"] == "bankrupt"]
+    for event, cheater in ((PLAYED.events("player_ejected")[0], True), (bankrupt[0], None)):
+        slide(page, event["tick"])
+        seat = page.locator(".seat", has=page.get_by_text(event["player"], exact=True))
+        expect(seat.locator(".wallet")).to_have_text(dollars(usd(event["wallet"]), cents=True))
+        if cheater:
+            expect(seat.locator(".cheater")).to_be_visible()
+
+
+def test_a_log_that_stops_in_mid_day_says_where(brokerless, page, tmp_path):
+    page.goto(replay(brokerless, written(Played(crowd()).tick(4).log(), tmp_path)).address)
+    expect(page.locator("#unfinished")).to_contain_text("The log stops at 0:06 on day 1")
+
+
+def test_a_dealer_who_is_hired_again_keeps_the_days_rounds_and_result(brokerless, page, tmp_path):
+    played = Played(crowd(20), day_rules=rules(capacity=12, rake=0.1, seats=2)).tick(6)
+    played.order(Dismiss("Piroska"), HireDealers([Hire("Piroska")]), CloseDay())
+    rounds = [event for event in played.events("round_ended") if event["table"] == "Piroska"]
+    page.goto(replay(brokerless, written(played.log(), tmp_path)).address)
+    expect(page.locator(".table").first.locator(".seat")).to_have_count(2)
+    slide(page, 6)
+    result = dollars(usd(rounds[-1]["till"]) - usd(200), signed=True)
+    expect(page.locator(".sign").first).to_contain_text(f"after round {len(rounds)} {result}")
+
+
+@pytest.mark.parametrize("lang", ["en", "hu"])
+def test_names_wrap_and_no_figure_is_cut_under_house_rules(brokerless, page, tmp_path, lang):
+    played = wide_day()
+    page.goto(replay(brokerless, written(played.log(), tmp_path), lang=lang).address)
+    expect(page.locator(".seat")).to_have_count(3 * 3)
+    expect(page.locator("#house-rules")).to_contain_text(percent(0.035, lang))
+    rakes = [usd(event["amount"]) for event in played.events("rake_taken") if event["tick"] == 0]
+    expect(page.locator(".rake b:visible")).to_have_text([dollars(rake, lang) for rake in rakes])
+    for tick in (played.events("cheat_caught")[0]["tick"], 12):
+        slide(page, tick)
+        assert faults_at_every_width(page) == {}
+    expect(page.locator("#notice")).to_contain_text(count(2_700_000, lang))
+
+    page.locator("#log").scroll_into_view_if_needed()
+    expect(page.locator("h1")).not_to_be_in_viewport()
+    for part in ("#clock", "#slider", "#play"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
 
 
 def test_a_crowded_den_of_long_names_fits_any_window(brokerless, page, tmp_path):

@@ -81,17 +81,26 @@ def test_crowds_are_counted_and_not_listed():
 
 
 @pytest.mark.parametrize(
-    ("floor", "command"),
+    ("fields", "title", "order"),
     [
-        (Floor(), FEED),
-        (Floor(seq=1), "'my den/barlang' hire DEALERS --namespace x"),
-        (Floor(staff={"T": True}, street=3, street_banned=2), FEED),
-        (Floor(staff={"T": True}, street=2), "'my den/barlang' open --namespace x"),
-        (Floor(staff={"T": True}, obstacle="no_funds"), None),
+        ({"seq": 0, "staff": {}}, "No den has begun", "feed players.csv"),
+        ({"staff": {}, "street": 40}, "has no dealer", "hire DEALERS"),
+        ({"street": 3, "street_banned": 2}, "waiting for players", "feed players.csv"),
+        ({"street": 2, "obstacle": "too_few_players"}, "waiting for the den to open", "open"),
+        ({"street": 40, "obstacle": "no_funds"}, "too little money", None),
     ],
 )
-def test_a_closed_den_gives_the_command_that_would_open_it(floor, command):
-    assert room_view(floor, "en", FEED)["notice"].get("command") == command
+def test_a_closed_den_says_what_it_lacks_and_the_command_that_gives_it(fields, title, order):
+    notice = room_view(Floor(**{"seq": 1, "staff": {"T": True}} | fields), "en", FEED)["notice"]
+    assert title in notice["title"]
+    assert notice.get("command") == (order and f"'my den/barlang' {order} --namespace x")
+
+
+def test_a_tile_with_more_than_its_list_holds_says_so():
+    lies = [Incident(number, ev.LieTold("T", "A", 21, 14), number) for number in (998, 999, 1000)]
+    floor = Floor(incidents={"lie_told": lies[-1]}, earlier_incidents={"lie_told": lies[:-1]})
+    view = log_view([], Filter("type", "lie_told"), floor, "en")
+    assert (len(view["lines"]), view["note"]) == (3, "These are the latest 3 of 1,000.")
 
 
 def test_the_chart_spans_the_day_and_the_money():
@@ -111,25 +120,29 @@ def test_every_tick_can_be_worded_in_hungarian():
 @pytest.mark.parametrize(
     ("only", "moments"),
     [
+        (Filter("player", ' ÁN"NA'), ["day 1 0:00", "0:04"]),
+        (Filter("table", 'án"na'), ["0:06"]),
+        (Filter("type", "Joke_Told"), ["0:06"]),
+        (Filter("player", 'An"na'), []),
         (Filter(), ["day 1 0:00", "0:02", "0:04", "0:06"]),
-        (Filter("player", 'An"na'), ["day 1 0:00", "0:04"]),
-        (Filter("table", 'An"na'), ["0:06"]),
+        (Filter("player", 'Án"na'), ["day 1 0:00", "0:04"]),
+        (Filter("table", 'Án"na'), ["0:06"]),
         (Filter("type", "player_sat"), ["day 1 0:00", "0:02"]),
         (Filter("player", "table"), []),
     ],
 )
-def test_a_filter_takes_the_whole_name_in_the_right_role(only, moments):
-    older = [Entry(1, 1, 0, ev.PlayerSat("T", 'An"na'))]
+def test_a_filter_takes_the_whole_name_in_any_case_in_the_right_role(only, moments):
+    older = [Entry(1, 1, 0, ev.PlayerSat("T", 'Án"na'))]
     newer = [
-        Entry(2, 2, 1, ev.PlayerSat("T", 'An"na (2)')),
-        Entry(3, 2, 2, ev.RoundStarted("T", ["B", 'An"na'], 0)),
-        Entry(4, 2, 3, ev.JokeTold('An"na')),
+        Entry(2, 2, 1, ev.PlayerSat("T", 'Án"na (2)')),
+        Entry(3, 2, 2, ev.RoundStarted("T", ["B", 'Án"na'], 0)),
+        Entry(4, 2, 3, ev.JokeTold('Án"na')),
     ]
-    view = log_view([encode_lines(newer), encode_lines(older)], only, 2, "en")
+    view = log_view([encode_lines(newer), encode_lines(older)], only, Floor(day=2), "en")
     assert [line["at"] for line in view["lines"]] == moments
     assert view["empty"] == (not moments)
 
 
 def test_only_the_end_of_the_log_is_shown():
-    lines = log_view([two_days().log()], Filter(), 2, "en")["lines"]
+    lines = log_view([two_days().log()], Filter(), Floor(day=2), "en")["lines"]
     assert (len(lines), lines[-1]["kind"]) == (LINES_SHOWN, "day_closed")

@@ -21,8 +21,8 @@ from barlang_shared.settings import Settings
 from barlang_shared.signals import StopSignal
 from barlang_shared.wording.catalogue import Lang
 
-# Only a write finds out that a browser has vanished, and proxies drop a silent stream.
-QUIET_SECONDS = 15
+# The page takes a long silence for a frozen server. And only a write finds a browser gone.
+QUIET_SECONDS = 2
 
 
 def serve_live(bus: Bus, settings: Settings, feed_command: str, stop: StopSignal) -> None:
@@ -69,7 +69,7 @@ class Viewer:
         parts = {"room": snapshot.room, "crew": snapshot.health}
         if snapshot.edition != self._edition:
             self._edition = snapshot.edition
-            log = log_view(snapshot.blocks, self._only, snapshot.day, self._lang)
+            log = log_view(snapshot.blocks, self._only, snapshot.floor, self._lang)
             parts["log"] = msgspec.json.encode(log)
         news = {name: part for name, part in parts.items() if hash(part) != self._sent.get(name)}
         self._sent |= {name: hash(part) for name, part in news.items()}

@@ -9,7 +9,7 @@ import msgspec
 import redis
 
 from barlang.web.views.health import health_view, trouble_view
-from barlang.web.views.room import moment_shown, room_view
+from barlang.web.views.room import room_view
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.heartbeat import BEAT_SECONDS
 from barlang_shared.bus.lines import LINES_KEPT, LineReader
@@ -26,8 +26,9 @@ class Snapshot(NamedTuple):
     """What was last seen. The views are encoded once, for every browser."""
 
     room: bytes
+    """`null` until the den has been read."""
     health: bytes
-    day: int
+    floor: Floor
     blocks: tuple[bytes, ...]
     """The latest lines, newest block first."""
     edition: int
@@ -40,7 +41,7 @@ class LiveFeed:
         self._lock = threading.Lock()
         self._look_due = self._health_due = 0.0
         self._trouble = ""
-        self._snapshot = Snapshot(self._room(Floor()), b"{}", 1, (), 0)
+        self._snapshot = Snapshot(b"null", b"{}", Floor(), (), 0)
         self._start_over(None)
 
     def look(self) -> Snapshot:
@@ -86,8 +87,8 @@ class LiveFeed:
         if self._read_lines() or not self._drawn:
             floor, last = read_floor(self._bus) or Floor(), self._snapshot
             blocks = tuple(block for _, block in self._blocks)
-            day, _ = moment_shown(floor)
-            self._snapshot = Snapshot(self._room(floor), last.health, day, blocks, last.edition + 1)
+            room = msgspec.json.encode(room_view(floor, self._lang, self._feed_command))
+            self._snapshot = Snapshot(room, last.health, floor, blocks, last.edition + 1)
             self._drawn = True
 
     def _read_lines(self) -> bool:
@@ -103,6 +104,3 @@ class LiveFeed:
                     self._blocks.pop()
                 count += len(chunk.lines)
         return count > 0
-
-    def _room(self, floor: Floor) -> bytes:
-        return msgspec.json.encode(room_view(floor, self._lang, self._feed_command))

@@ -18,6 +18,9 @@ from barlang_shared.picture.picture import Picture
 # How far back a filter looks for its lines.
 LOOK_BACK_BYTES = 128 << 20
 
+# Of one kind. On a longer day than this many ticks, the marks are thinned.
+MOST_MARKS = 2500
+
 _BLOCK_BYTES = 1 << 18
 
 
@@ -27,6 +30,8 @@ class ReplayIndex:
     def __init__(self, log: BinaryIO, spool: BinaryIO, only_day: int | None = None) -> None:
         self.days: dict[int, range] = {}
         """The frames of each day."""
+        self.marks: dict[int, dict[str, list[int]]] = {}
+        """For each day and each kind of incident, the ticks that have one."""
         self._log, self._spool = log, spool
         self._log_ends, self._spool_ends = array("q"), array("q", [0])
         self._read_bytes = 0
@@ -94,6 +99,11 @@ class ReplayIndex:
         self._log_ends.append(log_end)
         size = self._spool.write(zlib.compress(msgspec.json.encode(floor), 1))
         self._spool_ends.append(self._spool_ends[-1] + size)
+        marks = self.marks.setdefault(floor.day, {})
+        for kind, incident in floor.incidents.items():
+            ticks = marks.setdefault(kind, [])
+            if not ticks or incident.tick - ticks[-1] > floor.ticks // MOST_MARKS:
+                ticks.append(incident.tick)
 
 
 def _damaged(sign: str) -> BadInput:

@@ -17,6 +17,7 @@ from starlette.staticfiles import StaticFiles
 from barlang.analysis.render.page import render
 from barlang.web.host_guard import HostGuard
 from barlang_shared.errors import BadInput
+from barlang_shared.game.rules import TICK_MINUTES
 from barlang_shared.logger import logger
 from barlang_shared.settings import HIGHEST_PORT, Settings, label
 from barlang_shared.signals import StopSignal
@@ -71,7 +72,7 @@ def address_of(listener: socket.socket) -> str:
 def serve_page(
     mode: Mode, routes: list[Route], listener: socket.socket, settings: Settings, stop: StopSignal
 ) -> None:
-    text = render("web/page.html", Words("web", settings.lang), mode=mode)
+    text = render("web/page.html", Words("web", settings.lang), mode=mode, minutes=TICK_MINUTES)
     files = Mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     app = Starlette(routes=[Route("/", lambda _: HTMLResponse(text)), files, *routes])
     names = [settings.host, *(settings.allowed_hosts or "").split(",")]

@@ -8,6 +8,7 @@ from barlang_shared.messages import events as ev
 
 NAMES_SHOWN = 50
 HISTORY_POINTS = 500
+INCIDENTS_KEPT = 200
 
 
 class Guest(msgspec.Struct, omit_defaults=True, gc=False):
@@ -23,6 +24,8 @@ class ShownHand(msgspec.Struct, omit_defaults=True, gc=False):
     declared: int | None = None
     caught: bool = False
     prize: Money | None = None
+    stood: Guest | None = None
+    """Its player, as they were when they stood up."""
 
 
 class Incident(msgspec.Struct, gc=False):
@@ -39,6 +42,7 @@ class FloorTable(msgspec.Struct, omit_defaults=True, gc=False):
 
     referee: bool
     opening_till: Money
+    """Less the result so far, if the table has opened before on this day."""
     till: Money
     ante: Money
     closed: ev.ClosingReason | None = None
@@ -46,6 +50,7 @@ class FloorTable(msgspec.Struct, omit_defaults=True, gc=False):
     hands: dict[str, ShownHand] = {}
     """In seat order. A hand stays on show after its player has stood up."""
     pot: Money = 0
+    rake: Money = 0
     in_round: bool = False
     joke: bool = False
     rounds: int = 0
@@ -71,6 +76,7 @@ class Floor(msgspec.Struct):
     opening_reserve: Money = 0
     house: Money = 0
     """The reserve and the tills."""
+    wages: ev.WagesPaid | None = None
     history: list[tuple[int, Money]] = []
     """The house's money by tick, thinned on a long day."""
     staff: dict[str, bool] = {}
@@ -78,6 +84,8 @@ class Floor(msgspec.Struct):
     tables: dict[str, FloorTable] = {}
     incidents: dict[str, Incident] = {}
     """The day's latest of each type of event."""
+    earlier_incidents: dict[str, list[Incident]] = {}
+    """Those before it, oldest first. Redis keeps too few lines to find a day's in the log."""
     guests: dict[str, Guest] = {}
     street: int = 0
     street_banned: int = 0

@@ -10,6 +10,7 @@ from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import TYPE_NAMES, Entry
 from barlang_shared.picture.floor import (
     HISTORY_POINTS,
+    INCIDENTS_KEPT,
     NAMES_SHOWN,
     Floor,
     FloorTable,
@@ -36,13 +37,14 @@ class Picture:
         self._namesakes = Counter(map(ban_key, self.street))
 
     def follow(self, entries: Iterable[Entry]) -> None:
-        floor, handler_of = self._floor, _HANDLERS.get
+        floor, handler_of, entry = self._floor, _HANDLERS.get, None
         for entry in entries:
-            if entry.tick != floor.tick and floor.is_open:
-                self._note_house(entry.tick)
-            floor.seq, floor.day, floor.tick = entry.seq, entry.day, entry.tick
+            if entry.tick != floor.tick:
+                self._begin_tick(entry.tick)
             if handler := handler_of(type(entry.event)):
                 handler(self, entry.event)
+        if entry:
+            floor.seq, floor.day = entry.seq, entry.day
 
     def floor(self) -> Floor:
         """The floor as it is now. It is not a copy: it changes as the picture follows on."""
@@ -53,15 +55,19 @@ class Picture:
         floor.latest_bans = list(islice(self.bans.newest_first(), NAMES_SHOWN))
         return floor
 
-    def _note_house(self, tick: int) -> None:
+    def _begin_tick(self, tick: int) -> None:
         floor = self._floor
-        if tick % (floor.ticks // HISTORY_POINTS + 1) == 0:
+        floor.tick = tick
+        if floor.is_open and tick % (floor.ticks // HISTORY_POINTS + 1) == 0:
             floor.history.append((tick, floor.house))
 
     def _note_incident(self, event: ev.LieTold | ev.CheatCaught | ev.TableClosed) -> None:
         floor, kind = self._floor, TYPE_NAMES[type(event)]
-        number = floor.incidents[kind].number + 1 if kind in floor.incidents else 1
-        incident = Incident(floor.tick, event, number)
+        if last := floor.incidents.get(kind):
+            earlier = floor.earlier_incidents.setdefault(kind, [])
+            earlier.append(last)
+            del earlier[: 1 - INCIDENTS_KEPT]
+        incident = Incident(floor.tick, event, last.number + 1 if last else 1)
         floor.incidents[kind] = floor.tables[event.table].incident = incident
 
     def _count_street(self, name: str, wallet: int, change: int) -> None:
@@ -97,11 +103,13 @@ class Picture:
         floor.ticks, floor.capacity = event.ticks, event.capacity
         floor.terms = Terms.within(event)
         floor.reserve = floor.house = floor.opening_reserve = event.reserve
-        floor.tables, floor.incidents, floor.history = {}, {}, [(0, event.reserve)]
+        floor.tables, floor.incidents, floor.earlier_incidents = {}, {}, {}
+        floor.history, floor.wages = [(0, event.reserve)], None
 
     def _on_wages_paid(self, event: ev.WagesPaid) -> None:
         self._floor.reserve -= event.amount
         self._floor.house -= event.amount
+        self._floor.wages = event
 
     def _on_day_closed(self, event: ev.DayClosed) -> None:
         floor = self._floor
@@ -111,9 +119,11 @@ class Picture:
 
     def _on_table_opened(self, event: ev.TableOpened) -> None:
         self._floor.reserve -= event.till
-        self._floor.tables[event.table] = FloorTable(
-            event.referee, event.till, event.till, event.ante
-        )
+        table = FloorTable(event.referee, event.till, event.till, event.ante)
+        if before := self._floor.tables.get(event.table):  # Dismissed, and hired again.
+            table.rounds = before.rounds
+            table.opening_till -= before.till - before.opening_till
+        self._floor.tables[event.table] = table
 
     def _on_table_closed(self, event: ev.TableClosed) -> None:
         self._floor.reserve += event.till
@@ -151,8 +161,11 @@ class Picture:
         self._floor.guests[event.player].table = event.table
 
     def _on_player_stood(self, event: ev.PlayerStood) -> None:
-        self._floor.tables[event.table].seats.remove(event.player)
-        self._floor.guests[event.player].table = None
+        table, guest = self._floor.tables[event.table], self._floor.guests[event.player]
+        table.seats.remove(event.player)
+        guest.table = None
+        if hand := table.hands.get(event.player):
+            hand.stood = Guest(guest.wallet, guest.cheater)
 
     def _on_joke_told(self, event: ev.JokeTold) -> None:
         table = self._floor.tables[event.table]
@@ -161,7 +174,7 @@ class Picture:
     def _on_round_started(self, event: ev.RoundStarted) -> None:
         table = self._floor.tables[event.table]
         table.hands = {player: ShownHand() for player in event.players}
-        table.pot, table.joke, table.in_round = 0, False, True
+        table.pot, table.rake, table.joke, table.in_round = 0, 0, False, True
 
     def _on_ante_paid(self, event: ev.AntePaid) -> None:
         self._stake(event.table, event.player, event.amount)
@@ -186,6 +199,9 @@ class Picture:
         self._floor.tables[event.table].hands[event.player].caught = True
         self._note_incident(event)
 
+    def _on_rake_taken(self, event: ev.RakeTaken) -> None:
+        self._floor.tables[event.table].rake = event.amount
+
     def _on_prize_paid(self, event: ev.PrizePaid) -> None:
         self._floor.tables[event.table].hands[event.player].prize = event.amount
         self._floor.guests[event.player].wallet += event.amount
@@ -200,6 +216,5 @@ class Picture:
 _IGNORED = (
     ev.TableUnfunded, ev.PlayerRefused, ev.SeatOffered, ev.PlayerSatOut, ev.PlayerBored,
     ev.StrategyFailed, ev.DeckEmpty, ev.PlayerStopped, ev.HouseWon, ev.LossReported,
-    ev.RakeTaken,
 )  # fmt: skip
 _HANDLERS = handlers_of(Picture, _IGNORED)

@@ -2,8 +2,9 @@
 //   text=name    its text; without a value, the element is hidden
 //   if=referee   hidden without a value
 //   each=seats   a copy of its <template> for each item, bound to that item
+//   --place=x    a variable of its style
 //   title=name   any other target is an attribute
-// Nothing is ever parsed as HTML, and elements are reused, so they keep the keyboard's focus.
+// Nothing is ever parsed as HTML, and elements are reused.
 
 /** Returns a function that shows its argument in `root`, touching only what has changed. */
 export function bind(root) {
@@ -29,6 +30,7 @@ function setter(element, target) {
   return (value) => {
     if (target === "text") element.textContent = value;
     if (target === "text" || target === "if") element.hidden = value === null;
+    else if (target.startsWith("--")) element.style.setProperty(target, value);
     else if (value === null) element.removeAttribute(target);
     else element.setAttribute(target, value);
   };

@@ -1,26 +1,36 @@
 // Follows the den. A new connection begins with the whole scene, so nothing can be missed.
 
-import { show } from "./page.js";
+import { PATIENCE_MS, RETRY_MS, show } from "./page.js";
 
-const RETRY_MS = 1000;
 let source;
-let retry;
+let timer;
+
+function after(ms, action) {
+  clearTimeout(timer);
+  timer = setTimeout(action, ms);
+}
 
 function connect() {
-  clearTimeout(retry);
+  clearTimeout(timer);
   source?.close();
   // A hidden tab would hold one of the browser's six connections for nothing.
   if (document.hidden) return;
   source = new EventSource(`events${location.search}`);
-  source.onmessage = ({ data }) => show({ ...JSON.parse(data), offline: false });
-  // The browser's own retrying gives up at the first error page of a proxy.
-  source.onerror = () => {
-    source.close();
-    show({ offline: true });
-    retry = setTimeout(connect, RETRY_MS);
+  after(PATIENCE_MS, lose);
+  source.onmessage = ({ data }) => {
+    after(PATIENCE_MS, lose);
+    show({ ...JSON.parse(data), offline: false });
   };
+  // The browser's own retrying gives up at the first error page of a proxy.
+  source.onerror = lose;
 }
 
-addEventListener("filter", connect);
+function lose() {
+  source.close();
+  show({ offline: true });
+  after(RETRY_MS, connect);
+}
+
+addEventListener("address", connect);
 document.addEventListener("visibilitychange", connect);
 connect();

@@ -1,20 +1,21 @@
-// Plays a logged day. The slider is the position, and the scene follows it.
+// Plays a logged day. The slider is the position, and the scene and the address follow it.
 
-import { show } from "./page.js";
+import { PATIENCE_MS, RETRY_MS, filter, releaseLog, setAddress, show } from "./page.js";
 
 const TICK_MS = 2000;
 const SHORTEST_STEP_MS = 100;
-const RETRY_MS = 1000;
+// Browsers refuse an address that changes many times a second.
+const ADDRESS_MS = 400;
 
-const [play, days, slider, speed] = ["play", "days", "slider", "speed"].map((id) =>
-  document.getElementById(id),
-);
-let timer;
+const byId = (id) => document.getElementById(id);
+const [play, days, slider, speed] = ["play", "days", "slider", "speed"].map(byId);
+const tickMinutes = Number(slider.dataset.minutes);
+let timer, addressTimer, filtered;
 let loading = false;
 
 async function get(path) {
   for (;;) {
-    const answer = await fetch(path)
+    const answer = await fetch(path, { signal: AbortSignal.timeout(PATIENCE_MS) })
       .then((response) => response.json())
       .catch(() => null);
     show({ offline: !answer });
@@ -25,51 +26,128 @@ async function get(path) {
 
 /** One request at a time: a dragged slider skips the ticks that it has already passed. */
 async function load() {
+  addressTimer ??= setTimeout(writeAddress, ADDRESS_MS);
   if (loading) return;
   loading = true;
-  const wanted = () => `days/${days.value}/${slider.value}${location.search}`;
+  const wanted = () => `days/${days.value}/${slider.value}?${filtered}`;
   for (let shown; shown !== wanted(); ) show(await get((shown = wanted())));
   loading = false;
+}
+
+function timeOf(tick) {
+  const minutes = tick * tickMinutes;
+  return `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, "0")}`;
+}
+
+function writeAddress(method = "replaceState") {
+  addressTimer = clearTimeout(addressTimer);
+  setAddress({ day: days.value, time: timeOf(slider.value) }, method);
+}
+
+/** A change of filter keeps the position, even when it comes from Back. */
+function readAddress() {
+  const before = filtered;
+  filtered = `${new URLSearchParams(filter().length ? [filter()] : [])}`;
+  if (before !== undefined && before !== filtered) return load();
+  const query = new URLSearchParams(location.search);
+  const [hours, minutes = 0] = (query.get("time") ?? "0").split(":").map(Number);
+  const day = dayNumbered(query.get("day")) ?? logged.at(-1);
+  goTo(day, Math.floor((60 * hours + minutes) / tickMinutes) || 0);
+}
+
+function dayNumbered(number) {
+  return logged.find(({ day }) => day === Number(number));
+}
+
+function marksOf({ day, last, marks }) {
+  return Object.entries(marks).flatMap(([kind, ticks]) =>
+    ticks.map((tick) => ({ kind, day, tick, time: timeOf(tick), place: tick / (last || 1) })),
+  );
+}
+
+function goTo(day, tick) {
+  days.value = day.day;
+  slider.max = day.last;
+  slider.value = tick;
+  show({ marks: marksOf(day) });
+  releaseLog();
+  load();
+}
+
+/** To a moment that was picked out: the replay stops there, and Back returns. */
+function leapTo({ day, tick }) {
+  if (!dayNumbered(day)) return;
+  setPlaying(false);
+  writeAddress();
+  goTo(dayNumbered(day), tick);
+  writeAddress("pushState");
+}
+
+/** To the nearest mark in that direction, on any day. With a tile chosen, only to its kind. */
+function jump(direction) {
+  const chosen = document.querySelector(".incident[aria-pressed=true]")?.dataset.kind;
+  const order = (one, other) => direction * (one.day - other.day || one.tick - other.tick);
+  const here = { day: days.value, tick: slider.value };
+  const marks = logged.flatMap(marksOf).filter(({ kind }) => kind === (chosen ?? kind));
+  const [next] = marks.filter((mark) => order(mark, here) > 0).sort(order);
+  if (next) leapTo(next);
+}
+
+/** One tick, and from the end of a day into the next. */
+function step(direction) {
+  const tick = slider.valueAsNumber + direction;
+  const day = logged[days.selectedIndex];
+  const neighbour = (tick < 0 || tick > day.last) && logged[days.selectedIndex + direction];
+  setPlaying(false);
+  if (neighbour) goTo(neighbour, tick < 0 ? neighbour.last : 0);
+  else goTo(day, tick);
 }
 
 function setPlaying(playing) {
   const tickMs = TICK_MS / speed.value;
   const ticks = Math.ceil(SHORTEST_STEP_MS / tickMs);
   clearInterval(timer);
-  timer = playing ? setInterval(() => step(ticks), ticks * tickMs) : null;
+  timer = playing ? setInterval(() => advance(ticks), ticks * tickMs) : null;
   play.textContent = playing ? play.dataset.pause : play.dataset.play;
   play.classList.toggle("playing", playing);
   document.body.classList.toggle("unhurried", playing && tickMs >= 1000);
 }
 
-function step(ticks) {
+function advance(ticks) {
   slider.valueAsNumber += ticks;
   if (slider.value === slider.max) setPlaying(false);
   load();
 }
 
-function chooseDay() {
-  slider.max = logged[days.selectedIndex].last;
-  slider.value = 0;
-  load();
-}
-
 const logged = await get("days");
 days.append(...logged.map(({ name, day }) => new Option(name, day)));
-days.selectedIndex = logged.length - 1;
 days.hidden = logged.length === 1;
-chooseDay();
+readAddress();
 
-days.onchange = chooseDay;
-slider.oninput = load;
+days.onchange = () => goTo(logged[days.selectedIndex], 0);
+slider.oninput = () => {
+  releaseLog();
+  load();
+};
 speed.onchange = () => setPlaying(Boolean(timer));
 play.onclick = () => {
-  if (!timer && slider.value === slider.max) chooseDay();
+  // From the end of a day it plays the next, or else the same one again.
+  const next = logged[days.selectedIndex + 1] ?? logged.at(-1);
+  if (!timer && slider.value === slider.max) goTo(next, 0);
   setPlaying(!timer);
 };
-addEventListener("filter", load);
+byId("step-back").onclick = () => step(-1);
+byId("step-on").onclick = () => step(1);
+byId("jump-back").onclick = () => jump(-1);
+byId("jump-on").onclick = () => jump(1);
+addEventListener("address", readAddress);
+addEventListener("click", ({ target }) => {
+  const moment = target.closest("[data-tick]");
+  if (moment && getSelection().isCollapsed) leapTo(moment.dataset);
+});
+// Whatever has the focus: Enter still presses a button.
 addEventListener("keydown", (event) => {
-  if (event.key !== " " || event.target.closest("button, select")) return;
+  if (event.key !== " ") return;
   event.preventDefault();
-  play.click();
+  if (!event.repeat) play.click();
 });

@@ -22,7 +22,8 @@ def health_view(health: Health, lang: Lang) -> View:
     if health.dead_letters:
         lengths["dead_letters"] = health.dead_letters
     # The room's notice tells what the next day needs, so the floor is left out here.
-    notes = [*warnings(health, lang), *waiting_for(None, health, lang)]
+    causes = waiting_for(None, health, lang)
+    notes = [*causes, *warnings(health, lang)]
     view: View = {
         "count": running["dealer"],
         "roles": [{"name": say(role), "running": role in running} for role in ROLES],
@@ -37,11 +38,16 @@ def health_view(health: Health, lang: Lang) -> View:
         ],
         "notes": [{"text": note} for note in notes] or None,
     }
-    if missing := [say(role) for role in ROLES if role not in running]:
-        view["alert"] = say("alert.missing", roles=", ".join(missing))
-    return view
+    if not causes:
+        return view
+    # A line for each missing process would fill a phone's screen, so the bar only names them.
+    missing = ", ".join(say(role) for role in ROLES if role not in running)
+    alert = say("alert.missing", roles=missing) if missing else say("alert.held", cause=causes[0])
+    return view | {"alert": alert, "state": say("held")}
 
 
 def trouble_view(trouble: str, lang: Lang) -> View:
     """When the broker tells nothing."""
-    return {"alert": Words("web", lang)("alert.unread"), "notes": [{"text": trouble}]}
+    say = Words("web", lang)
+    alert = say("alert.unread", cause=trouble)
+    return {"alert": alert, "state": say("unknown"), "notes": [{"text": trouble}]}

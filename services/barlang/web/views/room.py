@@ -2,17 +2,16 @@
 
 import shlex
 
-from barlang.web.views.table import View, change, incident_view, is_fresh, table_view
+from barlang.analysis.render.page import unbroken
+from barlang.web.views.table import INCIDENTS, View, change, incident_view, is_fresh, table_view
 from barlang_shared.game.rules import MIN_PLAYERS
-from barlang_shared.messages.events import DayClosed, OpeningRefused
+from barlang_shared.messages.events import DayClosed
 from barlang_shared.picture.floor import NAMES_SHOWN, Floor
 from barlang_shared.wording.catalogue import Lang
 from barlang_shared.wording.figures import clock
 from barlang_shared.wording.house_rules import house_rules
 from barlang_shared.wording.sentences import sentence
 from barlang_shared.wording.words import Words
-
-INCIDENTS = ("lie_told", "cheat_caught", "table_closed")
 
 # With more tables than this, a plan of the floor shows where something happens.
 ROOMY_TABLES = 12
@@ -34,6 +33,7 @@ def room_view(floor: Floor, lang: Lang, feed_command: str | None = None) -> View
     day, tick = moment_shown(floor)
     return {
         "seq": floor.seq,
+        "founded": floor.seq > 0,
         "open": floor.is_open,
         "state": say("open" if floor.is_open else "closed"),
         "day": say("day", day=day),
@@ -79,7 +79,7 @@ def _people(key: str, shown: list[View], total: int, say: Words) -> View:
 def _incident(kind: str, floor: Floor, say: Words) -> View:
     view = {"kind": kind, "title": say(kind)}
     if not (incident := floor.incidents.get(kind)):
-        return view | {"count": "0", "story": say("none_yet")}
+        return view | {"count": "0", "story": say("none_yet" if floor.is_open else "none")}
     return {
         **view,
         **incident_view(incident, say),
@@ -90,20 +90,29 @@ def _incident(kind: str, floor: Floor, say: Words) -> View:
 
 
 def _notice(floor: Floor, say: Words, feed_command: str | None) -> View:
-    view = {"title": say("notice.over" if floor.ending else "notice.first")}
-    if floor.obstacle:
-        view["cause"] = sentence(OpeningRefused(floor.obstacle), say.lang)
-    elif floor.ending:
-        view["cause"] = sentence(DayClosed(floor.reserve, floor.ending), say.lang)
-    if feed_command is None or floor.obstacle == "no_funds":
+    need = _need(floor)
+    heading = "over" if floor.ending else need if floor.seq else "no_den"
+    view = {"title": say(f"notice.{heading}")}
+    if floor.ending:
+        closing = [floor.wages, DayClosed(floor.reserve, floor.ending)]
+        view["cause"] = unbroken(" ".join(sentence(event, say.lang) for event in closing if event))
+    if feed_command is None:
         return view
+    view["advice"] = say(f"advice.{need}")
+    if order := {"dealers": ("hire", "DEALERS"), "opening": ("open",)}.get(need):
+        view["command"] = _reworded(feed_command, *order)
+    elif need == "players":
+        view["command"] = feed_command
+    return view
+
+
+def _need(floor: Floor) -> str:
+    """What a closed den lacks for its next day."""
     if floor.seq and not floor.staff:
-        advice, command = "hire", _reworded(feed_command, "hire", "DEALERS")
-    elif floor.street - floor.street_banned >= MIN_PLAYERS:
-        advice, command = "open", _reworded(feed_command, "open")
-    else:
-        advice, command = "feed", feed_command
-    return view | {"advice": say(f"notice.{advice}"), "command": command}
+        return "dealers"
+    if floor.obstacle == "no_funds":
+        return "funds"
+    return "players" if floor.street - floor.street_banned < MIN_PLAYERS else "opening"
 
 
 def _reworded(feed_command: str, *order: str) -> str:

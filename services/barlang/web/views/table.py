@@ -16,6 +16,7 @@ from barlang_shared.wording.words import Words
 # A part of the page. Its keys are the names that page.html binds, and what is missing is hidden.
 View = dict[str, Any]
 
+INCIDENTS = ("lie_told", "cheat_caught", "table_closed")
 FRESH_TICKS = 8
 
 
@@ -32,6 +33,7 @@ def table_view(name: str, table: FloorTable, floor: Floor, say: Words) -> View:
         "referee": table.referee,
         "till": say.dollars(table.till),
         **change(table.till - table.opening_till, say),
+        "places": places,
         "seats": seats + [{"state": "free"}] * (places - len(seats)),
     }
     if table.closed:
@@ -42,6 +44,8 @@ def table_view(name: str, table: FloorTable, floor: Floor, say: Words) -> View:
         view["remark"] = say("joke")
     elif table.hands:
         view |= {"pot": say.dollars(table.pot), "deal": table.rounds % 2}
+        if table.rake:
+            view["rake"] = say.dollars(table.rake)
         won = table.in_round or any(hand.prize is not None for hand in table.hands.values())
         view["remark"] = say("rounds", table.rounds + table.in_round) if won else say("house_won")
     if table.incident and is_fresh(table.incident, floor):
@@ -70,9 +74,10 @@ def incident_view(incident: Incident, say: Words) -> View:
 
 def _seat(player: str, table: FloorTable, floor: Floor, say: Words) -> View:
     view: View = {"name": player, "gone": player not in table.seats}
-    if guest := floor.guests.get(player):
+    hand = table.hands.get(player)
+    if guest := (hand and hand.stood) or floor.guests.get(player):
         view |= {"wallet": say.money(guest.wallet), "cheater": guest.cheater}
-    if hand := table.hands.get(player):
+    if hand:
         view |= _hand(hand, say)
     elif table.hands:
         view["remark"] = say("sits_out")
