@@ -105,7 +105,7 @@ strategy_named = STRATEGIES.__getitem__
 
 
 def team_of(strategy: str) -> str:
-    return strategy if strategy_named(strategy).sees_partners else ""
+    return strategy if strategy and strategy_named(strategy).sees_partners else ""
 
 
 class Guarded(Strategy):
