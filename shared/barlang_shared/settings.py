@@ -148,6 +148,13 @@ class Settings(_RuleSettings):
             raise ValueError(f"{stated}, over {label('reserve')} of {self.reserve}: lower it")
         return self
 
+    @field_validator("hours")
+    @classmethod
+    def _has_a_tick(cls, hours: Decimal) -> Decimal:
+        if not _ticks_in(hours):
+            raise ValueError(f"a day would have no tick, which is {TICK_MINUTES} minutes: raise it")
+        return hours
+
     @property
     def game(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in GAME_SETTINGS}
@@ -175,11 +182,15 @@ class Settings(_RuleSettings):
         given |= {
             name: from_dollars(usd) for name, usd in given.items() if isinstance(usd, Decimal)
         }
-        return Rules(**given, ticks=math.ceil(self.hours * 60 / TICK_MINUTES))
+        return Rules(**given, ticks=_ticks_in(self.hours))
 
     def charter(self, staff: Iterable[Hire]) -> Charter:
         seed = secrets.randbelow(10**9) if self.seed is None else self.seed
         return Charter(seed, from_dollars(self.reserve), tuple(staff))
+
+
+def _ticks_in(hours: Decimal) -> int:
+    return math.ceil(hours * 60 / TICK_MINUTES)
 
 
 def flag(setting: str) -> str:

@@ -148,18 +148,21 @@ def test_an_order_whose_reply_was_lost_is_appended_once(bus, monkeypatch):
 def test_the_recent_lines_are_capped_and_read_from_either_end(bus):
     sizes, reader = [], lines.LineReader(bus)
 
+    def numbered(first, last):
+        return [b'{"seq":%d,}' % seq for seq in range(first, last + 1)]
+
     def publish(first, last):
-        commit, texts = Commit(bus), [b"%d" % seq for seq in range(first, last + 1)]
+        commit, texts = Commit(bus), numbered(first, last)
         lines.publish(commit, bus.keys.lines, "den", first, texts, sizes)
         commit.apply()
 
     publish(1, 15_000)
     publish(15_001, 30_000)
     kept = [line for chunk in reversed(list(reader.look_back())) for line in chunk.lines]
-    assert kept == [b"%d" % seq for seq in range(30_001 - lines.LINES_KEPT, 30_001)]
+    assert kept == numbered(30_001 - lines.LINES_KEPT, 30_000)
     bus.redis.xadd(bus.keys.lines, {"not": "ours"})
     publish(30_001, 30_001)
-    assert reader.follow(0) == [lines.Chunk("den", 30_001, [b"30001"])]
+    assert reader.follow(0) == [lines.Chunk("den", 30_001, numbered(30_001, 30_001))]
 
 
 def test_a_day_on_this_backend_is_the_day_played_by_direct_calls(bus, tmp_path):

@@ -1,6 +1,8 @@
 """The operator's commands, against a served den."""
 
 import json
+import signal
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -8,7 +10,9 @@ import pytest
 from barlang.audit import audit
 from barlang.cli.main import main
 from barlang_shared.bus.lines import LINES_KEPT
-from tests.support.served import PLAYERS, expected_log
+from tests.support.dens import crowd
+from tests.support.in_process import InProcessDen
+from tests.support.served import PLAYERS, environment, expected_log
 from tests.support.waiting import free_port, wait_until
 
 
@@ -92,6 +96,10 @@ def test_tail_follows_filters_and_says_what_it_has_missed(served, barlang):
     text = served.log.with_suffix(".log").read_text(encoding="utf-8").splitlines()
     assert tail("-n", 3).out.splitlines() == text[-3:]
     assert tail("-n", 0) == ("", "")
+    assert tail("--json", "-n", 10**6) == ("".join(f"{line}\n" for line in log), "")
+    catches = tail("--json", "--type", "cheat_caught", "--log-dir", "unknown").out.splitlines()
+    assert catches == [line for line in log if "cheat_caught" in line][-20:]
+    served.log.with_name("den.id").write_text("another den")
     everything = tail("--json", "-n", 10**6)
     kept = everything.out.splitlines()
     assert LINES_KEPT <= len(kept) < len(log)
@@ -104,6 +112,48 @@ def test_tail_follows_filters_and_says_what_it_has_missed(served, barlang):
     wanted = [event for event in served.events() if same.items() <= event.items()]
     assert list(map(json.loads, found.out.splitlines())) == wanted[-2:]
     assert "cheat_caught" in barlang("tail", "--type", "cheat", expect=2).err
+
+
+def test_a_tail_that_falls_behind_fills_the_gap_from_the_file(served):
+    served.settings["hours"] = 8
+    follower = served.spawn("tail", "--json")
+    wait_until(lambda: "empty so far" in follower.output(), "tail")
+    follower.send_signal(signal.SIGSTOP)
+    served.start()
+    served.open_day()
+    served.wait_for_closing()
+    follower.send_signal(signal.SIGCONT)
+    wait_until(lambda: "day_closed" in follower.output(), "the last line")
+    assert follower.output().partition("\n")[2].encode() == expected_log(hours=8)
+
+
+def test_junk_in_the_lines_stream_does_not_stop_tail(served, barlang, tmp_path):
+    den = InProcessDen(served.bus, tmp_path).feed(crowd()).settle()
+    for seq, lines in [("x", "{}"), (1, "not json"), (1, b"\xff"), ("1,", '{"seq":1,,')]:
+        served.bus.redis.xadd("barlang:lines", {"den": "d", "seq": seq, "lines": lines})
+    last = den.log().decode().splitlines(keepends=True)[-1]
+    assert barlang("tail", "--no-follow", "--json", "-n", 1) == (last, "")
+    lines = '{"seq":1,"type":"launch"}\n' + "[" * 10**5
+    served.bus.redis.xadd("barlang:lines", {"den": "d", "seq": 1, "lines": lines})
+    assert "'launch' is not a type of event" in barlang("tail", "--no-follow").err
+
+
+def test_a_screen_that_nobody_reads_does_not_halt_the_game(served):
+    served.settings["hours"] = 8
+    served.start(("coordinator", "security", "dealer"))
+    words = [served.python, "-m", "barlang", "serve", "aggregator", "--no-quiet"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(words, env=environment(**served.settings), **pipes) as aggregator:
+        try:
+            served.open_day()
+            served.wait_for_tick(50)
+            served.log.with_suffix(".log").unlink()  # Of which it has something to say.
+            served.wait_for_closing()
+            aggregator.terminate()
+            assert aggregator.wait(timeout=5) == 0
+        finally:
+            aggregator.kill()
+    assert served.log.read_bytes() == expected_log(hours=8)
 
 
 @pytest.mark.parametrize("command", ["status", "tail", "open", "reset"])

@@ -2,7 +2,7 @@
 
 Before and after each Redis command, and in the middle of each write to the log, a process may
 crash, lose its connection, or stall while the others go on. Twins of the single services run too,
-and workers claim one another's commands at once.
+and workers claim one another's commands at once. An aggregator's crash may take the text log.
 """
 
 import copy
@@ -133,7 +133,7 @@ class Simulation:
         expected = list(number(self._without_faults().batches))
         submit(self.bus, opening_orders(crowd()))
         try:
-            while self.reported != {1, 2}:
+            while self.reported != {1, 2} or not self._text_is_whole():
                 assert self.turns < MOST_TURNS, "the den has come to a halt"
                 self._take_a_turn()
         finally:
@@ -150,6 +150,10 @@ class Simulation:
             [receipt] = self.bus.redis.lrange(self.bus.keys.street_receipt(entry_id), 0, -1)
             outcome = ("done", len(players)) if players else ("refused", 0)
             assert itemgetter("outcome", "added")(json.loads(receipt)) == outcome
+
+    def _text_is_whole(self):
+        ledger = json.loads(self.bus.redis.hget(self.bus.keys.aggregator, "ledger"))
+        return (self.path / "events.log").exists() and not ledger["rebuilding_text"]
 
     def _without_faults(self):
         played = Played(crowd(), self.terms, self.rules)
@@ -193,6 +197,10 @@ class Simulation:
         except Crash:
             if process in self.folders:
                 self.folders[process].unlock()
+                if self.chance.random() < 0.1 and not self.stalled & self.folders.keys() - {
+                    process
+                }:
+                    (self.path / "events.log").unlink(missing_ok=True)
             self.runners[process] = self._start(process)
         finally:
             self.stalled.remove(process)

@@ -20,7 +20,9 @@ from barlang_shared.bus.watch import read_floor, read_health
 from barlang_shared.diagnosis import waiting_for, warnings
 from barlang_shared.game.rules import Hire
 from barlang_shared.game.strategy import STRATEGIES, Strategy
+from barlang_shared.messages.log import number
 from barlang_shared.messages.orders import FEED_CHUNK, HireDealers, OpenDay
+from barlang_shared.wording.sentences import text_lines
 from tests.support.dens import Played, charter, crowd, honest, rules
 from tests.support.in_process import InProcessDen
 from tests.support.snapshots import dump, restore
@@ -212,7 +214,7 @@ def test_a_full_disk_holds_the_log_whole_until_there_is_room(den, monkeypatch):
     assert den.settle().log() == WHOLE_DAY
 
 
-@pytest.mark.parametrize("lost", ["events.jsonl", "events.log", "den.id"])
+@pytest.mark.parametrize("lost", ["events.jsonl", "den.id"])
 def test_an_aggregator_that_lacks_the_log_starts_no_partial_one(den, tmp_path, lost):
     den.feed(crowd()).run_to_tick(3)
     shutil.move(den.path / lost, tmp_path)
@@ -221,6 +223,33 @@ def test_an_aggregator_that_lacks_the_log_starts_no_partial_one(den, tmp_path, l
     assert not (den.path / lost).exists()
     shutil.move(tmp_path / lost, den.path)
     assert den.settle().log() == WHOLE_DAY
+
+
+@pytest.mark.parametrize("left", [None, 0, 1234])
+@pytest.mark.parametrize("restart", [False, True])
+def test_a_lost_or_short_text_log_is_rebuilt(den, caplog, left, restart):
+    text = den.feed(crowd()).run_to_tick(3).path / "events.log"
+    text.unlink() if left is None else os.truncate(text, left)
+    if restart:
+        den.start("aggregator")
+    assert den.settle().log() == WHOLE_DAY
+    expected = text_lines(number(Played(crowd()).finish().batches), "en")
+    assert text.read_text("utf-8").splitlines() == expected
+    assert caplog.messages == [
+        "events.log is lost or short, so it is written anew from events.jsonl"
+    ]
+
+
+def test_a_rebuilding_in_a_wordier_language_may_be_cut_short(den, monkeypatch):
+    text = den.feed(crowd()).settle().path / "events.log"
+    text.unlink()
+    den.start("aggregator").service._lang = "hu"
+    with monkeypatch.context() as full:
+        full.setattr(os, "fsync", lambda _: 1 / 0)
+        den.turn()
+    den.settle()
+    expected = text_lines(number(Played(crowd()).finish().batches), "hu")
+    assert text.read_text("utf-8").splitlines() == expected
 
 
 def test_a_log_that_another_den_moved_aside_is_pointed_to(den):

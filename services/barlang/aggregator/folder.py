@@ -4,12 +4,13 @@ import fcntl
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 
 from barlang_shared.errors import BarlangError
+from barlang_shared.messages.log import Entry, read_entries
 
 TEXT_LOG = "events.log"
 JSON_LOG = "events.jsonl"
@@ -20,6 +21,16 @@ LOGS = (TEXT_LOG, JSON_LOG)
 
 # The length of each of LOGS, in bytes.
 Lengths = tuple[int, int]
+
+_ENTRIES_A_READ = 10_000
+
+
+def den_in(folder: Path) -> str | None:
+    """The id of the den whose log the folder holds."""
+    try:
+        return (folder / MARKER).read_text("utf-8").partition("\n")[0].strip() or None
+    except (OSError, ValueError):
+        return None
 
 
 class LogFolder:
@@ -58,13 +69,25 @@ class LogFolder:
         return marker
 
     def check(self, marker: str, lengths: Lengths) -> None:
-        """Refuse a folder that lacks any of what was committed."""
+        """Refuse a folder that lacks any of the JSON that was committed."""
         with self._explained():
             found = self.path / MARKER
             if not found.is_file() or found.read_bytes() != marker.encode():
                 raise self._missing(marker)
-            if any(self._size(name) < length for name, length in zip(LOGS, lengths, strict=True)):
+            if self._size(JSON_LOG) < lengths[1]:
                 raise self._missing()
+
+    def lengths(self) -> Lengths:
+        with self._explained():
+            return self._size(TEXT_LOG), self._size(JSON_LOG)
+
+    def rebuild_text(self, to_text: Callable[[list[Entry]], bytes]) -> None:
+        """Write the text anew from the JSON, which holds all that it says."""
+        with self._explained(), (self.path / JSON_LOG).open("rb") as file:
+            (self.path / TEXT_LOG).write_bytes(b"")
+            entries = read_entries(file, file.name)
+            while some := list(islice(entries, _ENTRIES_A_READ)):
+                self._append(TEXT_LOG, to_text(some))
 
     def lines_beyond(self, lengths: Lengths) -> int:
         with self._explained(), (self.path / JSON_LOG).open("a+b") as file:
@@ -87,10 +110,8 @@ class LogFolder:
                     os.truncate(self.path / name, length)
 
     def append(self, lengths: Lengths, text: bytes, json: bytes) -> Lengths:
-        """Write and sync both files, which must be as long as was committed."""
+        """Write and sync both files, which are of these lengths."""
         with self._explained():
-            if tuple(map(self._size, LOGS)) != lengths:
-                raise self._missing()
             try:
                 self._append(TEXT_LOG, text)
                 self._append(JSON_LOG, json)
@@ -130,7 +151,7 @@ class LogFolder:
         return place
 
     def _missing(self, marker: str = "") -> BarlangError:
-        files = f"{TEXT_LOG}, {JSON_LOG} and {MARKER}"
+        files = f"{JSON_LOG} and {MARKER}"
         remedy = (
             f"put {files} back, set BARLANG_LOG_DIR to where they are, "
             "or start over with `barlang reset`"

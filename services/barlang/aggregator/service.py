@@ -1,13 +1,14 @@
 """The aggregator as a process on Redis: it writes and syncs the files, and only then commits."""
 
+import os
 import time
 from collections.abc import Callable
 from itertools import chain
 
 import msgspec
 
-from barlang.aggregator.folder import Lengths, LogFolder
-from barlang_shared.bus.commit import encode, load_tracked
+from barlang.aggregator.folder import JSON_LOG, TEXT_LOG, Lengths, LogFolder
+from barlang_shared.bus.commit import Commit, Fenced, encode, load_tracked
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.inbox import Inbox, Letter, readable
 from barlang_shared.bus.lines import publish
@@ -18,12 +19,12 @@ from barlang_shared.messages.events import Batch, DayClosed
 from barlang_shared.messages.log import Entry, encode_lines, number
 from barlang_shared.picture.picture import Picture
 from barlang_shared.wording.catalogue import Lang
-from barlang_shared.wording.sentences import line
+from barlang_shared.wording.sentences import text_lines
 
 ENTRIES_A_STEP = 24
 
 # A commit costs three syncs and a picture, so in a busy den more is left to gather between two.
-GATHER_SECONDS = 0.03
+GATHER_SECONDS = 0.06
 
 
 class Ledger(msgspec.Struct):
@@ -35,6 +36,8 @@ class Ledger(msgspec.Struct):
     lengths: Lengths = (0, 0)
     chunk_sizes: list[int] = []
     unreported_days: list[int] = []
+    rebuilding_text: bool = False
+    """While this is set, the text log is not to be trusted, whatever its length."""
 
 
 class AggregatorService(SingleService):
@@ -63,11 +66,14 @@ class AggregatorService(SingleService):
             self._folder.check(self._ledger.marker, self._ledger.lengths)
         else:
             self._ledger = Ledger(self._folder.start(self._den))
+        self._ledger.rebuilding_text |= self._folder.lengths()[0] < self._ledger.lengths[0]
         # This fences off an earlier commit that is still on its way, before its lines are cut.
         commit = self.begin()
-        commit.put(keys.aggregator, {"ledger": encode(self._ledger)})
-        commit.apply()
+        commit.put(keys.picture, {"folder": os.fsencode(self._folder.path.resolve())})
+        self._apply(commit)
         self._cut_uncommitted()
+        if self._ledger.rebuilding_text:
+            self._rebuild_text()
 
         self._picture = Picture(
             read_floor(bus),
@@ -83,8 +89,17 @@ class AggregatorService(SingleService):
         time.sleep(max(0.0, min(patience, self._gather_until - time.monotonic())))
         self._gather_until = time.monotonic() + GATHER_SECONDS
         self.read([self._inbox], ENTRIES_A_STEP, patience)
+        if self._folder.lengths() != self._ledger.lengths:
+            raise Fenced  # Somebody has changed the files. Loading mends them, or says why not.
         letters = self._inbox.take_all()
-        entries = list(number(self._in_order(letters), self._ledger.seq))
+        if len(letters) == ENTRIES_A_STEP:  # More are waiting already.
+            self._gather_until = 0.0
+        batches = self._in_order(letters)
+        # The coordinator ends a batch with the closing.
+        self._ledger.unreported_days += [
+            batch.day for batch in batches if batch.events and type(batch.events[-1]) is DayClosed
+        ]
+        entries = list(number(batches, self._ledger.seq))
         if entries or self._inbox.unsettled:
             self._write(entries)
             return True
@@ -103,6 +118,18 @@ class AggregatorService(SingleService):
                     self._folder.copy_aside(),
                 )
         self._folder.cut(ledger.lengths)
+
+    def _rebuild_text(self) -> None:
+        logger.warning("%s is lost or short, so it is written anew from %s", TEXT_LOG, JSON_LOG)
+        self._folder.rebuild_text(lambda entries: _text(text_lines(entries, self._lang)))
+        # The language may have changed since, and with it the length.
+        self._ledger.lengths = self._folder.lengths()[0], self._ledger.lengths[1]
+        self._ledger.rebuilding_text = False
+        self._apply(self.begin())
+
+    def _apply(self, commit: Commit) -> None:
+        commit.put(self.keys.aggregator, {"ledger": encode(self._ledger)})
+        commit.apply()
 
     def _in_order(self, letters: list[Letter[list[Batch]]]) -> list[Batch]:
         """The batches whose turn has come. An entry is finished when all of its batches have."""
@@ -126,22 +153,19 @@ class AggregatorService(SingleService):
     def _write(self, entries: list[Entry]) -> None:
         keys, ledger, picture = self.keys, self._ledger, self._picture
         commit = self.begin()
-        sentences = [line(entry, self._lang) for entry in entries]
+        sentences = text_lines(entries, self._lang)
         if entries:
             picture.follow(entries)
             json = encode_lines(entries)
-            text = ("\n".join(sentences) + "\n").encode()
-            ledger.lengths = self._folder.append(ledger.lengths, text, json)
-            lines = json.splitlines()
+            ledger.lengths = self._folder.append(ledger.lengths, _text(sentences), json)
+            lines = json.split(b"\n")[:-1]
             publish(commit, keys.lines, self._den, ledger.seq + 1, lines, ledger.chunk_sizes)
             ledger.seq = entries[-1].seq
-            ledger.unreported_days += [e.day for e in entries if type(e.event) is DayClosed]
             commit.put(keys.picture, {"floor": encode(picture.floor())})
             commit.save(keys.seen_street, picture.street)
             commit.save(keys.seen_bans, picture.bans)
-        commit.put(keys.aggregator, {"ledger": encode(ledger)})
         self._inbox.settle(commit)
-        commit.apply()
+        self._apply(commit)
         if entries and self._on_lines:
             self._on_lines(entries, sentences)
 
@@ -151,3 +175,7 @@ class AggregatorService(SingleService):
             if self._on_day_closed:
                 self._on_day_closed(self._den, days[0])
             del days[0]
+
+
+def _text(sentences: list[str]) -> bytes:
+    return "\n".join([*sentences, ""]).encode()

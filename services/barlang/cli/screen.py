@@ -23,15 +23,17 @@ _GROUPS: dict[str, tuple[type[ev.Event], ...]] = {
 _COLOURS = {kind: code for code, kinds in _GROUPS.items() for kind in kinds}
 
 
-def show(entries: list[Entry], lines: list[str]) -> None:
+def on_screen(entries: list[Entry], lines: list[str]) -> str:
     if _wants_colour():
         lines = [
             f"\x1b[{code}m{line}\x1b[0m" if (code := _COLOURS.get(type(entry.event))) else line
             for entry, line in zip(entries, lines, strict=True)
         ]
-    if lines:
-        sys.stdout.write("\n".join(lines) + "\n")
-        sys.stdout.flush()
+    return "\n".join([*lines, ""])
+
+
+def show(entries: list[Entry], lines: list[str]) -> None:
+    print(on_screen(entries, lines), end="", flush=True)
 
 
 def show_while_read(entries: list[Entry], lines: list[str]) -> None:

@@ -16,11 +16,13 @@ from barlang_shared.bus.runner import Runner
 from barlang_shared.bus.service import Service
 from barlang_shared.errors import BadInput
 from barlang_shared.game.rules import Charter
-from barlang_shared.logger import log_to_stderr, logger
+from barlang_shared.logger import Outlet, log_to_stderr, logger
+from barlang_shared.messages.log import Entry
 from barlang_shared.settings import BROKER_SETTINGS, DEFAULT_REDIS_URL, GAME_SETTINGS, Settings
 from barlang_shared.signals import StopSignal
 
 SERVED_TICK_SECONDS = 2.0
+STANDARD_OUTPUT, STANDARD_ERROR = 1, 2
 
 _SERVICES = {
     "coordinator": (
@@ -45,7 +47,7 @@ def define_serve(parser: ArgumentParser) -> Action:
 
 def _serve(args: Namespace) -> None:
     settings = settings_of(args)
-    log_to_stderr(args.service)
+    log_to_stderr(args.service, Outlet(STANDARD_ERROR))
     if args.service == "jobs":
         from barlang.jobs.worker import serve_jobs
 
@@ -141,7 +143,7 @@ def _dealer(bus: Bus, settings: Settings) -> Service:
 def _aggregator(bus: Bus, settings: Settings) -> Service:
     from barlang.aggregator.folder import LogFolder
     from barlang.aggregator.service import AggregatorService
-    from barlang.cli.screen import show_while_read
+    from barlang.cli.screen import on_screen
     from barlang.jobs.reports import request_report
 
     def report(den_id: str, day: int) -> None:
@@ -152,6 +154,10 @@ def _aggregator(bus: Bus, settings: Settings) -> Service:
         except redis.RedisError as error:  # The game never waits for a report.
             logger.warning("day %d gets no report page: %s", day, bus.explain(error))
 
-    on_lines = None if settings.quiet else show_while_read
+    screen = Outlet(STANDARD_OUTPUT)
+
+    def show(entries: list[Entry], lines: list[str]) -> None:
+        screen.write(on_screen(entries, lines))
+
     folder = LogFolder(settings.served_log_dir)
-    return AggregatorService(bus, folder, settings.lang, on_lines, report)
+    return AggregatorService(bus, folder, settings.lang, None if settings.quiet else show, report)

@@ -1,6 +1,7 @@
 """The latest lines of the log, in a capped stream for `tail` and the page."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 import msgspec
 
@@ -63,8 +64,11 @@ class LineReader:
 
 
 def _chunks(entries: Iterable[RawEntry]) -> list[Chunk]:
-    return [
-        Chunk(fields[b"den"].decode(), int(fields[b"seq"]), fields[b"lines"].split(b"\n"))
-        for _, fields in entries
-        if fields and fields.keys() == {b"den", b"seq", b"lines"}
-    ]
+    """Less whatever something else has written to the stream."""
+    chunks = []
+    for _, fields in entries:
+        with suppress(KeyError, ValueError):
+            if fields and fields[b"lines"].startswith(b'{"seq":%b,' % fields[b"seq"]):
+                den, first_seq = fields[b"den"].decode(), int(fields[b"seq"])
+                chunks.append(Chunk(den, first_seq, fields[b"lines"].split(b"\n")))
+    return chunks

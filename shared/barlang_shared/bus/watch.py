@@ -1,5 +1,8 @@
 """What `status` and the page may read: the published picture, heartbeats and stream lengths."""
 
+import os
+from pathlib import Path
+
 import msgspec
 
 from barlang_shared.bus.connection import Bus, is_out_of_memory
@@ -44,6 +47,12 @@ def read_floor(bus: Bus) -> Floor | None:
     bus.den_id()  # Refuses an unknown format.
     stored = bus.redis.hget(bus.keys.picture, "floor")
     return msgspec.json.decode(stored, type=Floor) if stored else None
+
+
+def read_log_folder(bus: Bus) -> Path | None:
+    """Where the aggregator writes, on its own machine."""
+    stored = bus.redis.hget(bus.keys.picture, "folder")
+    return Path(os.fsdecode(stored)) if stored else None
 
 
 def read_health(bus: Bus) -> Health:

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
-from operator import attrgetter
-from typing import Any, cast
+from functools import cache, lru_cache, partial
+from io import IOBase
+from typing import IO, Any, cast
 
 import msgspec
-from msgspec.structs import astuple, fields
+from msgspec.structs import fields
 
 from barlang_shared.errors import BadInput
 from barlang_shared.game.money import Money, exact, from_dollars, is_money
@@ -22,24 +22,14 @@ MONEY_FIELDS = {
 }
 
 
-class _LineFormat:
-    """How one type of event is written. A field is left out while it has its default."""
+_DEFAULTS = {
+    kind: {field.name: field.default for field in fields(kind) if not field.required}
+    for kind in TYPE_NAMES
+}
 
-    def __init__(self, kind: type[Event]) -> None:
-        self.name, self.money = TYPE_NAMES[kind], MONEY_FIELDS[kind]
-        self.defaults = {field.name: field.default for field in fields(kind) if not field.required}
-        order, self.values = kind.__struct_fields__, cast(Callable[[Event], Any], astuple)
-        if kind is DayOpened:
-            order = tuple(dict.fromkeys(("format", "seed", "reserve", *FIRST_SETTINGS, *order)))
-            self.values = attrgetter(*order)
-        own = [(name, Any, None) if name in self.defaults else name for name in order]
-        # A line is built as a struct, which takes half the time of a dict.
-        self.shape = msgspec.defstruct(
-            self.name, [*COMMON_FIELDS, *own], omit_defaults=True, gc=False
-        )
+# The den's longest line is a few thousand bytes.
+MAX_LINE_BYTES = 1 << 16
 
-
-_FORMATS = {kind: _LineFormat(kind) for kind in TYPE_NAMES}
 _MONEY_TEXT = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,2}|/[1-9][0-9]{0,3})?")
 _encoder = msgspec.json.Encoder()
 _decode = msgspec.json.Decoder(dict[str, Any]).decode
@@ -63,29 +53,44 @@ def number(batches: Iterable[Batch], last_seq: int = 0) -> Iterator[Entry]:
 
 def to_record(entry: Entry) -> dict[str, Any]:
     """The object that stands in `events.jsonl`."""
-    record: dict[str, Any] = msgspec.to_builtins(_to_line(entry))
+    record: dict[str, Any] = msgspec.to_builtins(_line_maker(type(entry.event))(entry))
     return record
 
 
 def encode_lines(entries: Iterable[Entry]) -> bytes:
-    return _encoder.encode_lines(map(_to_line, entries))
+    makers = {kind: _line_maker(kind) for kind in TYPE_NAMES}
+    return _encoder.encode_lines([makers[type(entry.event)](entry) for entry in entries])
 
 
-def _to_line(entry: Entry) -> msgspec.Struct:
-    event = entry.event
-    form = _FORMATS[type(event)]
-    line = form.shape(entry.seq, entry.day, entry.tick, form.name, *form.values(event))
-    for field in form.money:
-        if (amount := getattr(event, field)) is not None:
-            setattr(line, field, exact(amount))
-    for field, default in form.defaults.items():
-        if getattr(event, field) == default:
-            setattr(line, field, None)
-    return line
+@cache
+def _line_maker(kind: type[Event]) -> Callable[[Entry], msgspec.Struct]:
+    """How one type of event is written. A field is left out while it has its default.
+
+    The function is compiled, as `dataclasses` does it: a loop over the fields takes twice as long.
+    """
+    order, defaults = kind.__struct_fields__, _DEFAULTS[kind]
+    if kind is DayOpened:
+        order = tuple(dict.fromkeys(("format", "seed", "reserve", *FIRST_SETTINGS, *order)))
+    own = [(name, Any, None) if name in defaults else name for name in order]
+    shape = msgspec.defstruct("Line", [*COMMON_FIELDS, *own], omit_defaults=True, gc=False)
+
+    values = ["entry.seq", "entry.day", "entry.tick", repr(TYPE_NAMES[kind])]
+    for name in order:
+        field = f"entry.event.{name}"
+        value = f"exact({field})" if name in MONEY_FIELDS[kind] else field
+        if name in defaults:
+            value = f"None if {field} == defaults[{name!r}] else {value}"
+        values.append(value)
+    names = {"Line": shape, "exact": exact, "defaults": defaults}
+    return cast(
+        Callable[[Entry], msgspec.Struct], eval(f"lambda entry: Line({', '.join(values)})", names)
+    )
 
 
 def decode_line(line: bytes) -> Entry:
     """Raises ValueError, with the cause, for what is not a line of the log."""
+    if len(line) > MAX_LINE_BYTES:
+        raise ValueError(f"the line is longer than {MAX_LINE_BYTES:,} bytes")
     try:
         record = _decode(line)
     except RecursionError:
@@ -98,22 +103,32 @@ def decode_line(line: bytes) -> Entry:
     for field in MONEY_FIELDS[kind]:
         if isinstance(text := record.get(field), str):
             record[field] = _read_money(text)
-        elif field in record or field not in _FORMATS[kind].defaults:
+        elif field in record or field not in _DEFAULTS[kind]:
             raise ValueError(f"`{field}` should be dollars in a string")
     place = [record.get(field) for field in ("seq", "day", "tick")]
     seq, day, tick = msgspec.convert(place, tuple[int, int, int])
     return Entry(seq, day, tick, msgspec.convert(record, kind))
 
 
+def lines_of(file: IO[bytes] | IOBase) -> Iterator[bytes]:
+    """A file's lines. One that is too long is cut just past the limit, where it is refused."""
+    return iter(partial(file.readline, MAX_LINE_BYTES + 1), b"")
+
+
+def is_unfinished(line: bytes) -> bool:
+    """Whether this may be a last line that is still being written."""
+    return not line.endswith(b"\n") and len(line) <= MAX_LINE_BYTES
+
+
 def read_entries(lines: Iterable[bytes], source: object) -> Iterator[Entry]:
     """The entries of a log, one at a time. A last line that is still being written is left out."""
-    for line_number, line in enumerate(lines, 1):
+    for line_number, line in enumerate(lines_of(lines) if isinstance(lines, IOBase) else lines, 1):
         try:
             yield decode_line(line)
         except ValueError as error:
-            if line.isspace():
+            if line.isspace() and len(line) <= MAX_LINE_BYTES:
                 continue
-            if line_number > 1 and not line.endswith(b"\n"):
+            if line_number > 1 and is_unfinished(line):
                 return
             raise BadInput(
                 printable(f"{source}:{line_number}: not a line of an events.jsonl: {error}")

@@ -1,10 +1,9 @@
 """One line of `events.log` for each event."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
-from operator import attrgetter
-from typing import Any
+from typing import Any, cast
 
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import MONEY_FIELDS, TYPE_NAMES, Entry
@@ -26,37 +25,49 @@ _VARIANTS: dict[type[ev.Event], Callable[[Any], str]] = {
 }
 
 
+Writer = Callable[[ev.Event], str]
+
+
 def sentence(event: ev.Event, lang: Lang) -> str:
-    kind = type(event)
-    variant = _VARIANTS.get(kind)
-    text = _writer(kind, variant and variant(event), lang)(event)
-    return f"{text} {house_rules(event, lang)}".rstrip() if type(event) is ev.DayOpened else text
+    return _writers(lang)[type(event)](event)
 
 
 @cache
-def _writer(kind: type[ev.Event], variant: str | None, lang: Lang) -> Callable[[ev.Event], str]:
-    """A template taken apart once: parsing it for each line would be most of the log's cost."""
-    template = words("log", lang)[f"{TYPE_NAMES[kind]}.{variant}" if variant else TYPE_NAMES[kind]]
-    fields = _FIELD.findall(template)
-    pattern = _FIELD.sub("%s", template.replace("%", "%%"))
-    if not fields:
-        return lambda _: template
-    pick = attrgetter(*fields)
-    money = [place for place, field in enumerate(fields) if field in MONEY_FIELDS[kind]]
-    lists = [place for place, field in enumerate(fields) if field == "players"]
-    if not (money or lists):
-        return lambda event: pattern % pick(event)
+def _writers(lang: Lang) -> dict[type[ev.Event], Writer]:
+    # A Hungarian sentence names the currency in a word, which takes the suffixes.
+    money = lru_cache(1 << 14)(lambda amount: dollars(amount, lang).removesuffix(" $"))
 
-    def write(event: ev.Event) -> str:
-        values = [*pick(event)] if len(fields) > 1 else [pick(event)]
-        for place in money:
-            # A Hungarian sentence names the currency in a word, which takes the suffixes.
-            values[place] = dollars(values[place], lang).removesuffix(" $")
-        for place in lists:
-            values[place] = ", ".join(values[place])
-        return pattern % tuple(values)
+    def writer(kind: type[ev.Event]) -> Writer:
+        name, templates = TYPE_NAMES[kind], words("log", lang)
+        if kind not in _VARIANTS:
+            return _compiled(templates[name], kind, money)
+        variant = _VARIANTS[kind]
+        variants = {
+            key.partition(".")[2]: _compiled(template, kind, money)
+            for key, template in templates.items()
+            if key.startswith(f"{name}.")
+        }
+        return lambda event: variants[variant(event)](event)
 
-    return write
+    writers = {kind: writer(kind) for kind in TYPE_NAMES}
+    opening = writers[ev.DayOpened]
+
+    def with_house_rules(event: Any) -> str:
+        return f"{opening(event)} {house_rules(event, lang)}".rstrip()
+
+    return writers | {ev.DayOpened: with_house_rules}
+
+
+def _compiled(template: str, kind: type[ev.Event], money: Callable[[int], str]) -> Writer:
+    """One of the catalogue's templates as an f-string, which is three times as quick to fill."""
+
+    def expression(field: re.Match[str]) -> str:
+        name = field[1]
+        form = "money" if name in MONEY_FIELDS[kind] else "listed" if name == "players" else ""
+        return f"{{{form}(event.{name})}}"
+
+    source = f"lambda event: f{_FIELD.sub(expression, template)!r}"
+    return cast(Writer, eval(source, {"money": money, "listed": ", ".join}))
 
 
 @lru_cache(maxsize=16)
@@ -64,5 +75,15 @@ def stamp(day: int, tick: int, lang: Lang) -> str:
     return say("log", "stamp", lang, day=day, clock=clock(tick))
 
 
+def text_lines(entries: Iterable[Entry], lang: Lang) -> list[str]:
+    writers, lines = _writers(lang), []
+    day, tick, when = -1, -1, ""
+    for entry in entries:
+        if entry.tick != tick or entry.day != day:
+            day, tick, when = entry.day, entry.tick, stamp(entry.day, entry.tick, lang)
+        lines.append(f"{when}  {writers[type(entry.event)](entry.event)}")
+    return lines
+
+
 def line(entry: Entry, lang: Lang) -> str:
-    return f"{stamp(entry.day, entry.tick, lang)}  {sentence(entry.event, lang)}"
+    return text_lines([entry], lang)[0]

@@ -11,7 +11,15 @@ from typing import BinaryIO
 from barlang.analysis.report.accounts import DayReport
 from barlang.analysis.report.day import STREET_CHANGES, sum_up_day
 from barlang_shared.errors import BadInput
-from barlang_shared.messages.log import TYPE_NAMES, Entry, decode_line, read_entries
+from barlang_shared.messages.log import (
+    MAX_LINE_BYTES,
+    TYPE_NAMES,
+    Entry,
+    decode_line,
+    is_unfinished,
+    lines_of,
+    read_entries,
+)
 
 BLOCK_BYTES = 1 << 18
 
@@ -45,11 +53,11 @@ def _leap_to(log: BinaryIO, day: int | None) -> DayReport:
 
 
 def _entries(log: BinaryIO) -> Iterator[Entry]:
-    for line in log:
+    for line in lines_of(log):
         try:
             yield decode_line(line)
         except ValueError:
-            if line.endswith(b"\n"):  # Otherwise it is still being written.
+            if not is_unfinished(line):
                 raise
             return
 
@@ -57,7 +65,9 @@ def _entries(log: BinaryIO) -> Iterator[Entry]:
 def _skip_to(log: BinaryIO, day: int) -> int:
     """Move to a line shortly before this day, and return how many wait on the street there."""
     street = start = log.seek(0)
-    while (block := log.read(BLOCK_BYTES) + log.readline()) and _day_at_end(block) < day:
+    while block := log.read(BLOCK_BYTES) + log.readline(MAX_LINE_BYTES):
+        if _day_at_end(block) >= day:
+            break
         found = Counter(_STREET_EVENT.findall(block))
         street += sum(_STREET_EVENTS[kind] * times for kind, times in found.items())
         start += len(block)

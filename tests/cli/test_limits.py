@@ -1,0 +1,50 @@
+"""Input past a limit is refused quickly and clearly, in little memory."""
+
+import resource
+import subprocess
+import sys
+
+import pytest
+
+from barlang.cli.main import main
+from barlang_shared.errors import BadInput
+from barlang_shared.settings import load_settings
+from tests.support.dens import Played, crowd
+from tests.support.served import PLAYERS, environment
+from tests.support.waiting import free_port
+
+MOST_BYTES = 500 * 2**20
+
+
+@pytest.mark.parametrize("words", ["report events.jsonl", "report -"])
+@pytest.mark.parametrize("before", [b"", Played(crowd()).tick(2).log()], ids=["alone", "last"])
+def test_an_endless_log_line_is_refused(words, before, tmp_path):
+    with (tmp_path / "events.jsonl").open("w+b") as log:
+        log.write(before)
+        log.truncate(2 * MOST_BYTES)  # A hole, which takes no room on the disk.
+        log.seek(0)
+        done = subprocess.run(
+            [sys.executable, "-m", "barlang", *words.split()],
+            stdin=log,
+            capture_output=True,
+            text=True,
+            timeout=60,
+            env=environment(port=0) | {"OPENBLAS_NUM_THREADS": "1"},
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES,) * 2),
+        )
+    assert done.returncode == 2, done.stderr
+    assert f":{len(before.splitlines()) + 1}: " in done.stderr
+    assert "the line is longer than 65,536 bytes" in done.stderr
+
+
+def test_a_feed_reads_no_further_than_the_street_could_hold(monkeypatch, capsys):
+    monkeypatch.setattr("barlang_shared.messages.orders.MOST_ON_STREET", 50)
+    url = f"redis://127.0.0.1:{free_port()}"
+    assert main(["feed", str(PLAYERS), str(PLAYERS), "unread.csv", "--redis-url", url]) == 2
+    assert "the street holds at most 50 players" in capsys.readouterr().err
+
+
+def test_a_day_has_at_least_one_tick():
+    assert load_settings(hours="0.0001").rules().ticks == 1
+    with pytest.raises(BadInput, match=r"--hours.*no tick"):
+        load_settings(hours="1e-99999999")
