@@ -1,4 +1,7 @@
+import json
 import signal
+import subprocess
+import zlib
 from pathlib import Path
 
 import pytest
@@ -7,10 +10,10 @@ from barlang.jobs import reports
 from barlang.jobs.queues import enqueue
 from barlang.jobs.reports import reports_queue, request_report, write_page
 from barlang.jobs.worker import JobsService
-from barlang_shared.bus.connection import UNREACHABLE
+from barlang_shared.bus.connection import UNREACHABLE, Bus
 from barlang_shared.settings import load_settings
 from tests.report.days import many_days
-from tests.support.served import PLAYERS, SERVICES
+from tests.support.served import PLAYERS, ROOT, SERVICES, environment
 from tests.support.waiting import free_port, wait_until
 
 DEN = "d1"
@@ -35,25 +38,31 @@ def queue(redis_server):
     return reports_queue(redis_server.client, "barlang", DEN)
 
 
+def started(settings):
+    service = JobsService(Bus.connect(settings.broker_url, "barlang"), settings)
+    service.load()
+    return service
+
+
 def pages(folder):
     return sorted(path.name for path in folder.iterdir() if path.suffix not in (".id", ".jsonl"))
 
 
 def test_a_page_asked_for_twice_is_written_and_leaves_nothing(settings, folder, redis_server):
-    service = JobsService(settings)
+    service = started(settings)
     for _ in range(2):
         request_report(settings, DEN, 2)
     assert all(key.startswith(b"barlang:") for key in redis_server.client.keys("*"))
-    service.step()
-    service.step()
+    service.step(0)
+    service.step(0)
     assert pages(folder) == ["day-2.html"]
     assert "Day 2 (seed 1)" in (folder / "day-2.html").read_text("utf-8")
-    assert redis_server.client.keys() == [b"barlang:rq:queues"]
+    assert redis_server.client.keys("*:job:*") == []
 
 
 def test_a_worker_away_from_the_log_leaves_the_job(settings, queue):
     request_report(settings, DEN, 1)
-    JobsService(settings.model_copy(update={"log_dir": Path("elsewhere")})).step()
+    started(settings.model_copy(update={"log_dir": Path("elsewhere")})).step(0)
     assert queue.count == 1
 
 
@@ -65,20 +74,55 @@ def test_a_job_of_another_den_writes_nothing(folder):
 def test_a_page_that_failed_is_taken_up_at_the_next_start(settings, folder):
     log = (folder / "events.jsonl").rename("away")
     request_report(settings, DEN, 1)
-    JobsService(settings).step()
+    started(settings).step(0)
     assert pages(folder) == []
     log.rename(folder / "events.jsonl")
-    JobsService(settings).step()
+    started(settings).step(0)
     assert pages(folder) == ["day-1.html"]
 
 
-def test_a_page_whose_worker_died_is_taken_up_at_the_next_start(settings, folder, queue):
-    from barlang.jobs.job import OwnWorker
-
+@pytest.mark.parametrize("begun", [False, True])
+def test_a_page_whose_worker_died_is_written_by_another(
+    settings, folder, queue, monkeypatch, caplog, begun
+):
+    monkeypatch.setattr("barlang.jobs.job.ALIVE_SECONDS", 1)
+    living, dying = started(settings), started(settings)._worker
     request_report(settings, DEN, 3)
-    OwnWorker([queue], serializer="json").prepare_execution(queue.fetch_job(queue.pop_job_id()))
-    JobsService(settings).step()
+    job, _ = queue.dequeue_any([queue], None, queue.connection, queue.job_class, "json")
+    if begun:
+        dying.prepare_execution(job)
+        dying.prepare_job_execution(job)
+    wait_until(lambda: living.step(0), seconds=20)
     assert pages(folder) == ["day-3.html"]
+    assert "was left unfinished, and is queued again" in caplog.text
+
+
+def test_a_page_that_the_first_release_queued_is_written(settings, folder, queue):
+    call = json.dumps(["barlang.write_page", None, [DEN, 2], {}]).encode()
+    stored = {"created_at": "2026-01-02T03:04:05.000000Z", "data": zlib.compress(call)}
+    stored |= {"origin": "reports-d1", "status": "queued", "timeout": -1, "result_ttl": 0}
+    queue.connection.hset("barlang:rq:job:reports-d1-2", mapping=stored)
+    queue.connection.rpush("barlang:rq:queue:reports-d1", "reports-d1-2")
+    started(settings).step(0)
+    assert pages(folder) == ["day-2.html"]
+
+
+def test_a_worker_shows_in_status_and_in_the_manuals_rq_info(served, settings):
+    request_report(settings, DEN, 1)
+    served.start(["jobs"])
+    [service] = served.status()["services"]
+    assert service["role"] == "jobs"
+    assert f"jobs worker     {service['name']}" in served.command("status").stdout
+    manual = (ROOT / "docs" / "operating.md").read_text("utf-8")
+    [command] = [line for line in manual.splitlines() if line.startswith("RQ_KEY_PREFIX")]
+    command = command.replace("redis://127.0.0.1:6379/0", settings.broker_url)
+    assert settings.broker_url in command
+    wait_until(
+        lambda: (
+            service["name"]
+            in subprocess.check_output(command, shell=True, env=environment(), text=True)
+        )
+    )
 
 
 def test_without_a_worker_only_the_latest_requests_are_kept(settings, queue, monkeypatch):
@@ -90,10 +134,10 @@ def test_without_a_worker_only_the_latest_requests_are_kept(settings, queue, mon
 
 
 def test_a_job_can_name_only_the_dens_own_tasks(settings, queue, folder):
-    service = JobsService(settings)
-    enqueue(queue, "os.mkdir", "made", job_id="foreign", wait_seconds=60)
-    service.step()
-    foreign = queue.fetch_job("foreign")
+    service = started(settings)
+    enqueue(queue, "os.mkdir", "made", name="foreign", wait=60, keep=0)
+    service.step(0)
+    foreign = queue.fetch_job(f"{queue.name}-foreign")
     assert foreign.is_failed and queue.connection.ttl(foreign.key) > 0
     assert not Path("made").exists()
 

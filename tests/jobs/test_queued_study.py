@@ -4,11 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from barlang.analysis.study.plan import Plan
 from barlang.cli.main import main
 from barlang.jobs import dispatch
-from barlang.jobs.study_queue import Capabilities, StudyQueue, studies
-from barlang_shared.settings import load_settings
+from barlang.jobs.study_queue import EXPIRY_SECONDS
+from barlang_shared.bus.heartbeat import ALIVE_SECONDS
 from tests.study.studies import FILES, SHORT, STRATEGY_FILE, study
 from tests.support.served import ServedDen
 from tests.support.waiting import free_port, wait_until
@@ -48,6 +47,11 @@ def stalled(served):
     process = queued(served)
     wait_until(Path("stalled").exists, "a part to begin")
     return process, worker
+
+
+def left_in(redis_server):
+    client = redis_server.client
+    return client.keys("*study-*") or client.smembers("barlang:rq:queues")
 
 
 def as_if_local(capsys):
@@ -91,7 +95,7 @@ def test_ctrl_c_leaves_nothing_in_redis(stalled, redis_server):
     process.send_signal(signal.SIGINT)
     assert (process.wait(60), process.output()) == (130, "")
     Path("stall").unlink()
-    wait_until(lambda: not redis_server.client.keys(), "the part in hand to end")
+    wait_until(lambda: not left_in(redis_server), "the part in hand to end")
     assert worker.poll() is None
 
 
@@ -101,19 +105,23 @@ def test_a_worker_stops_in_the_middle_of_a_part(stalled):
     assert worker.wait(60) == 0
 
 
-def test_the_workers_clear_up_after_a_killed_study(redis_server):
-    client = redis_server.client
-    study = StudyQueue(client, "barlang", "s1")
-    study.post(Plan(1, 1, [], [], []), Capabilities.here(load_settings()))
-    study.queue.enqueue("anything")
-    assert [found.id for found, _ in studies(client, "barlang")] == ["s1"]
-    client.pexpire("barlang:studies:s1:plan", 1)
-    wait_until(lambda: not studies(client, "barlang"))
-    assert client.keys() == []
+def test_the_workers_clear_up_after_a_killed_study(stalled, redis_server):
+    stalled[0].kill()
+    stalled[0].wait()
+    [plan] = redis_server.client.keys("barlang:study-*")
+    assert 0 < redis_server.client.ttl(plan) <= EXPIRY_SECONDS
+    redis_server.client.pexpire(plan, 1)
+    Path("stall").unlink()
+    wait_until(lambda: not left_in(redis_server))
+
+
+def test_a_long_part_stays_with_its_worker(served, stalled, redis_server):
+    [started] = redis_server.client.keys("barlang:rq:wip:*")
+    [(held, due)] = redis_server.client.zrange(started, 0, -1, withscores=True)
+    wait_until(lambda: redis_server.client.zscore(started, held) >= due + ALIVE_SECONDS / 2)
 
 
 def test_a_study_says_when_nobody_listens(redis_server, capsys, monkeypatch):
-    monkeypatch.setattr(dispatch, "SILENCE_SECONDS", 0)
     monkeypatch.setattr(dispatch, "PATIENCE_SECONDS", 0)
     assert main(["study", *FILES, "--queue", "--redis-url", redis_server.url]) == 1
     assert "no worker" in capsys.readouterr().err
@@ -123,7 +131,7 @@ def test_a_study_says_when_nobody_listens(redis_server, capsys, monkeypatch):
 def test_a_den_of_an_unknown_format_is_left_untouched(served, redis_server, capsys):
     client = redis_server.client
     client.hset("barlang:den", mapping={"id": "d1", "format": "99"})
-    client.hset("barlang:studies", "lapsed", "{}")
+    client.sadd("barlang:rq:queues", "barlang:rq:queue:study-lapsed")
     before = {key: client.dump(key) for key in client.scan_iter()}
     (worker,) = served.serve("jobs")
     assert main(["study", *FILES, "--queue", "--redis-url", redis_server.url]) == 1

@@ -48,11 +48,6 @@ def define_serve(parser: ArgumentParser) -> Action:
 def _serve(args: Namespace) -> None:
     settings = settings_of(args)
     log_to_stderr(args.service, Outlet(STANDARD_ERROR))
-    if args.service == "jobs":
-        from barlang.jobs.worker import serve_jobs
-
-        serve_jobs(settings)
-        return
     stop = StopSignal()
     bus = Bus.connect(settings.broker_url, settings.namespace)
     if args.service == "web":
@@ -65,6 +60,7 @@ def _serve(args: Namespace) -> None:
         "security": _security,
         "dealer": _dealer,
         "aggregator": _aggregator,
+        "jobs": _jobs,
     }
     service = builders[args.service](bus, settings)
     logger.info("%s serves %r at %s", service.heartbeat.name, settings.namespace, bus.address)
@@ -138,6 +134,12 @@ def _dealer(bus: Bus, settings: Settings) -> Service:
     from barlang.dealer.worker import DealerWorker
 
     return DealerWorker(bus)
+
+
+def _jobs(bus: Bus, settings: Settings) -> Service:
+    from barlang.jobs.worker import JobsService
+
+    return JobsService(bus, settings)
 
 
 def _aggregator(bus: Bus, settings: Settings) -> Service:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from redis import Redis
 
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 # Long enough to be looked into, after which Redis lets a failed job go.
 FAILURE_SECONDS = 24 * 3600
 NO_TIME_LIMIT = -1
+# For a job whose worker dies. Without an end, a job that kills its worker would kill them all.
+RETRIES = 5
 
 
 def load_rq(namespace: str) -> None:
@@ -36,9 +38,12 @@ def open_queue(client: Redis, namespace: str, name: str) -> "Queue":
     return Queue(name, client, NO_TIME_LIMIT, job_class=OwnJob, serializer="json")
 
 
-def enqueue(queue: "Queue", task: str, *args: object, job_id: str, wait_seconds: int) -> None:
-    """A job is deleted as it succeeds, or when it has waited that long for a worker."""
-    queue.enqueue_call(
-        task, args, job_id=job_id, ttl=wait_seconds, result_ttl=0, failure_ttl=FAILURE_SECONDS
-    )
-    queue.connection.expire(queue.key, wait_seconds)
+def enqueue(queue: "Queue", task: str, *args: object, name: object, wait: int, keep: int) -> str:
+    """Returns the job's id. It may `wait` so many seconds, and its result is kept for `keep`."""
+    from rq import Retry
+
+    job_id = f"{queue.name}-{name}"
+    lives: dict[str, Any] = {"ttl": wait, "result_ttl": keep, "failure_ttl": FAILURE_SECONDS}
+    queue.enqueue_call(task, args, job_id=job_id, retry=Retry(RETRIES), **lives)
+    queue.connection.expire(queue.key, wait)
+    return job_id

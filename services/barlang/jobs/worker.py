@@ -1,164 +1,126 @@
-"""The jobs service. It takes jobs from RQ in a loop of its own, since RQ's exits when Redis is
-away, is slow to stop, and cannot change its queues."""
+"""The jobs service: an RQ worker in the den's own loop, since RQ's exits when Redis is away, is
+slow to stop, and cannot change its queues. Every job is safe to cut short, and to run again."""
 
 import logging
+import math
 import os
 import socket
-import threading
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
-import redis
+import msgspec
 
+from barlang.aggregator.folder import den_in
 from barlang.analysis.study.plan import Part, Plan
 from barlang.analysis.study.tally import play_part
 from barlang.jobs import reports, study_queue
 from barlang.jobs.queues import load_rq
-from barlang.jobs.study_queue import BEAT_SECONDS, Capabilities, Done, Failed, Present, StudyQueue
-from barlang_shared.bus.connection import Bus, UnknownFormat, address, open_client
-from barlang_shared.bus.runner import back_off
-from barlang_shared.errors import BarlangError
+from barlang.jobs.study_queue import Capabilities, StudyQueue
+from barlang_shared.bus.connection import Bus, open_client
+from barlang_shared.bus.service import Service
 from barlang_shared.game.names import printable
 from barlang_shared.logger import logger
 from barlang_shared.settings import Settings
-from barlang_shared.signals import StopSignal
 
 if TYPE_CHECKING:
     from rq import Queue
 
-# How soon a worker with no queue to wait on looks for one again.
-IDLE_SECONDS = 0.2
 
+class JobsService(Service):
+    role = "jobs"
 
-def serve_jobs(settings: Settings) -> None:
-    """Work until a signal comes. Every job is safe to cut short, and to run again."""
-    stop = StopSignal()
-    service = JobsService(settings)
-    where = address(settings.broker_url)
-    logger.info("%s serves %r at %s", service.name, settings.namespace, where)
-    threading.Thread(target=service.keep_answering, daemon=True).start()
-    pause, trouble = 0.0, ""
-    while not stop.wait(pause):
-        try:
-            pause = service.step()
-        except UnknownFormat:
-            raise
-        except Exception as error:
-            pause = back_off(pause)
-            if (cause := service.explain(error)) != trouble:
-                logger.warning("%s", trouble := cause)
-        else:
-            if trouble:
-                logger.info("at work")
-            trouble = ""
-
-
-class JobsService:
-    def __init__(self, settings: Settings) -> None:
-        load_rq(settings.namespace)
+    def __init__(self, bus: Bus, settings: Settings) -> None:
+        super().__init__(bus)
+        load_rq(bus.namespace)
         from barlang.jobs.job import OwnJob, OwnWorker
 
         self._settings, self._capabilities = settings, Capabilities.here(settings)
-        self._client = open_client(settings.broker_url)
-        self._bus = Bus(self._client, settings.namespace, settings.broker_url)
-        self.name = f"{socket.gethostname()}-{os.getpid()}"
-        self._worker = OwnWorker(
-            [], connection=self._client, job_class=OwnJob, serializer="json", prepare_for_work=False
+        self.heartbeat.release = self._capabilities.release
+        self.heartbeat.strategies = self._capabilities.strategies
+        self._client = open_client(settings.broker_url)  # RQ wants one with the default protocol.
+        self._worker = worker = OwnWorker(
+            [],
+            self.heartbeat.name,
+            connection=self._client,
+            job_class=OwnJob,
+            serializer="json",
+            prepare_for_work=False,
         )
+        worker.hostname, worker.pid = socket.gethostname(), os.getpid()
         logging.getLogger("rq").propagate = False
         logging.getLogger("rq").addHandler(logging.NullHandler())
         OwnJob.tasks = {
             reports.TASK: partial(reports.write_page, settings),
             study_queue.TASK: self._play_part,
         }
-        self._job_id: str | None = None
-        self._den_id: str | None = None
-        self._known_studies: set[str] = set()
-        self._plans: dict[str, Plan] = {}
+        self._plans: dict[str, Plan | None] = {}
+        """Of the studies that are running. Each is fetched for its first part."""
 
-    def step(self) -> float:
-        """Run a job, if one comes within a beat. Returns how long to pause before the next."""
+    def load(self) -> None:
+        self.check_server()
+        self.den_id = None
+
+    def step(self, patience: float) -> bool:
         from rq import Queue
         from rq.exceptions import DequeueTimeout
 
-        try:
-            queues = {queue.key: queue for queue in self._queues()}
-            if not queues:
-                return IDLE_SECONDS
-            key, job_id = Queue.lpop(list(queues), int(BEAT_SECONDS), self._client)
-            self._run(queues[key.decode()], job_id.decode())
-        except DequeueTimeout:
-            pass
-        except redis.RedisError:
-            self._den_id = None  # A page may have been lost with the connection.
-            raise
-        return 0
-
-    def keep_answering(self) -> None:
-        """Tell each study that this worker lives. A thread does it, since a part may be long."""
-        while True:
-            with suppress(Exception):  # The main loop meets the same trouble, and reports it.
-                for study, needs in self._studies():
-                    study.send(Present(self.name, self._job_id, self._capabilities.missing(needs)))
-            time.sleep(BEAT_SECONDS)
-
-    def explain(self, error: BaseException) -> str:
-        if isinstance(error, redis.RedisError):
-            return self._bus.explain(error)
-        kind = "" if isinstance(error, BarlangError) else f"{type(error).__name__}: "
-        return printable(f"{kind}{error}")
-
-    def _studies(self) -> list[tuple[StudyQueue, Capabilities]]:
-        self._bus.den_id()  # Refuses an unknown format.
-        return study_queue.studies(self._client, self._settings.namespace)
-
-    def _queues(self) -> list["Queue"]:
-        """Those that this worker can serve now. Pages come before studies."""
-        settings, studies, queues = self._settings, self._studies(), []
-        if den_id := reports.den_in(settings.served_log_dir):
-            queues.append(reports.reports_queue(self._client, settings.namespace, den_id))
-            if den_id != self._den_id:
-                reports.take_up_unfinished(queues[0])
-        self._den_id = den_id
-
-        for study, needs in studies:
-            if not (missing := self._capabilities.missing(needs)):
-                queues.append(study.queue)
-            if study.id not in self._known_studies:
-                news = f"takes no work from study {study.id}, as {missing}"
-                logger.log(
-                    logging.WARNING if missing else logging.INFO,
-                    "this worker %s",
-                    printable(news if missing else f"joins study {study.id}"),
-                )
-        self._known_studies = {study.id for study, _ in studies}
-        self._plans = {key: self._plans[key] for key in self._plans.keys() & self._known_studies}
-        return queues
-
-    def _run(self, queue: "Queue", job_id: str) -> None:
+        self.bus.den_id()  # Refuses an unknown format.
         worker = self._worker
-        worker.failure, self._job_id = None, job_id
-        try:
-            if job := queue.fetch_job(job_id):
-                worker.execute_job(job, queue)
-        finally:
-            self._job_id = None
-            worker.executions.clear()
-            self._client.delete(worker.key)  # RQ's counters, which nothing reads.
-        if worker.failure:
-            logger.warning("job %s failed: %s", printable(job_id), self.explain(worker.failure))
-            queue.failed_job_registry.cleanup()
+        worker.queues = [*self._pages(), *self._studies()]
+        if not worker.queues:
+            time.sleep(patience)
+        for queue in worker.queues:
+            worker.retry_abandoned(queue)
+            # Only from a single queue does RQ take a job in a way that a kill cannot lose it.
+            seconds = math.ceil(patience) if patience and queue is worker.queues[-1] else None
+            with suppress(DequeueTimeout):
+                if taken := Queue.dequeue_any(
+                    [queue], seconds, self._client, worker.job_class, "json"
+                ):
+                    try:
+                        worker.execute_job(*taken)
+                    finally:
+                        worker.executions.clear()  # Or a job that Redis cut short stays held.
+                    return True
+        return False
 
-    def _play_part(self, study_id: str, setup: int, first_day: int, days: int) -> None:
-        study = StudyQueue(self._client, self._settings.namespace, study_id)
-        if not (plan := self._plans.get(study_id) or study.plan()):
-            return
-        self._plans[study_id], part = plan, Part(setup, first_day, days)
-        try:
-            tally = play_part(plan, part)
-        except Exception as error:
-            study.send(Failed(self.name, self.explain(error)))
-            raise
-        study.send(Done(part, tally))
+    def keep_work(self) -> None:
+        self._worker.show_life()
+
+    def _pages(self) -> Iterator["Queue"]:
+        """The queue of the den whose log is at hand. Pages that failed get another try at first."""
+        if den_id := den_in(self._settings.served_log_dir):
+            queue = reports.reports_queue(self._client, self.bus.namespace, den_id)
+            if den_id != self.den_id:
+                for job_id in queue.failed_job_registry.get_job_ids():
+                    if job := queue.fetch_job(job_id):
+                        queue.failed_job_registry.requeue(job)
+            self.den_id = den_id
+            yield queue
+
+    def _studies(self) -> Iterator["Queue"]:
+        """The queues of the studies that this worker can help. One that is over is taken down."""
+        names = {queue.name for queue in self._worker.queue_class.all(self._client)}
+        for name in sorted({n for n in names if n.startswith(study_queue.PREFIX)} | {*self._plans}):
+            study = StudyQueue(self._client, self.bus.namespace, name)
+            if not (needs := study.needs()):
+                study.take_down()
+                self._plans.pop(name, None)
+                continue
+            missing = self._capabilities.missing(needs)
+            if name not in self._plans:
+                self._plans[name] = None
+                news = f"takes no work from {name}, as {missing}" if missing else f"joins {name}"
+                logger.info("this worker %s", printable(news))
+            if not missing:
+                yield study.queue
+
+    def _play_part(self, name: str, part: str) -> str | None:
+        study = StudyQueue(self._client, self.bus.namespace, name)
+        plan = self._plans[name] = self._plans.get(name) or study.plan()
+        if not plan:
+            return None
+        return msgspec.json.encode(play_part(plan, msgspec.json.decode(part, type=Part))).decode()

@@ -35,6 +35,9 @@ class Heartbeat(msgspec.Struct):
     busy_seconds: float = 0
     """How long it has been on the step, or the table, that it has in hand."""
     table: str = ""
+    release: str = ""
+    """Of a jobs worker, as are the strategies: a study takes only those that match its own."""
+    strategies: dict[str, str] = {}
 
 
 _decode = msgspec.json.Decoder(tuple[int, int, Heartbeat]).decode
