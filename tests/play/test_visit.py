@@ -140,6 +140,12 @@ def test_a_table_closes_and_then_the_den(play, files):
     assert "closes this table" in day.text and "No table is open" in day.text
 
 
+def test_the_chosen_table_closes_before_a_seat_is_offered(play, files):
+    den = files("Anna,90,no\n", "name,role,till\nDóra,dealer,1\nElőd,dealer,200\n")
+    day = play(["1"], *den, *SMALL)
+    assert "closes this table" in day.questions[1] and "Dóra" not in day.questions[1]
+
+
 def test_the_last_rival_goes_home(play, files):
     day = play(enter, *files("Anna,5,no\n"), *SMALL, *RICH)
     assert "Nobody is left to play with" in day.text

@@ -8,7 +8,7 @@ from barlang.play.menu import Menu
 from barlang.play.moves import choose_move, options_at
 from barlang.play.narrator import Narrator
 from barlang.play.score import Departure, Score
-from barlang.play.terminal import DIM, Terminal
+from barlang.play.terminal import DIM, YELLOW, Terminal
 from barlang.play.watched_den import WatchedDen
 from barlang_shared.game.chance import Chance
 from barlang_shared.game.money import CENT
@@ -55,7 +55,9 @@ class Person(Strategy):
         state, say = self._den.state, self._say
         if self._narrator.dealer or not state.tables or state.tick >= state.rules.ticks:
             return
-        if self._is_waiting and self._table in state.tables:
+        if self._is_waiting and self._table not in state.tables:
+            self._terminal.tell(say("table_closed"), YELLOW)
+        elif self._is_waiting:
             self._waited += 1
             if self._waited == 1:
                 self._terminal.tell(say("waiting", table=self._table), DIM)
