@@ -10,12 +10,13 @@ class Reader:
 
     def __init__(self, folder):
         self.path = folder / "list.csv"
-        self.warnings = []
+        self.warnings, self.left_out = [], []
 
     def read(self, read, content, encoding=None):
         self.path.write_bytes(content.encode() if isinstance(content, str) else content)
         roster = read(self.path, encoding)
         self.warnings = [self._short(warning) for warning in roster.warnings]
+        self.left_out = [self._short(note) for note in roster.left_out]
         return roster.entries
 
     def players(self, content, encoding=None):

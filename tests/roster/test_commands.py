@@ -46,6 +46,27 @@ def test_check_gives_dealers_as_json(capsys):
     ]
 
 
+def test_check_shows_each_line_that_was_left_out_once(capsys):
+    file = saved("p.csv", "Vendégek\nÉva,5,no\n# Örs,6,no\nTotal,5,\n")
+    assert main(["check", "--json", file]) == 0
+    printed = capsys.readouterr()
+    assert json.loads(printed.out) == [{"name": "Éva", "money": "5", "cheater": False}]
+    assert printed.err.splitlines() == [
+        "barlang: warning: p.csv:1: 'Vendégek' is taken for a title, and left out",
+        "barlang: note: p.csv:3: '# Örs,6,no' is taken for a comment, and left out",
+        "barlang: note: p.csv:4: 'Total 5' is taken for a total, and left out",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [("Listár Péter\n", "name\nListár Péter\n\n1 name to ban\n"), ("", "name\n\n0 names to ban\n")],
+)
+def test_check_shows_a_ban_list(capsys, text, shown):
+    assert main(["check", "--ban-list", saved("b.txt", text)]) == 0
+    assert capsys.readouterr() == (shown, "")
+
+
 def test_check_of_a_bad_file_prints_no_result(capsys):
     assert main(["check", saved("p.csv", "Éva,5,no\nÖrs,-5,no\n")]) == 2
     assert capsys.readouterr() == ("", "barlang: p.csv:2: the money '-5' is negative\n")

@@ -38,9 +38,7 @@ def each_row(pattern):
         "player_name,startingMoney,is_cheater\n" + ROWS,
         "Player,Balance,Cheats\n" + ROWS,
         "cheater,money,name\n" + each_row("{2},{1},{0}"),
-        "#,Player,Name,Amount,Money,Cheater\n" + each_row("{n},P{n},{0},9,{1},{2}"),
         ",name,money,cheater\n" + each_row("{n},{0},{1},{2}"),
-        "Név;Nem;Pénz;Csaló\n" + each_row("{0};nő;{1};{2}"),
         "Vezetéknév;Keresztnév;Pénz;Csaló\n" + re.sub("(?m)^(\\w+) ", r"\1;", SEMICOLONS),
         "név;pénz;típus\n" + SEMICOLONS.replace("nem", "becsületes").replace("igen", "csaló"),
         "name,money,honest\n" + ROWS.replace(",no", ",1").replace(",yes", ",0"),
@@ -69,7 +67,6 @@ def each_row(pattern):
         + "Subtotal,3400,\nGrand total,3482.5,\n",
         HEADER + ROWS.replace("\nGál", "\n\ufeffName,Money,Cheater\nGál"),
         "Név Pénz ($) Csaló\n" + SPACES,
-        "Ssz Játékos neve Nem Pénz Csaló\n" + each_row("{n} {0} nő {1} {2}"),
         "money name cheater\n" + each_row("{1} {0} {2}"),
         each_row("{0} {2} {1}"),
         each_row("{n}. {0} {1} {2}"),
@@ -92,7 +89,7 @@ def each_row(pattern):
         SPACES.replace("nem", "0").replace("igen", "1"),
         SPACES.replace("3400", "3\xa0400"),
         SPACES.replace("3400", "$3 400"),
-        SPACES.replace(" 3400 ", "   3 400   "),
+        each_row("{0:16}{1:>8}   {2}").replace(" 3400", "3 400"),
         "Név\t\t\tPénz\tCsaló\n"
         + "Vörös Ernő\t\t70\tn\nFűzi Éva Mária\t12,5\ti\nGál Örs\t\t\t3 400\tn\n",
         "Vörös Ernő\t\t70\tn\nFűzi Éva Mária\t12,5 i\nGál Örs\t\t\t3400\tn\n",
@@ -116,9 +113,18 @@ def test_an_ordinary_file_reads_like_a_clean_one(reader, text):
         ("Friday the 13th\n" + ROWS, "1: 'Friday the 13th' is taken for a title"),
         ("March 15, 2031\n" + ROWS, "1: 'March 15 2031' is taken for a title"),
         (ROWS + "Total,99,\n", "4: 'Total' says '99', but the rows above make 3482.50"),
-        (ROWS + ",3482.50,\n", "4: this row is the sum of those above"),
-        (ROWS + "Total,3482.50,no\n", "4: this row is the sum of those above"),
-        (each_row("{0};{1};{2};regular"), "1: 'regular' and its column are not read"),
+        (ROWS + ",3482.50,\n", "4: '3482.50' is taken for a total"),
+        (ROWS + "Total,3482.50,no\n", "4: 'Total 3482.50 no' is taken for a total"),
+        (
+            "#,Player,Name,Amount,Money,Cheater\n" + each_row("{n},P{n},{0},9,{1},{2}"),
+            "1: the columns '#', 'Player', 'Amount' are not read",
+        ),
+        ("Név;Nem;Pénz;Csaló\n" + each_row("{0};nő;{1};{2}"), "1: the column 'Nem' is not read"),
+        (
+            "Ssz Játékos neve Nem Pénz Csaló\n" + each_row("{n} {0} nő {1} {2}"),
+            "1: the columns 'Ssz', 'Nem' are not read",
+        ),
+        (each_row("{0};{1};{2};regular"), "1: the column of 'regular' is not read"),
         (HEADER + ROWS.replace("3400,no", "3400,"), "4: an empty flag is read as no"),
         ("name,money,cheater,stratgy\n" + ROWS, "1: the column 'stratgy' is not read"),
         (SPACES.replace("3400", "3 400"), "3: this is read as 'Gál Örs' with 3 400"),
@@ -184,7 +190,7 @@ def test_a_name_that_looks_like_something_else_is_kept(reader, text, players):
         (HEADER + "Gál, Örs,12,no\n", "2: 4 cells stand under 3 headings"),
         ("Gál,Örs,12,no\n", "1: it is not clear what 'Örs' is"),
         ("Gál Örs;41;120;no\n", "1: it is not clear what '120' is"),
-        ("Gál Örs;nő;120\nKiss Pál;férfi;7\n", "1: 'nő' does not say who cheats"),
+        ("Gál Örs;nő;120\nKiss Pál;férfi;7\n", "1: it is not clear what 'nő' is"),
         ("name;money\nGál Örs;5;x\n", "2: 'x' has no heading"),
         ("Kiss Pál;7,25\n" + ROWS, "1: 'Kiss Pál;7' holds several columns"),
         ("Kiss Pál\n" + ROWS, "1: the money is missing"),
@@ -194,21 +200,24 @@ def test_a_name_that_looks_like_something_else_is_kept(reader, text, players):
         ("Kiss Pál,1O,no\n" + ROWS, "1: the money '1O' is not an amount"),
         ("Kiss Pál 1O nem\n" + SPACES, "1: the money '1O' is not an amount"),
         ("Kiss Pál sok nem\n" + SPACES, "1: the money is missing"),
-        ("who,what,why\n" + ROWS, "1: the money 'what' is not an amount"),
+        ("who,what,why\n" + ROWS, "1: no column of 'who, what, why' is name"),
         ("Kiss Pál,5,no\n" + HEADER + ROWS, "1: 'Kiss Pál 5 no' stands above the header"),
         ("Kiss Pál,5\nname,money\nÖrs,6\n", "1: 'Kiss Pál 5' stands above the header"),
         ("money,name\n5,Kiss Pál\n" + HEADER + ROWS, "3: 3 cells stand under 2 headings"),
         (SPACES + "Kiss Pál 5 talán\n", "4: 'talán' does not say who cheats"),
-        (SPACES + "Kiss Pál 5 2\n", "4: 'Kiss Pál 5 2' lacks a known flag"),
+        (SPACES + "Kiss Pál 5 2\n", "4: 'Kiss Pál 5 2' has a number that is no flag"),
         (SPACES + "Kiss Pál 500 Ft nem\n", "4: the money '500 Ft' is not in dollars"),
         (SPACES + "Kiss Pál EUR 5 nem\n", "4: the money 'EUR 5' is not in dollars"),
         (SPACES + "Kiss Pál - 5 nem\n", "4: the name in 'Kiss Pál - 5 nem' ends in '-'"),
         (SPACES + "Kiss Pál -1 200 nem\n", "4: the money '-1 200' is negative"),
         ("name\tmoney\tcheater\nÖrs\t\t1\nPál\t5\t1\n", "2: the money is missing"),
-        ("Gál Örs 33 70 n\nKiss Pál 25 120 n\n", "2: this is either 'Kiss Pál' with 25 120"),
+        ("Kiss Pál 25 120 n\nGál Örs 33 70 n\n", "1: this is either 'Kiss Pál' with 25 120"),
         ("name,money,status\nÖrs,5,cheater\nPál,6,ok\nÉva,7,ok\n", "3: 'ok' does not say"),
         ("4\n" + ROWS, "1: this line announces 4 rows, but there are 3"),
-        ("Sum,50,\n" + ROWS, "1: 'Sum' says '50', but the rows above make 0, and more rows follow"),
+        (
+            "Total,50,\n" + ROWS,
+            "1: 'Total' says '50', but the rows above make 0, and more rows follow",
+        ),
         (HEADER + '"Kiss Pál,5,no\n' + ROWS, '2: a quote (") on this line is not closed'),
         (HEADER + '"Kiss Pál,5,no\nÖrs",6,no\n', '2: a quote (") on this line is not closed'),
         (HEADER + "#N/A,5,no\n", "2: the name is the spreadsheet error #N/A"),
@@ -232,7 +241,8 @@ def test_what_could_be_misread_is_refused(reader, text, refusal):
 def test_a_first_player_who_may_be_a_title_is_pointed_out(reader, title):
     assert len(reader.players(title + "Gál Örs 70\nKiss Pál 5 x\n")) == 3
     assert reader.warnings == [
-        f"1: '{title.strip()}' is read as a player: if it is a title, start its line with #"
+        f"1: '{title.strip()}' is read as a player: "
+        "if it is a title or a total, start its line with #"
     ]
 
 
@@ -262,7 +272,10 @@ def test_a_last_player_with_the_sum_of_the_others_is_pointed_out(reader):
 
 def test_nem_as_a_heading_is_gender(reader):
     assert reader.players("Név;Pénz;Nem\nÖrs;5;1\n") == [("Örs", "5", False)]
-    assert reader.warnings == ["1: no cheater column, so everybody is honest (not read: 'Nem')"]
+    assert reader.warnings == [
+        "1: no cheater column, so everybody is honest",
+        "1: the column 'Nem' is not read",
+    ]
 
 
 def test_a_flag_column_counts_though_it_starts_far_down(reader):

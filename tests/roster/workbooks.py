@@ -4,7 +4,7 @@ import zipfile
 import openpyxl
 
 
-def workbook(hidden=(), money_format="General", **sheets):
+def workbook(hidden=(), money_format="General", merged=(), **sheets):
     book = openpyxl.Workbook()
     book.remove(book.active)
     for title, rows in sheets.items():
@@ -14,6 +14,8 @@ def workbook(hidden=(), money_format="General", **sheets):
             sheet.append(row)
         for cell in sheet["B"]:
             cell.number_format = money_format
+        for cells in merged:
+            sheet.merge_cells(cells)
     book.save(file := io.BytesIO())
     return file.getvalue()
 

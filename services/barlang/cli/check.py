@@ -1,16 +1,20 @@
 """`barlang check`: shows how a file is understood, before anything depends on it."""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from typing import TypeVar
 
 from barlang.analysis.render.sheet import aligned
 from barlang.cli.options import ROSTER_SETTINGS, Action, add_settings, settings_of
-from barlang.cli.rosters import dealers_from, players_from
+from barlang.cli.rosters import print_warnings
+from barlang.roster import Roster, read_dealers, read_names, read_players
 from barlang_shared.game.money import exact
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Hire
 
+_T = TypeVar("_T")
 _Record = dict[str, str | bool]
 
 _TERMS = ("till", "ante", "card_price")
@@ -21,21 +25,26 @@ def define_check(parser: ArgumentParser) -> Action:
     parser.add_argument(
         "file", metavar="FILE", help="a text file or a workbook; - is standard input"
     )
-    parser.add_argument("--dealers", action="store_true", help="FILE lists dealers, not players")
+    kind = parser.add_mutually_exclusive_group()
+    kind.add_argument("--dealers", action="store_true", help="FILE lists dealers, not players")
+    kind.add_argument("--ban-list", action="store_true", help="FILE lists the names to ban")
     parser.add_argument("--json", action="store_true", help="print a JSON list")
     add_settings(parser, *ROSTER_SETTINGS)
     return _check
 
 
 def _check(args: Namespace) -> None:
-    settings = settings_of(args)
-    if args.dealers:
-        dealers = dealers_from(args.file, settings)
+    encoding = settings_of(args).encoding
+    if args.ban_list:
+        records: list[_Record] = [{"name": name} for name in _told(read_names(args.file, encoding))]
+        summary = f"{_some(len(records), 'name')} to ban"
+    elif args.dealers:
+        dealers = _told(read_dealers(args.file, encoding))
         records = [_dealer(dealer) for dealer in dealers]
         referees = sum(dealer.referee for dealer in dealers)
         summary = f"{_some(len(dealers), 'dealer')}, {_some(referees, 'referee')} among them"
     else:
-        players = players_from([args.file], settings)
+        players = _told(read_players(args.file, encoding))
         records = [_player(player) for player in players]
         cheaters = sum(player.cheater for player in players)
         summary = (
@@ -43,6 +52,15 @@ def _check(args: Namespace) -> None:
             f"{_some(cheaters, 'cheater')} among them"
         )
     print(json.dumps(records, ensure_ascii=False) if args.json else f"{_table(records)}\n{summary}")
+
+
+def _told(roster: Roster[_T]) -> list[_T]:
+    """The entries, once every doubt and every line that was left out has been shown."""
+    print_warnings(roster)
+    for note in roster.left_out:
+        if note not in roster.warnings:
+            print(f"barlang: note: {note}", file=sys.stderr)
+    return roster.entries
 
 
 def _player(player: Player) -> _Record:
@@ -56,7 +74,7 @@ def _dealer(dealer: Hire) -> _Record:
 
 
 def _table(records: Sequence[_Record]) -> str:
-    keys = [key for key in _COLUMNS if any(key in record for record in records)]
+    keys = [key for key in _COLUMNS if any(key in record for record in records)] or ["name"]
     rows = [keys, *([_cell(record.get(key, "")) for key in keys] for record in records)]
     figures = {place for place, key in enumerate(keys) if key == "money" or key in _TERMS}
     return "".join(f"{line}\n" for line in aligned(rows, figures))

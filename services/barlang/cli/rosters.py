@@ -36,6 +36,11 @@ def players_and_dealers(
         return files.read(read_players, players), files.read(read_dealers, dealers)
 
 
+def print_warnings(roster: Roster[_T]) -> None:
+    for warning in roster.warnings:
+        print(f"barlang: warning: {warning}", file=sys.stderr)
+
+
 class _Files:
     """Keeps the errors of the files that it reads, and raises them together as it is left."""
 
@@ -58,6 +63,5 @@ class _Files:
         except BadInput as error:
             self._errors.append(str(error))
             return []
-        for warning in roster.warnings:
-            print(f"barlang: warning: {warning}", file=sys.stderr)
+        print_warnings(roster)
         return roster.entries

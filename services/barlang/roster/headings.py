@@ -1,59 +1,55 @@
-"""Finds the header, and what each of its headings means."""
+"""What each heading means, and so which column holds what."""
 
 import re
-from collections.abc import Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
-from barlang.roster.amounts import is_number
-from barlang.roster.delimited import holds_cells
+from barlang.roster.cells import plain
 from barlang.roster.rows import Kind, Row
-from barlang.roster.words import flag_of, is_title, plain
 
 
 class Field(StrEnum):
-    NAME = "name"
-    NAME_PART = "first or last name"
-    PERSON = "player or dealer"
-    MONEY = "money"
-    AMOUNT = "amount"
-    CURRENCY = "currency"
-    CHEATER = "cheater"
-    HONEST = "honest"
-    STRATEGY = "strategy"
-    ROLE = "role"
-    TILL = "till"
-    ANTE = "ante"
-    CARD_PRICE = "card_price"
+    """A column, and its headings. "Nem" is none of them: as a heading, it means gender."""
+
+    NAME = "name,names,nev,neve,nevek,fullname,playername,jatekosnev"
+    NAME_PART = (
+        "first name,firstname,given name,last name,lastname,family name,surname,"
+        "vezeteknev,csaladnev,keresztnev,utonev"
+    )
+    PERSON = (
+        "player,players,guest,guests,dealer,dealers,jatekos,jatekosok,vendeg,vendegek,oszto,osztok"
+    )
+    MONEY = (
+        "money,wallet,cash,bankroll,penz,penze,penzosszeg,penztarca,keszpenz,vagyon,toke,"
+        "kezdotoke,kezdopenz"
+    )
+    AMOUNT = "amount,balance,funds,budget,dollar,dollars,usd,osszeg,egyenleg"
+    CURRENCY = "currency,penznem,deviza,valuta"
+    CHEATER = "cheater,cheaters,cheat,cheats,cheating,csalo,csalok,csal,csalas"
+    HONEST = "honest,not cheater,becsuletes,tisztesseges,nem csalo"
+    STRATEGY = "strategy,strategia"
+    ROLE = "role,referee,szerep,szerepkor,beosztas,munkakor,biro,osztobiro"
+    TILL = "till,kassza"
+    ANTE = "ante,tet,alaptet,kezdotet,beszallo"
+    CARD_PRICE = "card price,cardprice,lapar,lap ar,lap ara,kartyaar,kartya ara"
+    # Not read, but they show that a line is a header.
+    OTHER = "ssz,sor,sorszam,nr,id,shift,muszak,table,asztal,date,datum,note,megjegyzes,reason,ok"
 
 
 NAMES = (Field.NAME, Field.NAME_PART, Field.PERSON)
 FLAGS = (Field.CHEATER, Field.HONEST, Field.ROLE)
 TERMS = (Field.TILL, Field.ANTE, Field.CARD_PRICE)
-
-# "Nem" is not here: as a heading it means gender.
-HEADINGS = {
-    heading: field
-    for field, headings in {
-        Field.NAME: "name,names,nev,neve,nevek,fullname,playername,jatekosnev",
-        Field.NAME_PART: "first name,firstname,given name,last name,lastname,family name,surname,"
-        "vezeteknev,csaladnev,keresztnev,utonev",
-        Field.PERSON: "player,players,guest,guests,dealer,dealers,jatekos,jatekosok,vendeg,"
-        "vendegek,oszto,osztok",
-        Field.MONEY: "money,wallet,cash,bankroll,penz,penze,penzosszeg,penztarca,keszpenz,vagyon,"
-        "toke,kezdotoke,kezdopenz",
-        Field.AMOUNT: "amount,balance,funds,budget,dollar,dollars,usd,osszeg,egyenleg",
-        Field.CURRENCY: "currency,penznem,deviza,valuta",
-        Field.CHEATER: "cheater,cheaters,cheat,cheats,cheating,csalo,csalok,csal,csalas",
-        Field.HONEST: "honest,not cheater,becsuletes,tisztesseges,nem csalo",
-        Field.STRATEGY: "strategy,strategia",
-        Field.ROLE: "role,referee,szerep,szerepkor,beosztas,munkakor,biro,osztobiro",
-        Field.TILL: "till,kassza",
-        Field.ANTE: "ante,tet,alaptet,kezdotet,beszallo",
-        Field.CARD_PRICE: "card price,cardprice,lapar,lap ar,lap ara,kartyaar,kartya ara",
-    }.items()
-    for heading in headings.split(",")
+AMOUNTS = (Field.MONEY, Field.AMOUNT, *TERMS)
+CLEAN_HEADERS = {Kind.PLAYER: "name,money,cheater", Kind.DEALER: "name,role", Kind.NAME: "name"}
+_READ = {
+    Kind.PLAYER: (Field.MONEY, Field.CURRENCY, Field.STRATEGY, Field.CHEATER, Field.HONEST),
+    Kind.DEALER: (*TERMS, Field.CURRENCY, Field.ROLE),
+    # A ban list has no use for these, except to tell a total from a name.
+    Kind.NAME: (Field.MONEY, *FLAGS),
 }
+
+_HEADINGS = {heading: each for each in Field for heading in each.value.split(",")}
 _FILLER = re.compile(
     r"\b(?:is|a|az|e|s|the|of|in|full|teljes|player|guest|dealer|jatekos|vendeg|oszto|starting"
     r"|initial|kezdo|indulo|hozott|usd|dollars?|dollarban|flag)\b"
@@ -67,8 +63,8 @@ _LONGEST = 80
 def field_of(heading: str) -> Field | None:
     """What a heading means.
 
-    >>> [str(field_of(text)) for text in ("Játékos neve", "Pénz ($)", "isCheater", "Nem")]
-    ['name', 'money', 'cheater', 'None']
+    >>> field_of("Pénz ($)").name, field_of("isCheater").name, field_of("Nem")
+    ('MONEY', 'CHEATER', None)
     """
     if len(heading) > _LONGEST:
         return None
@@ -77,45 +73,44 @@ def field_of(heading: str) -> Field | None:
     bare = _REMARK.sub("", heading)
     words = plain(_CAMEL_HUMP.sub(" ", bare))
     essence = " ".join(_FILLER.sub("", words).split())
-    return HEADINGS.get(plain(bare)) or HEADINGS.get(words) or HEADINGS.get(essence)
+    return _HEADINGS.get(plain(bare)) or _HEADINGS.get(words) or _HEADINGS.get(essence)
 
 
-def find_header(head: Sequence[Row]) -> Row | None:
-    """The first row of known headings, unless a fuller one follows it."""
-    best, most, first = None, 0, True
-    for row in head:
-        known = _known_headings(row, first)
-        if known > most:
-            best, most = row, known
-        elif most > 1:
-            break
-        first = first and is_title(row.text)
-    return best
+@dataclass
+class Columns:
+    name: list[int]
+    """More than one where first and last names stand apart."""
+    places: dict[Field, int] = field(default_factory=dict)
+    flag: int | None = None
+    inverted: bool = False
+    """The flag says who is honest."""
+    serial: int | None = None
+    rivals: dict[Field, list[int]] = field(default_factory=dict)
+    looks_like: Kind | None = None
+
+    @cached_property
+    def read(self) -> set[int]:
+        places = *self.name, *self.places.values(), self.flag, self.serial
+        return {place for place in places if place is not None}
+
+    def name_in(self, row: Row) -> str:
+        return " ".join([row.cell(place) for place in self.name]).strip()
 
 
-def _known_headings(row: Row, first: bool) -> int:
-    fields = [field_of(cell) for cell in row.filled]
-    known = [field for field in fields if field]
-    money = Field.MONEY in known or Field.AMOUNT in known
-    has_values = any(is_number(cell) or holds_cells(cell) for cell in row.filled)
-    if has_values and not {Field.NAME, Field.MONEY} <= {*known}:
-        return 0
-    if known and Field.NAME not in known and _is_dealer(row.filled, money):
-        return 0
-    if Field.NAME in known or Field.NAME_PART in known or (money and len(known) > 1):
-        return len(known)
-    # "Osztó;Bíró" is a header, but "Kiss Piroska;osztó" and "Bíró;osztó" are dealers.
-    if known[:1] == [Field.PERSON] and (len(known) > 1 or (first and len(fields) == 1)):
-        return len(known)
-    return 0
-
-
-def _is_dealer(cells: Sequence[str], money: bool) -> bool:
-    """`Kiss Pál osztó bíró` and `Johnny Cash dealer` hold two headings each, beside a name."""
-    role = flag_of(cells[-1])
-    if not role or role.kind is not Kind.DEALER:
-        return False
-    others = " ".join(cell for cell in cells if not field_of(cell)).split()
-    if len(others) == 1 and not money:  # Headings share one case, as in "Shift;Dealer;Referee".
-        return cells[-1].islower() and not others[0].islower()
-    return bool(others)
+def headed_columns(header: Row, kind: Kind) -> Columns:
+    found: dict[Field | None, list[int]] = {each: [] for each in (None, *Field)}
+    for place, heading in enumerate(header.cells):
+        found[field_of(heading)].append(place)
+    # A vague heading counts only where no exact one stands beside it.
+    found[Field.MONEY] = found[Field.MONEY] or found[Field.AMOUNT]
+    parts = found[Field.NAME_PART]
+    whole = found[Field.NAME] = found[Field.NAME] or (found[Field.PERSON] if len(parts) < 2 else [])
+    columns = Columns([*whole] if whole and len(parts) != 1 else sorted(whole + parts))
+    for each in _READ[kind]:
+        if found[each] and each not in FLAGS:
+            columns.places[each] = found[each][0]
+        elif found[each] and columns.flag is None:
+            columns.flag, columns.inverted = found[each][0], each is Field.HONEST
+    needed = Field.NAME, *(() if kind is Kind.NAME else _READ[kind])
+    columns.rivals = {each: found[each] for each in needed if len(found[each]) > 1}
+    return columns

@@ -1,39 +1,41 @@
-"""Turns a program's records into rows of text, so that they are checked as a file is."""
+"""People to and from programs: records that are checked as a file is, and a file of our own."""
 
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
 
-from barlang.roster.headings import NAMES, field_of
-from barlang.roster.notes import Notes
-from barlang.roster.rows import MAX_COLUMNS, MAX_ROWS, TOO_MANY_ROWS, Row
-from barlang.roster.writing import guarded
+from barlang.roster.cells import typed_number
+from barlang.roster.guess.names import guarded
+from barlang.roster.listing import Listing
+from barlang.roster.rows import MAX_COLUMNS, MAX_ROWS, Kind, Notes, Row
+from barlang_shared.game.money import exact
+from barlang_shared.game.player import Player
 
 # How None, and the missing values of NumPy, Decimal and pandas, print themselves.
 _EMPTY = ("None", "nan", "NaN", "<NA>", "NaT")
 
 
-def record_rows(records: Iterable[Mapping[str, object]], notes: Notes) -> list[Row]:
-    """The header, and a row for each record. Their lines are counted from 1."""
-    listed = list(islice(records, MAX_ROWS + 1))
-    if len(listed) > MAX_ROWS:
-        raise notes.refusal(TOO_MANY_ROWS)
-    for line, record in enumerate(listed, 1):
+def write_players(players: Iterable[Player]) -> str:
+    """A player file that reads back as it was, and is safe to open in a spreadsheet."""
+    lines = ["name,money,cheater,strategy\n"]
+    for player in players:
+        name, cheater = guarded(player.name).replace('"', '""'), "yes" if player.cheater else "no"
+        lines.append(f'"{name}",{exact(player.wallet)},{cheater},{player.strategy}\n')
+    return "".join(lines)
+
+
+def record_listing(records: Iterable[Mapping[str, object]], kind: Kind, notes: Notes) -> Listing:
+    listed = list(enumerate(islice(records, MAX_ROWS + 1), 1))
+    if not listed:
+        raise notes.refusal(f"there are no {kind}s")
+    for line, record in listed:
         if not isinstance(record, Mapping):
             raise notes.refusal(f"a record must be a mapping, not {type(record).__name__}", line)
-    keys = list(dict.fromkeys(key for record in listed for key in record))[:MAX_COLUMNS]
-    names = [key for key in keys if field_of(str(key)) in NAMES]
-    if listed and not names:
-        raise notes.refusal("no record has a name")
-    rows = [Row(0, [str(key) for key in keys])] if listed else []
-    for line, record in enumerate(listed, 1):
-        cells = {key: _text(record.get(key)) for key in keys}
-        if not any(cells[key] for key in names):
-            notes.error(line, "the name is missing")
-        else:
-            rows.append(Row(line, [guarded(v) if k in names else v for k, v in cells.items()]))
-    return rows
+    keys = list(dict.fromkeys(key for _, record in listed for key in record))[:MAX_COLUMNS]
+    header = Row(0, [str(key) for key in keys])
+    rows = [Row(line, [_text(record.get(key)) for key in keys]) for line, record in listed]
+    return Listing(kind, [], header, rows)
 
 
 def _text(value: object) -> str:
@@ -41,7 +43,4 @@ def _text(value: object) -> str:
         return value.strip()
     if isinstance(value, Fraction) and 100 % value.denominator == 0:
         value = Decimal(value.numerator) / value.denominator
-    text = str(value)
-    if text in _EMPTY:
-        return ""
-    return text + "0" if text[-4:-3] == "." else text  # Typed, 12.345 would be thousands.
+    return "" if str(value) in _EMPTY else typed_number(value)

@@ -1,0 +1,1 @@
+"""Guesses about what a list does not say itself. A doubtful one gives a warning or an error."""
