@@ -1,6 +1,8 @@
-# export REDIS_PASSWORD=$(openssl rand -hex 16)
-# docker compose -f deploy/compose.yaml up --build --scale dealer=4
-# docker compose -f deploy/compose.yaml exec coordinator barlang feed examples/players.csv
+# From the project's folder, with Compose 2.24 or newer:
+#   echo "REDIS_PASSWORD=$(openssl rand -hex 16)" >> .env
+#   docker compose --env-file .env -f deploy/compose.yaml up --build --scale dealer=4
+# Then, in any terminal:
+#   docker compose -f deploy/compose.yaml exec coordinator barlang feed examples/players.csv
 name: barlang
 
 x-service: &service
@@ -9,21 +11,37 @@ x-service: &service
     dockerfile: deploy/Dockerfile
   restart: unless-stopped
   init: true
+  # Settings come from .env, and the files that it names from the project's folder.
+  env_file:
+    - path: ../.env
+      required: false
   environment:
-    BARLANG_REDIS_URL: redis://:${REDIS_PASSWORD:?choose a password}@redis:6379/0
-    BARLANG_DEALERS: examples/dealers.csv
+    BARLANG_REDIS_URL: redis://:${REDIS_PASSWORD:-}@redis:6379/0
+    BARLANG_LOG_DIR: /den/logs
+  working_dir: /project
+  volumes:
+    - ..:/project:ro
+    - logs:/den/logs
 
 services:
   redis:
     image: redis:7
     restart: unless-stopped
-    command: [redis-server, /etc/redis.conf, --bind, 0.0.0.0, --requirepass, "${REDIS_PASSWORD}"]
+    environment:
+      REDIS_PASSWORD: ${REDIS_PASSWORD:-}
+    # The container asks for the password, since Compose would ask for it at every command.
+    command:
+      - sh
+      - -c
+      - >-
+        exec docker-entrypoint.sh redis-server /etc/redis.conf --bind 0.0.0.0
+        --requirepass "$${REDIS_PASSWORD:?put one in .env, and start with --env-file .env}"
     volumes:
       - ./redis.conf:/etc/redis.conf:ro
       - data:/data
   coordinator:
     <<: *service
-    command: [serve, coordinator]
+    command: [serve, coordinator, --default-dealers, examples/dealers.csv]
   security:
     <<: *service
     command: [serve, security]
@@ -34,11 +52,9 @@ services:
   aggregator:
     <<: *service
     command: [serve, aggregator]
-    volumes: [logs:/den/logs]
   jobs:
     <<: *service
     command: [serve, jobs]
-    volumes: [logs:/den/logs]
   web:
     <<: *service
     command: [serve, web, --host, 0.0.0.0, --port, "8000"]

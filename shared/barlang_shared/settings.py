@@ -1,9 +1,11 @@
 """Every setting: a `BARLANG_*` variable, a line in `.env`, or a flag."""
 
 import math
+import os
 import runpy
 import secrets
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Self, get_args
@@ -204,6 +206,8 @@ def label(setting: str) -> str:
 def load_settings(**flags: Any) -> Settings:
     """Read and check the settings, and register the strategies of the strategy file."""
     try:
+        if "HONCHO_PROCESS_NAME" in os.environ:
+            _drop_honchos_reading()
         settings = Settings(**flags)
     except ValidationError as error:
         raise BadInput("\n".join(map(_explain, error.errors()))) from None
@@ -214,6 +218,19 @@ def load_settings(**flags: Any) -> Settings:
     if (strategy := settings.game["strategy"]) not in STRATEGIES:
         raise BadInput(f"{label('strategy')}: {strategy!r} is not one of {', '.join(STRATEGIES)}")
     return settings
+
+
+def _drop_honchos_reading() -> None:
+    """honcho turns .env into variables by rules of its own: it drops spaces, and leaves `${NAME}`.
+
+    Without those variables, the file is read here, as under any other way of starting.
+    """
+    from honcho.environ import parse  # type: ignore[import-untyped]
+
+    with suppress(FileNotFoundError, ValueError):  # Then honcho cannot have read it either.
+        for name, value in parse(Path(".env").read_text("utf-8")).items():
+            if name.startswith(("BARLANG_", "REDIS_URL")) and os.environ.get(name) == value:
+                del os.environ[name]
 
 
 def _explain(problem: Any) -> str:

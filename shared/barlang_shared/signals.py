@@ -3,13 +3,17 @@
 import atexit
 import os
 import signal
+import threading
 import time
+from contextlib import suppress
+from pathlib import Path
 from types import FrameType
 
 STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGQUIT)
 GRACE_SECONDS = 1.25
 
 _GLANCE_SECONDS = 0.25
+_WATCH_SECONDS = 0.5
 
 
 class StopSignal:
@@ -19,6 +23,10 @@ class StopSignal:
         self.received = False
         for number in STOP_SIGNALS:
             signal.signal(number, self._receive)
+        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As under nohup.
+            signal.signal(signal.SIGHUP, self._receive)
+        if "HONCHO_PROCESS_NAME" in os.environ:
+            threading.Thread(target=_end_with_honcho, args=(_lineage(),), daemon=True).start()
 
     def wait(self, seconds: float) -> bool:
         """Pause, unless or until a signal has come. True if one has."""
@@ -35,3 +43,29 @@ class StopSignal:
             signal.setitimer(signal.ITIMER_REAL, GRACE_SECONDS)
             # Python drops its handlers as it ends, and the alarm would then kill it.
             atexit.register(signal.setitimer, signal.ITIMER_REAL, 0)
+
+
+def _end_with_honcho(lineage: list[int]) -> None:
+    """honcho passes nothing on when it is killed, or when its terminal is closed."""
+    with suppress(OSError):
+        if b"honcho" not in _about(lineage[-1], "cmdline"):
+            return  # A unit that `honcho export` wrote has the same variable.
+    while _lineage() == lineage:
+        time.sleep(_WATCH_SECONDS)
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
+def _lineage() -> list[int]:
+    """This process's ancestors, up to honcho. Without /proc, only the parent is known.
+
+    The parent is a helper that relays the output, and there may be a fork server above it.
+    """
+    lineage = [os.getppid()]
+    with suppress(OSError):
+        while len(lineage) < 2 or b"multiprocessing" in _about(lineage[-1], "cmdline"):
+            lineage.append(int(_about(lineage[-1], "stat").rpartition(b")")[2].split()[1]))
+    return lineage
+
+
+def _about(pid: int, what: str) -> bytes:
+    return Path(f"/proc/{pid}/{what}").read_bytes()

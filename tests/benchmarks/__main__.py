@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-BENCHMARKS = ("engine", "served", "response")
+BENCHMARKS = ("engine", "served", "workers", "response")
 
 if __name__ == "__main__":
     chosen = sys.argv[1:] or BENCHMARKS

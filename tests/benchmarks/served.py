@@ -70,6 +70,8 @@ def describe(title, days):
     day = sorted(days, key=lambda day: day["rate"])[len(days) // 2]
     yield f"{title}: rounds a second ({day['hands']:.2f} hands each)", f"{day['rate']:,.0f}"
     yield "  CPU microseconds a round", _each(day["cpu"])
+    ratio = day["cpu"]["aggregator"] / (day["cpu"]["dealer"] + day["cpu"]["dealer 2"])
+    yield "  the aggregator's CPU against both workers' (target: at most 1)", f"{ratio:.2f}"
     yield "  peak MB", _each(day["memory"])
 
 
@@ -90,6 +92,8 @@ def measure(folder):
     yield from describe("100 tables", usual)
     ratio = usual_rate / rates["FastStream, unbatched"]
     yield "  times unbatched FastStream (target: 2)", f"{ratio:.2f}"
+    ratio = usual_rate / rates["bare redis-py, batches of 64"]
+    yield "  times the bare batched loop (target: 0.5)", f"{ratio:.2f}"
     yield from describe("1,000 tables, 100,000 outside", large)
     yield "  time a round, against 100 tables (target: 1.3)", f"{usual_rate / large_rate:.2f}"
     yield "  seconds to feed them", f"{median(day['feeding'] for day in large):.1f}"

@@ -153,11 +153,13 @@ def test_the_recent_lines_are_capped_and_read_from_either_end(bus):
 
     def publish(first, last):
         commit, texts = Commit(bus), numbered(first, last)
-        lines.publish(commit, bus.keys.lines, "den", first, texts, sizes)
+        starts = range(0, len(texts), lines.LINES_PER_CHUNK)
+        blocks = [b"\n".join([*texts[at : at + starts.step], b""]) for at in starts]
+        lines.publish(commit, bus.keys.lines, "den", first, blocks, sizes)
         commit.apply()
 
-    publish(1, 15_000)
-    publish(15_001, 30_000)
+    publish(1, 5000)
+    publish(5001, 30_000)
     kept = [line for chunk in reversed(list(reader.look_back())) for line in chunk.lines]
     assert kept == numbered(30_001 - lines.LINES_KEPT, 30_000)
     bus.redis.xadd(bus.keys.lines, {"not": "ours"})

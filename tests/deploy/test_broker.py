@@ -66,6 +66,16 @@ def test_a_server_that_has_worked_is_retried_until_it_can_start(den):
     wait_until(lambda: answers(url), "the restart")
 
 
+def test_the_server_is_spared_a_locale_that_is_not_installed(den, tmp_path):
+    """The script refuses it as Redis 7.2 and later do, whichever version is installed."""
+    script = tmp_path / "redis-server"
+    script.write_text(f'#!/bin/sh\n[ "$LC_ALL" = C ] && exec {require_redis_server()} "$@"\n')
+    script.chmod(0o700)
+    broker = den.spawn("broker", env={"PATH": str(tmp_path), "LANG": "xx_XX.UTF-8", "LC_ALL": ""})
+    wait_until(lambda: answers(den.settings["redis_url"]) or broker.poll() is not None)
+    assert broker.poll() is None, broker.output()
+
+
 def test_a_server_that_answers_is_left_be_with_a_warning(den, tmp_path):
     server = RedisServer(tmp_path / "theirs", "--appendonly", "no").start()
     try:
@@ -123,6 +133,8 @@ def test_the_broker_goes_beyond_loopback_only_when_told_and_with_a_password():
     assert hosts("redis://localhost") == hosts("redis://:secret@127.0.0.1") == ("127.0.0.1",)
     assert hosts("redis://:secret@0.0.0.0") is hosts("rediss://127.0.0.1") is None
     assert hosts("redis://:secret@127.0.0.1", bind="0.0.0.0") == ("0.0.0.0",)
+    assert hosts("redis://:secret@127.0.0.1", bind="::") == ("127.0.0.1", "::")
+    assert hosts("redis://:secret@[::1]", bind="0.0.0.0") == ("::1", "0.0.0.0")
     with pytest.raises(BadInput, match="needs a password"):
         hosts("redis://127.0.0.1", bind="0.0.0.0")
 

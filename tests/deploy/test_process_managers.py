@@ -1,7 +1,11 @@
+import json
 import os
 import re
+import shutil
 import signal
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -40,6 +44,79 @@ def test_honcho_plays_a_day_and_resumes_it_after_ctrl_c(den):
     assert den.log.read_bytes() == expected_log()
     assert second.poll() is None
     assert "Traceback" not in first.output() + second.output()
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+@pytest.mark.parametrize("how", ["killed", "hung up"])
+def test_nothing_outlives_honcho(den, how):
+    manager = honcho(den, "Procfile", "broker", "coordinator", "aggregator")
+    wait_until(lambda: "another terminal" in manager.output() and den.log.exists(), "the den")
+    pids = [int(pid) for pid in re.findall(r"pid=(\d+)", manager.output())]
+    helpers = Path(f"/proc/{manager.pid}/task/{manager.pid}/children").read_text().split()
+    pids += [den.bus.redis.info()["process_id"], *map(int, helpers)]
+    if how == "killed":
+        manager.kill()
+    else:  # A terminal that closes signals honcho's process group, where the services are not.
+        for pid in (manager.pid, *helpers):
+            os.kill(int(pid), signal.SIGHUP)
+    try:
+        wait_until(lambda: not any(map(is_running, pids)), "every process to end", seconds=20)
+    finally:
+        for pid in filter(is_running, pids):
+            os.kill(pid, signal.SIGKILL)
+
+
+ENV_FILES = {
+    "export": "export BARLANG_DEALERS='my staff.csv'\n",
+    "byte order mark": "\ufeffBARLANG_DEALERS='my staff.csv'\r\n",
+    "space and variable": "WHOSE=my\nBARLANG_DEALERS=${WHOSE} staff.csv\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("manager", "form"), [*(("honcho", form) for form in ENV_FILES), ("supervisord", "export")]
+)
+def test_an_env_file_means_the_same_under_each_manager(served, manager, form):
+    Path(".env").write_bytes(ENV_FILES[form].encode())
+    Path("my staff.csv").write_text("Saját Sára,dealer\n", encoding="utf-8")
+    del served.settings["dealers"]
+    if manager == "honcho":
+        process = honcho(served, "Procfile", "coordinator")
+    else:
+        configuration = (ROOT / "deploy" / "supervisord.conf").read_text()
+        process = served.spawn(
+            *re.search("barlang (serve coordinator.*)", configuration)[1].split()
+        )
+    try:
+        staff = wait_until(lambda: served.bus.redis.hkeys(served.bus.keys.staff), "the founding")
+    finally:
+        process.terminate()
+        process.wait()
+    assert staff == ["saját sára".encode()]
+
+
+@pytest.mark.slow
+def test_compose_needs_no_password_to_be_read_and_hands_on_the_env_file():
+    program = shutil.which("docker-compose") or pytest.skip("docker-compose is not installed")
+    shutil.copytree(ROOT / "deploy", "deploy")
+    Path(".env").write_bytes("\ufeffexport BARLANG_ANTE=7\nREDIS_PASSWORD=t1tok\n".encode())
+
+    def services(*flags):
+        words = [program, *flags, "-f", "deploy/compose.yaml", "config", "--format", "json"]
+        return json.loads(subprocess.check_output(words, env=environment()))["services"]
+
+    assert services()["coordinator"]["environment"]["BARLANG_ANTE"] == "7"
+    started = services("--env-file", ".env")
+    assert started.pop("redis")["environment"]["REDIS_PASSWORD"] == "t1tok"
+    urls = {service["environment"]["BARLANG_REDIS_URL"] for service in started.values()}
+    assert urls == {"redis://:t1tok@redis:6379/0"}
 
 
 def test_a_second_machines_workers_play_the_day(den):

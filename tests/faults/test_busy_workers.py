@@ -60,9 +60,12 @@ def test_a_table_that_takes_too_long_is_named():
 
 def test_a_worker_takes_slow_rounds_one_at_a_time(tmp_path, monkeypatch):
     staff = [Hire(f"Osztó {number}") for number in range(6)]
-    den = InProcessDen(fake_bus(), tmp_path, charter(staff=staff), rules(capacity=24, ticks=2))
+    den = InProcessDen(fake_bus(), tmp_path, charter(staff=staff), rules(capacity=24, ticks=22))
     play, taken = DealerWorker._play, []
     monkeypatch.setattr(DealerWorker, "_play", lambda w, ls: taken.append(len(ls)) or play(w, ls))
+    den.feed(crowd(24)).run_to_tick(20)
+    assert max(taken) > 1
     monkeypatch.setattr("barlang.dealer.worker.STEP_SECONDS", 1e-9)
-    den.feed(crowd(24)).settle()
-    assert taken == [6] + [1] * 18
+    taken.clear()
+    den.settle()
+    assert set(taken) == {1}

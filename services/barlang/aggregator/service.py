@@ -11,7 +11,7 @@ from barlang.aggregator.folder import JSON_LOG, TEXT_LOG, Lengths, LogFolder
 from barlang_shared.bus.commit import Commit, Fenced, encode, load_tracked
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.inbox import Inbox, Letter, readable
-from barlang_shared.bus.lines import publish
+from barlang_shared.bus.lines import LINES_PER_CHUNK, publish
 from barlang_shared.bus.service import SingleService
 from barlang_shared.bus.watch import read_floor
 from barlang_shared.logger import logger
@@ -153,13 +153,17 @@ class AggregatorService(SingleService):
     def _write(self, entries: list[Entry]) -> None:
         keys, ledger, picture = self.keys, self._ledger, self._picture
         commit = self.begin()
-        sentences = text_lines(entries, self._lang)
+        sentences, text, json = [], [], []
+        # A chunk at a time, so that its events stay in the processor's cache for all three uses.
+        for start in range(0, len(entries), LINES_PER_CHUNK):
+            chunk = entries[start : start + LINES_PER_CHUNK]
+            picture.follow(chunk)
+            sentences += text_lines(chunk, self._lang)
+            text.append(_text(sentences[start:]))
+            json.append(encode_lines(chunk))
         if entries:
-            picture.follow(entries)
-            json = encode_lines(entries)
-            ledger.lengths = self._folder.append(ledger.lengths, _text(sentences), json)
-            lines = json.split(b"\n")[:-1]
-            publish(commit, keys.lines, self._den, ledger.seq + 1, lines, ledger.chunk_sizes)
+            ledger.lengths = self._folder.append(ledger.lengths, b"".join(text), b"".join(json))
+            publish(commit, keys.lines, self._den, ledger.seq + 1, json, ledger.chunk_sizes)
             ledger.seq = entries[-1].seq
             commit.put(keys.picture, {"floor": encode(picture.floor())})
             commit.save(keys.seen_street, picture.street)

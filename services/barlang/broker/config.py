@@ -52,7 +52,11 @@ def configure_broker(settings: Settings) -> BrokerConfig | None:
                 f"{label('bind')} would open the den to other machines, which needs a password: "
                 "set BARLANG_REDIS_URL to redis://:PASSWORD@127.0.0.1:6379/0"
             )
-        hosts = [str(bind)] if bind.is_unspecified else list(dict.fromkeys([*hosts, str(bind)]))
+        if bind.is_unspecified:
+            # It stands for every address of its own kind, and for none of the other.
+            loopbacks = [*hosts, "127.0.0.1"]
+            hosts = [h for h in loopbacks if ipaddress.ip_address(h).version != bind.version]
+        hosts = list(dict.fromkeys([*hosts, str(bind)]))
     if url.scheme != "redis" or not hosts:
         return None
     port = url.port or 6379

@@ -1,5 +1,6 @@
 """Keeps a broker at the configured address until it is signalled."""
 
+import os
 import shutil
 import subprocess
 from contextlib import suppress
@@ -87,6 +88,8 @@ def _keeps_its_data_in(url: str, config: BrokerConfig) -> bool:
 def _supervise(program: str, config: BrokerConfig, url: str, stop: StopSignal) -> None:
     """A server that has worked is always started again: honcho would stop all if this exited."""
     config.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # Redis 7.2 and later refuse to start under a locale that is not installed.
+    env = os.environ | {"LC_ALL": "C"}
     has_worked, pause = False, 0.0
     while not stop.wait(pause):
         pause = _RETRY_SECONDS
@@ -94,7 +97,7 @@ def _supervise(program: str, config: BrokerConfig, url: str, stop: StopSignal) -
             has_worked = True
             continue
         # On standard input, the password shows neither in a file nor in the list of processes.
-        with subprocess.Popen([program, "-"], stdin=subprocess.PIPE, text=True) as server:
+        with subprocess.Popen([program, "-"], stdin=subprocess.PIPE, text=True, env=env) as server:
             assert server.stdin
             server.stdin.write(config.configuration())
             server.stdin.close()

@@ -42,11 +42,16 @@ def define_serve(parser: ArgumentParser) -> Action:
     for name, (summary, settings) in _SERVICES.items():
         service = services.add_parser(name, help=summary, description=f"{name}: {summary}.")
         add_settings(service, *BROKER_SETTINGS, *settings)
+        if name == "coordinator":
+            text = "the dealer file to use if no flag, variable or line in .env names one"
+            service.add_argument("--default-dealers", metavar="FILE", type=Path, help=text)
     return _serve
 
 
 def _serve(args: Namespace) -> None:
     settings = settings_of(args)
+    if args.service == "coordinator" and not settings.dealers:
+        settings = settings.model_copy(update={"dealers": args.default_dealers})
     log_to_stderr(args.service, Outlet(STANDARD_ERROR))
     stop = StopSignal()
     bus = Bus.connect(settings.broker_url, settings.namespace)
@@ -80,6 +85,8 @@ def _coordinator(bus: Bus, settings: Settings) -> Service:
             raise
         logger.warning("%s\nThis den has its staff already, so it goes on.", error)
         staff = []
+
+    logger.info("the dealer file for a new den is %s", settings.dealers or "not set")
 
     def charter() -> Charter:
         """A reset should found the den with the file as it is by then, if that can be read."""

@@ -42,7 +42,7 @@ class DealerWorker(Service):
         self._unfit: dict[str | None, str] = {}
         self._share = MOST_TABLES_A_STEP
         self._peers_seen: list[Heartbeat] = self.peers
-        self._seconds_a_table = 0.0
+        self._seconds_a_table = STEP_SECONDS  # Until it knows better.
         self._in_hand: list[bytes] = []
 
     def load(self) -> None:
@@ -77,6 +77,8 @@ class DealerWorker(Service):
             raise Fenced from None
         finally:
             self._in_hand, self.heartbeat.table = [], ""
+        if letters and isinstance(letters[-1].message, OpenTable):
+            self._look_around()
         return True
 
     def keep_work(self) -> None:
@@ -89,11 +91,11 @@ class DealerWorker(Service):
         return math.ceil(STEP_SECONDS / self._seconds_a_table)
 
     def _look_around(self) -> None:
-        """At each heartbeat: take no more than a fair share of a tick, and clear the dead away."""
+        """Take no more than a fair share of a tick, and clear the dead away."""
         self._peers_seen = self.peers
         workers = {self.heartbeat.name}
         workers |= {p.name for p in self.peers if p.role == self.role and not p.waiting_for}
-        tables = self.bus.redis.hlen(self.keys.tables) or MOST_TABLES_A_STEP
+        tables = self.bus.redis.hlen(self.keys.tables) or 1
         self._share = min(math.ceil(tables / len(workers)), MOST_TABLES_A_STEP)
         self._member.remove_all_but(workers)
 

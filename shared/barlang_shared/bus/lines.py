@@ -25,17 +25,19 @@ class Chunk(msgspec.Struct):
 
 
 def publish(
-    commit: Commit, stream: str, den: str, first_seq: int, lines: list[bytes], sizes: list[int]
+    commit: Commit, stream: str, den: str, first_seq: int, blocks: list[bytes], sizes: list[int]
 ) -> None:
-    """`sizes` holds the number of lines in each chunk of the stream, and is kept up to date."""
-    kept = sum(sizes)
-    for start in range(max(0, len(lines) - LINES_KEPT), len(lines), LINES_PER_CHUNK):
-        chunk = lines[start : start + LINES_PER_CHUNK]
-        sizes.append(len(chunk))
-        kept += len(chunk)
+    """Each block is a chunk's lines, with their line ends. All but the last are full.
+
+    `sizes` holds the number of lines in each chunk of the stream, and is kept up to date.
+    """
+    kept, passed = sum(sizes), max(0, len(blocks) - 1 - LINES_KEPT // LINES_PER_CHUNK)
+    for place, block in enumerate(blocks[passed:], passed):
+        sizes.append(LINES_PER_CHUNK if place < len(blocks) - 1 else block.count(b"\n"))
+        kept += sizes[-1]
         while kept - sizes[0] >= LINES_KEPT or len(sizes) > CHUNKS_KEPT:
             kept -= sizes.pop(0)
-        fields = ("den", den, "seq", first_seq + start, "lines", b"\n".join(chunk))
+        fields = ("den", den, "seq", first_seq + place * LINES_PER_CHUNK, "lines", block[:-1])
         commit.append(stream, fields, keep=len(sizes))
 
 

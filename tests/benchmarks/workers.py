@@ -1,0 +1,49 @@
+"""What more workers buy with 24 tables and a strategy that sleeps 0.1 s in every `buys`."""
+
+import time
+
+from barlang_shared.bus.orders import submit
+from barlang_shared.game.rules import SEATS, Hire
+from barlang_shared.messages.orders import HireDealers, feed_of
+from tests.benchmarks.machine import real_den
+from tests.support.dens import honest
+from tests.support.waiting import wait_until
+
+TABLES, TICKS = 24, 2
+
+SLOW = """
+import time
+from barlang import Strategy, register
+
+@register("slow")
+class Slow(Strategy):
+    def buys(self, turn):
+        time.sleep(0.1)
+        return super().buys(turn)
+"""
+
+
+def slow_day(folder, workers):
+    """The seconds from the feed to the closing, and the log."""
+    (folder / "slow.py").write_text(SLOW)
+    settings = {"strategy_file": folder / "slow.py", "strategy": "slow", "hours": TICKS / 40}
+    with real_den(folder, dealers="", capacity=SEATS * TABLES, **settings) as (den, _):
+        den.start()
+        den.serve(*["dealer"] * (workers - 1))
+        wait_until(lambda: len(den.health().heartbeats) == 3 + workers)
+        staff = HireDealers([Hire(f"Osztó {n}") for n in range(TABLES)])
+        players = [honest(f"Vendég {n}", 1000) for n in range(SEATS * TABLES)]
+        start = time.perf_counter()
+        submit(den.bus, [staff, *feed_of(players)])
+        den.wait_for_closing()
+        seconds = time.perf_counter() - start
+        assert len(den.events("round_ended")) == TABLES * TICKS
+        return seconds, den.log.read_bytes()
+
+
+def measure(folder):
+    (one, log), (four, same_log) = slow_day(folder, 1), slow_day(folder, 4)
+    assert log == same_log
+    rates = (f"{TABLES * TICKS / seconds:.2f}" for seconds in (one, four))
+    yield "a slow strategy: rounds a second with one worker, and with four", ", ".join(rates)
+    yield "  four against one (target: 3.5)", f"{one / four:.2f}"

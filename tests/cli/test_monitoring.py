@@ -1,0 +1,69 @@
+"""`status --check`, `/healthz` and `/metrics`, which must agree."""
+
+import re
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, build_opener
+
+from prometheus_client.parser import text_string_to_metric_families
+
+from barlang.cli.main import main
+from barlang.embedded.on_fakeredis import fake_bus
+from barlang_shared.bus.watch import read_floor, read_health
+from barlang_shared.diagnosis import faults
+from tests.support.dens import charter
+from tests.support.in_process import InProcessDen
+from tests.support.served import ROOT
+from tests.support.waiting import wait_until
+
+
+def get(url):
+    try:
+        response = build_opener(ProxyHandler({})).open(url, timeout=30)
+    except HTTPError as error:
+        response = error
+    with response:
+        return response.status, response.read().decode()
+
+
+def test_the_three_checks_follow_the_den(served, redis_server, capsys):
+    def check():
+        return main(["status", "--check", "--redis-url", redis_server.url]), capsys.readouterr().err
+
+    def metrics():
+        families = text_string_to_metric_families(get(f"{page}metrics")[1])
+        return {(s.name, *s.labels.values()): s.value for f in families for s in f.samples}
+
+    served.settings["hours"] = 0.5
+    [web] = served.serve("web", port=0)
+    dealer = served.start()["dealer"]
+    page = wait_until(lambda: re.search("http://.*/", web.output()), "the page")[0]
+    served.wait_for_floor(lambda floor: floor.staff)
+    assert (check(), get(f"{page}healthz")) == ((0, ""), (200, "ok\n"))
+
+    served.command("feed", ROOT / "examples" / "players.csv")
+    served.wait_for_closing()
+    found, closing = metrics(), served.events("day_closed")[0]
+    assert found["barlang_can_play",] == found["barlang_processes", "dealer"] == 1
+    assert found["barlang_events_total",] == closing["seq"]
+    assert found["barlang_money_dollars", "reserve"] == float(closing["reserve"])
+    manual = (ROOT / "docs" / "operating.md").read_text("utf-8")
+    assert {name for name, *_ in found} == set(re.findall(r"`(barlang_\w+)", manual))
+
+    dealer.terminate()
+    dealer.wait()
+    for (status, said), failed in ((check(), 1), (get(f"{page}healthz"), 503)):
+        assert status == failed and "no dealer worker is running" in said
+    assert metrics()["barlang_can_play",] == 0
+
+    redis_server.kill()
+    for (status, said), failed in ((check(), 1), (get(f"{page}healthz"), 503)):
+        assert status == failed and "no broker answers" in said
+    assert metrics() == {("barlang_up",): 0, ("barlang_can_play",): 0}
+
+
+def test_a_den_with_no_staff_cannot_play(tmp_path):
+    den = InProcessDen(fake_bus(), tmp_path, charter(staff=())).settle()
+    for runner in den.runners.values():
+        runner.beat()
+    [cause] = faults(read_floor(den.bus), read_health(den.bus))
+    assert "barlang hire" in cause
