@@ -44,6 +44,7 @@ def each_row(pattern):
         "name,money,honest\n" + ROWS.replace(",no", ",1").replace(",yes", ",0"),
         "name,money,currency,cheater\n" + each_row("{0},{1},USD,{2}"),
         HEADER + ",(USD),\n" + ROWS,
+        HEADER + ",-,\n" + ROWS,
         HEADER + "---,---,---\n" + ROWS,
         each_row("{0} {2} {1}").title(),
         HEADER + ROWS.replace(",no", "").replace("yes", "X"),

@@ -34,6 +34,7 @@ def test_the_row_limit_counts_players_only(reader):
         (lambda: with_rows(b'<row r="999999">' + b"<c><v>1</v></c>" * 999 + b"</row>"), "spans"),
         (lambda: with_rows(b'<row><c t="s"><v>0</v></c></row>' * 4000, "a" * 32_000), "20 MB"),
         (lambda: b"Al 5 n\n" + b"Bo 5\n" * (MAX_ROWS + 1), "more than 100,000 rows"),
+        (lambda: b"name " + b"money cheats x " * 40 + b"\nAl " + b'$ 1 "x" ' * 60, "rename one"),
         (lambda: b"a " * 300, "1: the line has over 256 words"),
     ],
 )

@@ -89,6 +89,7 @@ class _Totals:
         self._sum, self._group_starts, self._counted = 0, {0}, 0
         self._unproven: list[tuple[Row, Money]] = []
         head = listing.rows[:HEAD_ROWS]
+        # One `Total Tibor` is a person, but `Total Pest` beside `Total Buda` is not.
         self._alike = sum(Total.UNLIKELY in map(total_label, row.cells) for row in head) > 1
         flags = [row.cell(self._flag) for row in head]
         self._digit_flags = 2 * sum(map(str.isdecimal, flags)) > len(flags)
@@ -118,9 +119,8 @@ class _Totals:
         if plain(name) == "total":  # Unlike Összesen, it may be somebody's name.
             bare = kind is not Kind.PLAYER and row.text == name
             label = Total.MAYBE if bare or (self._digit_flags and flag in ("0", "1")) else label
-        is_sum = (
-            amount := dollars_in(figure)
-        ) is not None and self._sum - amount in self._group_starts
+        amount = dollars_in(figure)
+        is_sum = amount is not None and self._sum - amount in self._group_starts
         is_count = (figure or row.text.split()[-1]) in (str(rows), str(rows - self._counted))
         if label is Total.SURE and not says:
             if is_number(figure) and not (is_sum or is_count):
@@ -128,10 +128,10 @@ class _Totals:
             self._notes.leave_out(row, "a total")
             return True
         if label >= (Total.UNLIKELY if self._alike else Total.MAYBE) and not says:
-            figures = (
-                kind is Kind.DEALER and not flag_of(flag) and any(map(is_number, row.cells[1:]))
-            )
-            likely = is_sum or figures or (is_count and not flag and labels.is_known(name))
+            # Dealers have no money to add up, but a total of theirs has a figure and no role.
+            sums_dealers = kind is Kind.DEALER and any(map(is_number, row.cells[1:]))
+            counts = sums_dealers or (is_count and labels.is_known(name))
+            likely = is_sum or (counts and not flag_of(flag))
         elif says:
             likely = is_sum and rows > 1 and label is Total.SURE
         else:  # With no label in the name's place, only the sum speaks for it.
@@ -141,6 +141,7 @@ class _Totals:
         return likely
 
     def check(self) -> None:
+        """Hold each total that the rows above did not explain against those below."""
         amounts = self._amounts
         if self._listing.kind is not Kind.PLAYER or not amounts or None in amounts:
             return

@@ -11,7 +11,7 @@ from barlang.roster.guess.labels import is_date, is_title, looks_like_name, ment
 from barlang.roster.headings import NAMES, TERMS, Columns, Field, field_of
 from barlang.roster.rows import Kind, Row
 
-_UNIT = re.compile(rf"[(\[].*[)\]]|[^\W\d]+/[^\W\d]+|{CURRENCY}")
+_UNIT = re.compile(rf"[-–=]+|[(\[].*[)\]]|[^\W\d]+/[^\W\d]+|{CURRENCY}")
 
 
 def find_start(head: list[Row], kind: Kind) -> tuple[list[Row], Row | None, int]:

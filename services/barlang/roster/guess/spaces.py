@@ -12,8 +12,8 @@ from barlang.roster.guess.layout import counts_up, find_header
 from barlang.roster.headings import AMOUNTS, FLAGS, NAMES, TERMS, Field, field_of
 from barlang.roster.rows import HEAD_ROWS, MAX_COLUMNS, Kind, Notes, Row, quoted
 
-_WORD = r'=?"(?:[^"]|"")*+"(?!\S)|\S++'
-_NAME = rf"(?>{_WORD})(?:\s++\S++)*?"
+_WORD = r'(?>=?"(?:[^"]|"")*+"(?!\S)|\S+)'
+_NAME = rf"{_WORD}(?:\s++\S++)*?"
 # Anything with a digit will do, so that the error names a mistyped amount.
 _FIGURE = r"(?!\(\d+\))[^\s\d]*+\d\S*+(?:[\xa0\u2009\u202f]\d{3}\S*+)*+"
 _MONEY = rf"(?:{CURRENCY}\s*)?(?:{_FIGURE}|(?<=\$)\s*-)"
@@ -30,8 +30,9 @@ def spaced_rows(text: str, kind: Kind, notes: Notes) -> Iterator[Row]:
     lines = _lines(text, notes)
     head = list(islice(lines, HEAD_ROWS))
     header = find_header([Row(number, _headings(line, kind)) for number, line in head])
-    for number, line in list(head):
-        if number >= header.line if header else not is_title(line) and count_in(line) is None:
+    for number, line in list(head):  # What stands above the list is not cut.
+        above = number < header.line if header else is_title(line) or count_in(line) is not None
+        if not above:
             break
         yield Row(head.pop(0)[0], [line])
     sample = [line for _, line in head[bool(header) :] if total_label(line) < Total.MAYBE]
@@ -99,11 +100,11 @@ class _Splitter:
         for place, field in enumerate(self._fields):
             if place == self._name:
                 cells.append(rf"({_NAME})\s+")
-            elif field in FLAGS:
+            elif place == self._flag:
                 mistyped = r"|[^\s\d]++" if self._name < self._money == place - 1 else ""
                 initial = "" if self._has_money else r"(?![TF]\s)"
                 cells.append(rf'(?:{initial}("?(?:{_FLAG}{"|[01]" * bits}{mistyped})"?)\s+)?')
-            elif field in AMOUNTS:
+            elif field in AMOUNTS and place == self._fields.index(field):
                 cells.append(rf"((?:{money}{'|-' * (field in TERMS)})(?:\s+{CURRENCY})?)\s+")
             else:
                 cells.append(rf"({_WORD})\s+")
@@ -180,9 +181,8 @@ def _order(lines: Sequence[list[str]], kind: Kind) -> list[Field | None]:
     if len(owners) == len(lines):
         whole_names = all(len(words) > 2 and is_number(words[-2]) for words in lines)
     rich = Field.MONEY in shape and Kind.DEALER not in owners
-    if (kind is Kind.PLAYER and Field.MONEY in chain(*shapes)) or (
-        rich and (whole_names or Kind.PLAYER in owners)
-    ):
+    lists_players = rich and (whole_names or Kind.PLAYER in owners)
+    if lists_players or (kind is Kind.PLAYER and Field.MONEY in chain(*shapes)):
         return [*dict.fromkeys([*order, Field.NAME, Field.MONEY, Field.CHEATER])]
     if kind is Kind.NAME and not (order and all(owners) and len(owners) == len(lines) > 1):
         return [Field.NAME]
