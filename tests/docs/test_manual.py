@@ -23,13 +23,14 @@ def test_the_readmes_commands_work():
         assert main(shlex.split(command)[1:]) == 0, command
 
 
-def test_every_hungarian_name_has_its_counterpart():
-    rows = re.findall(r"^\| (\*\*)?\w+\** \| `([\w.]+)`", read("docs/rules.md"), re.MULTILINE)
-    for is_class, name in rows:
+def test_every_hungarian_name_leads_to_its_counterpart():
+    rows = re.findall(r"^\| (\*\*)?(\w+)\** \| \[?`([\w.]+)`", read("docs/rules.md"), re.MULTILINE)
+    for is_class, hungarian, name in rows:
         if is_class:
-            owner = pkgutil.resolve_name(name)
+            counterpart = owner = pkgutil.resolve_name(name)
         else:
-            assert callable(getattr(owner, name))
+            counterpart = getattr(owner, name)
+        assert hungarian in counterpart.__doc__
     assert len(rows) == 33
 
 

@@ -36,12 +36,14 @@ def solutions_json(sets: Sequence[RuleSet], say: Words) -> str:
 def solutions_page(sets: Sequence[RuleSet], say: Words) -> str:
     from barlang.analysis.render.page import render  # Loads Jinja2.
 
+    prices, *assumptions = remarks(sets, say)
     return render(
         "analysis/solve/page.html",
         say,
         title=say("title"),
         headline=answer(sets, say),
-        lead=remarks(sets, say),
+        lead=[prices],
+        assumptions=assumptions,
         sheets=sheets(sets, say),
         charts=charts(sets[0].terms, _chart_sizes(sets), say),
     )
