@@ -60,7 +60,7 @@ class Adviser:
 
 def _swapping(solved: Equilibrium, turn: Turn, card: int) -> Money:
     """`Equilibrium.worths` values a swap with one card alone, but a person may give up any."""
-    seat, bought, pot, _ = solved._locate(turn)
+    seat, bought, pot, _ = solved.locate(turn)
     endings = [strength(turn.total - card + new, len(turn.cards)) for new in CARDS]
     worth = sum(seat.worth[pot, bought, 1, STRENGTHS.index(ending)] for ending in endings)
     return round(solved.payoffs.money(worth) / len(CARDS))

@@ -48,7 +48,7 @@ class Equilibrium:
 
     def move(self, turn: Turn) -> Move:
         """The mixture's move, or if the wallet cannot pay for that, the best that it can."""
-        seat, bought, pot, hand = self._locate(turn)
+        seat, bought, pot, hand = self.locate(turn)
         pick = bisect_right(self.weights, int(turn.whim * ROLLS) * self.weights[-1] // ROLLS)
         move = Move(seat.mixture[pick][bought][pot, hand])
         if move in _affordable(turn):
@@ -58,12 +58,12 @@ class Equilibrium:
 
     def worths(self, turn: Turn) -> dict[Move, Fraction]:
         """What the round can be expected to bring after each possible move, less all its stakes."""
-        seat, bought, pot, hand = self._locate(turn)
+        seat, bought, pot, hand = self.locate(turn)
         worths = seat.reply.worths[bought][pot, hand]
         possible = [move for move in _affordable(turn) if worths[move] != FORBIDDEN]
         return {move: self.payoffs.money(worths[move]) for move in possible}
 
-    def _locate(self, turn: Turn) -> tuple[SeatPlay, int, int, int]:
+    def locate(self, turn: Turn) -> tuple[SeatPlay, int, int, int]:
         """For up to MOST_BOUGHT cards bought. An unforeseen pot counts as the next lower."""
         place, bought = turn.rivals - turn.to_play, len(turn.cards) - 2
         pot = self.payoffs.pots[place].searchsorted(turn.pot - bought * turn.card_price, "right")
