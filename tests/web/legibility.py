@@ -22,6 +22,7 @@ _FAULTS = r"""(root) => {
     if (frames.some(({ left, right }) => text.left < left - slack || text.right > right + slack)) {
       faults.push(`cut: ${node.data}`);
     }
+    if (parent.closest("code, .alert, #health")) continue; // A port's number is no figure.
     for (const figure of node.data.matchAll(/[-+]?\$?\d+([,.\s]\d{2,3})*(\s\$|%)?/g)) {
       range.setStart(node, figure.index);
       range.setEnd(node, figure.index + figure[0].length);
