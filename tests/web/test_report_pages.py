@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -71,5 +72,10 @@ def test_wide_names_leave_room_for_the_charts_and_stay_apart(page):
     for chart in page.locator("svg").all():
         whole, plot = chart.bounding_box(), chart.locator("#patch_2").bounding_box()
         assert plot["width"] > whole["width"] / 2 and plot["height"] > whole["height"] / 2
+    amounts = [
+        text.bounding_box() for text in page.locator("svg").last.locator("[id^=xtick] text").all()
+    ]
+    assert len(amounts) > 1
+    assert all(one["x"] + one["width"] + 5 < later["x"] for one, later in pairwise(amounts))
     labels = page.locator("svg").last.locator("[id^=ytick] text").all_text_contents()
     assert len(set(labels)) == len(labels) == len(report_of(wide_day()).players)

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple, Self
 import matplotlib.style
 from markupsafe import Markup
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
+from matplotlib.axis import Axis, XAxis
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from barlang_shared.game.money import CENT
+from barlang_shared.game.money import CENT, DOLLAR
 from barlang_shared.game.names import printable
 from barlang_shared.wording.words import Words
 
@@ -26,6 +26,8 @@ SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#00
 # Narrow enough that its text can still be read when a phone shrinks it.
 WIDTH_INCHES = 5.0
 WIDEST_LABEL_EMS = 14
+# What is left of the width beside such a label.
+_PLOT_EMS = 21
 
 _PILED_ACCENTS = re.compile("(?<=[\u0300-\u036f]{2})[\u0300-\u036f]+")
 
@@ -75,7 +77,11 @@ class Chart(NamedTuple):
 
 def money_axis(axis: Axis, say: Words) -> None:
     """For values in dollars."""
-    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    gaps = 5
+    if isinstance(axis, XAxis):  # Side by side, fewer of the long amounts fit.
+        longest = say.dollars(-round(max(map(abs, axis.get_view_interval()))) * DOLLAR)
+        gaps = max(2, min(gaps, int(_PLOT_EMS / (width_in_ems(longest) + 0.5))))
+    axis.set_major_locator(MaxNLocator(gaps, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(FuncFormatter(lambda value, _: say.dollars(round(value * 100) * CENT)))
     axis.grid(True)
 
