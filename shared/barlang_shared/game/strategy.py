@@ -1,12 +1,13 @@
 """How a player decides: what they can see, and the five questions that they answer."""
 
+import warnings
 from collections.abc import Callable
 from typing import TypeVar, get_args
 
 import msgspec
 
 from barlang_shared.errors import BadInput, BarlangError
-from barlang_shared.game.guard import Decision, guard
+from barlang_shared.game.guard import Decision, Guard
 from barlang_shared.game.hand import LOWEST_WINNING
 from barlang_shared.game.money import Money
 from barlang_shared.game.rules import Terms
@@ -114,9 +115,18 @@ class Guarded(Strategy):
     def __init__(self, strategy: Strategy) -> None:
         self.origin = _origin(type(strategy))
         self.sees_partners = getattr(strategy, "sees_partners", False)
-        for decision in get_args(Decision):
-            setattr(self, decision, guard(decision, getattr(strategy, decision)))
+        methods = {decision: getattr(strategy, decision) for decision in get_args(Decision)}
+        self.guards = {decision: Guard(decision, method) for decision, method in methods.items()}
+        for decision, guard in self.guards.items():
+            setattr(self, decision, guard.ask)
+        self.overrides_nothing = all(
+            getattr(method, "__func__", None) is getattr(Strategy, decision)
+            for decision, method in methods.items()
+        )
 
+
+# The first release left these names free, so a user's own strategy may take their place.
+_REPLACEABLE = ("best", "ring")
 
 _S = TypeVar("_S", bound=type[Strategy])
 
@@ -128,9 +138,17 @@ def register(name: str) -> Callable[[_S], _S]:
 
     def add(kind: _S) -> _S:
         known = STRATEGIES.get(name)
-        if known and not (isinstance(known, Guarded) and known.origin == _origin(kind)):
+        own = known if isinstance(known, Guarded) else None
+        if known and not (own.origin == _origin(kind) if own else name in _REPLACEABLE):
             raise BadInput(f"the strategy name {name!r} is taken: choose another")
-        STRATEGIES[name] = Guarded(kind())
+        STRATEGIES[name] = added = Guarded(kind())
+        # A strategy file is run again for each combination, and one warning is enough.
+        if added.overrides_nothing and not (own and own.overrides_nothing):
+            warnings.warn(
+                f"the strategy {name!r} overrides none of {', '.join(added.guards)}, "
+                "so it plays as 'threshold': check the names of its methods",
+                stacklevel=2,
+            )
         return kind
 
     return add
