@@ -1,6 +1,7 @@
 """Kártyabarlang: a card den that plays a local variant of 21.
 
-The names in `__all__` are the whole public interface. Every module below is internal.
+The names in `__all__` are public, as are `barlang.audit` and the classes that docs/rules.md names.
+Every other module is internal.
 """
 
 from importlib import import_module
@@ -11,33 +12,53 @@ __all__ = [
     "BadInput",
     "BarlangError",
     "Day",
+    "Effect",
     "Estimate",
+    "Partner",
     "Replay",
     "Result",
+    "Season",
+    "SeasonResult",
     "Seat",
     "Strategy",
+    "StrategyResult",
     "Study",
+    "Terms",
     "Turn",
     "play_day",
     "register",
+    "run_season",
     "run_study",
 ]
 
 if TYPE_CHECKING:
-    from barlang.analysis.study.results import Estimate, Replay, Result, Study
-    from barlang.api import Day, play_day, run_study
+    from barlang.analysis.season.results import Season, SeasonResult
+    from barlang.analysis.study.results import (
+        Effect,
+        Estimate,
+        Replay,
+        Result,
+        StrategyResult,
+        Study,
+    )
+    from barlang.api.day import Day, play_day
+    from barlang.api.plans import run_season, run_study
     from barlang_shared.errors import BadInput, BarlangError
     from barlang_shared.game.money import DOLLAR
-    from barlang_shared.game.strategy import Seat, Strategy, Turn, register
+    from barlang_shared.game.rules import Terms
+    from barlang_shared.game.strategy import Partner, Seat, Strategy, Turn, register
 else:
     # Every command imports this package, so a name is loaded only when it is asked for. The light
     # modules come first: a strategy file then loads nothing that it does not need.
     _HOMES = (
         "barlang_shared.errors",
         "barlang_shared.game.money",
+        "barlang_shared.game.rules",
         "barlang_shared.game.strategy",
         "barlang.analysis.study.results",
-        "barlang.api",
+        "barlang.analysis.season.results",
+        "barlang.api.day",
+        "barlang.api.plans",
     )
 
     def __getattr__(name):

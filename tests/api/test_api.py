@@ -1,3 +1,4 @@
+import csv
 import dataclasses
 import json
 import subprocess
@@ -6,10 +7,11 @@ from collections.abc import Mapping
 from fractions import Fraction
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import barlang
-from barlang import BadInput, Strategy, play_day, register, run_study
+from barlang import BadInput, Strategy, play_day, register, run_season, run_study
 from barlang.cli.main import main
 from barlang_shared.settings import GAME_SETTINGS, load_settings
 from tests.study.studies import FILES, study, write_files
@@ -69,8 +71,12 @@ def test_a_study_is_the_one_that_the_command_plays(capsys):
 
 def test_no_internal_type_comes_out():
     public = {getattr(barlang, name) for name in barlang.__all__}
-    plain = {int, float, str, Fraction, tuple, dict, type(None)}
-    found = (play_day(*FILES, hours=1), run_study(*FILES, days=2, hours=1, vary={"ante": [5, 6]}))
+    plain = {bool, int, float, str, Fraction, tuple, dict, type(None)}
+    found = (
+        play_day(*FILES, hours=0.2, hands=True),
+        run_study(*FILES, days=2, hours=1, vary={"ante": [5, 6]}),
+        run_season(*FILES, days=2, runs=2, hours=0.2, vary={"ante": [5, 6]}),
+    )
     assert kinds_within(found) <= public | plain
 
 
@@ -106,3 +112,46 @@ def test_a_files_warnings_are_pythons():
     with pytest.warns(UserWarning, match="Anna \\(2\\)") as warned:
         play_day(*files, hours=1)
     assert warned[0].filename == __file__
+
+
+def test_numpys_numbers_are_arguments():
+    plain = {"days": 2, "jobs": 1, "seed": 3, "hours": 0.1, "stop_at_bust": True}
+    numpy = {name: np.array([value])[0] for name, value in plain.items()}
+    numpy["hours"] = np.float32(0.1)
+    found = run_study(*FILES, vary={"ante": np.arange(0.1, 0.35, 0.1)}, **numpy)
+    assert found == run_study(*FILES, vary={"ante": [0.1, 0.2, 0.3]}, **plain)
+
+
+def test_none_among_the_values_means_unset():
+    found = run_study(*FILES, days=1, hours=0.1, vary={"match_cap": [None, 5]})
+    assert "--match-cap none" in found.results[0].best_day.command
+
+
+def test_a_day_takes_what_run_takes_and_gives_the_rows_of_the_report(capsys):
+    records = [list(csv.DictReader(Path(file).read_text("utf-8").splitlines())) for file in FILES]
+    given = {"seed": 7, "hours": 1, "referees": 5, "cheaters": 0.5}
+    day = play_day(*records, banned=["kovács anna"], hands=True, **given)
+    Path("banned.txt").write_text("Kovács Anna", "utf-8")
+    assert play_day(*FILES, banned="banned.txt", hands=True, **given) == day
+    assert "Kovács Anna" not in day.player_profits
+
+    flags = [f"--{name}={value}" for name, value in given.items()]
+    assert main(["run", *FILES, *flags, "--banned=banned.txt", "--quiet"]) == 0
+    assert main(["report", "logs/run", "--hands", "hands.csv"]) == 0
+    logged = list(csv.DictReader(Path("hands.csv").read_text("utf-8").splitlines()))
+    as_text = [{k: "" if v is None else str(v) for k, v in row.items()} for row in day.hand_rows]
+    assert logged == as_text and len(logged) == day.hands
+
+
+@pytest.mark.parametrize(
+    ("players", "arguments", "cause"),
+    [
+        (5, {}, "give a file, or a list of records"),
+        ([{"name": "Anna", "money": -1}], {}, "players:1"),
+        (FILES[0], {"banned": [7]}, "list of names"),
+        (FILES[0], {"referees": 7}, "7 referees on a staff of 6"),
+    ],
+)
+def test_bad_people_raise_bad_input(players, arguments, cause):
+    with pytest.raises(BadInput, match=cause):
+        play_day(players, FILES[1], **arguments)

@@ -7,10 +7,12 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from python_calamine import CalamineWorkbook
 
 from barlang.analysis.study import plan
 from barlang.cli.main import main
 from tests.study.studies import FILES, SHORT, STRATEGY_FILE, study, write_files
+from tests.support.served import ROOT
 
 
 def replay(capsys, command):
@@ -99,14 +101,14 @@ def test_wages_come_off_the_profit(capsys, flags, payroll):
 
 
 def test_the_page_and_the_terminal_lead_with_the_answer(capsys):
-    flags = ["--strategy", "bold", "--vary", "ante=5,10", "--html", "s.html", "--csv", "s.csv"]
-    assert main(["study", *FILES, *SHORT, "--jobs", "1", *flags]) == 0
+    flags = ["--strategy", "bold", "--vary", "card_price=1,9", "--html", "s.html", "--csv", "s.csv"]
+    assert main(["study", *FILES, *SHORT, "--jobs", "1", "--details", *flags]) == 0
     said, page = capsys.readouterr().out, Path("s.html").read_text("utf-8")
     rows = list(csv.DictReader(Path("s.csv").read_text("utf-8-sig").splitlines()))
     best = max(rows, key=lambda row: float(row["house_profit_mean"]))
     answer = said.splitlines()[0]
-    assert answer.startswith("If the players follow the ‘bold’ strategy, the den pays under both")
-    assert f"makes ${float(best['house_profit_mean']):,.2f} a day" in answer
+    assert answer.startswith("If the players follow the ‘bold’ strategy, card_price=9 is better")
+    assert f"makes ${float(best['house_profit_mean']):,.2f} a day" in said
     assert f"<h1>{answer}</h1>" in page and page.count("<svg") == 4
     assert not re.search(r'<script|(src|href)="(?!#|data:)', page)
     assert best["worst_day_command"] in said and best["worst_day_command"] in page
@@ -114,7 +116,9 @@ def test_the_page_and_the_terminal_lead_with_the_answer(capsys):
 
 def test_a_study_in_which_nobody_can_play_has_a_page(capsys):
     found = study(capsys, "--days", 1, "--ante", 10**6, "--html", "s.html")
-    assert "too close to call" in found["answer"] and "$0.00" in Path("s.html").read_text("utf-8")
+    page = Path("s.html").read_text("utf-8")
+    assert "not one round was played" in found["answer"] and "$0.00" in page
+    assert "<svg" not in page and "<dl>" not in page
     assert (found["hands"], found["results"][0]["house_edge"]) == (0, None)
 
 
@@ -158,6 +162,10 @@ def test_a_combination_in_which_nobody_plays_is_pointed_out(capsys):
         ("--vary till=200,10", "BARLANG_MIN_TILL"),
         ("--vary referees=1.5", "not a number of referees"),
         ("--vary referees=0,7", "7 referees on a staff of 6"),
+        ("--vary dealers=0,2", "not a number of dealers"),
+        ("--vary dealers=1,4 --referees 2", "with dealers=1, there cannot be 2 referees"),
+        ("--vary income=0,5", "vary it in a season"),
+        ("--vary ante=none,5", "BARLANG_ANTE"),
         ("--vary cheaters=20", "from 0 to 1"),
         ("--vary cheaters=many", "not a share"),
         ("--vary strategy=os.system", "is not one of"),
@@ -186,7 +194,48 @@ def test_a_study_speaks_hungarian_and_keeps_its_keys(capsys, monkeypatch):
     assert {**study(capsys, *flags), "answer": ""} == {**english, "answer": ""}
     assert main(["study", *FILES, *SHORT, "--jobs", "1", *flags, "--html", "s.html"]) == 0
     said, page = capsys.readouterr().out, Path("s.html").read_text("utf-8")
-    assert said.startswith("Ha a játékosok stratégiája „bold” vagy „timid”, a barlang minden")
+    assert said.startswith("Ha a játékosok stratégiája „bold” vagy „timid”, ")
     assert "12 000,00 $" in said and '<html lang="hu">' in page and ">csalók</text>" in page
     text = re.sub(r"(?s)<style.*?</style>|<.*?>", " ", page)
     assert not re.search(r"(?i)\b(the|day|with|house|to|of|wages)\b|\$\d", said + text)
+
+
+@pytest.mark.parametrize(
+    ("varied", "values"),
+    [
+        ("stop_at_bust=no,yes", [False, True]),
+        ("match_cap=none,20,0", [None, 20, 0]),
+        ("rake=off,0.1", [0, 0.1]),
+        ("dealers=2,8", [2, 8]),
+        ("referee_wage=none,5", [None, 5]),
+    ],
+)
+def test_a_later_setting_is_varied_and_replayed(capsys, monkeypatch, varied, values):
+    monkeypatch.setenv("BARLANG_MATCH_CAP", "1")
+    monkeypatch.setenv("BARLANG_RAKE", "0.2")
+    flags = ("--vary", varied, "--days", 1, "--cheaters", 1, "--cheat-rate", 1, "--referees", 0)
+    results = study(capsys, *flags, "--strategy", "timid", "--capacity", 40)["results"]
+    assert [result["settings"][varied.partition("=")[0]] for result in results] == values
+    for result in results:
+        day = replay(capsys, result["best_day_command"])
+        assert float(Fraction(day["house"]["profit"])) == result["best_day_profit"]
+        assert len(day["tables"]) == result["settings"]["dealers"]
+
+
+def test_the_released_columns_keep_their_places_in_both_spreadsheets(capsys):
+    release = json.loads((ROOT / "tests" / "release" / "release-1.json").read_bytes())
+    released = release["records"]["study.csv"]
+    found = study(capsys, "--vary", "ante=5,6", "--csv", "s.csv", "--xlsx", "s.xlsx")
+    columns = next(csv.reader(Path("s.csv").read_text("utf-8-sig").splitlines()))
+    assert columns[: len(released)] == released
+    heading, first, _ = CalamineWorkbook.from_path("s.xlsx").get_sheet_by_index(0).to_python()
+    assert heading[: len(released)] == released and "effect_ante_verdict" in heading
+    assert first[:2] == [5, pytest.approx(found["results"][0]["house_profit_mean"])]
+
+
+def test_the_terminal_has_one_table_unless_more_is_asked_for(capsys):
+    def tables(*flags):
+        assert main(["study", *FILES, *SHORT, "--jobs", "1", "--vary", "ante=5,6", *flags]) == 0
+        return capsys.readouterr().out.count("\n  ante ")
+
+    assert (tables(), tables("--details")) == (1, 4)

@@ -32,11 +32,40 @@ def add_settings(parser: ArgumentParser, *settings: str) -> None:
             group.add_argument(flag(setting), dest=dest, metavar=value, help=f"{text}{default}")
 
 
+def add_people(parser: ArgumentParser) -> None:
+    """Like `add_overnight`, it adds to `given_settings` what only `combine` can take."""
+    _add_texts(
+        parser,
+        dealers=("N", "employ just the file's first N dealers, or add plain ones"),
+        referees=("N", "make just N of the dealers referees"),
+        cheaters=("SHARE", "make this share of the players cheat, 0 to 1"),
+    )
+
+
+def add_overnight(parser: ArgumentParser) -> None:
+    _add_texts(
+        parser,
+        income=("DOLLARS", "what each guest at home gets a night (default: BARLANG_INCOME, or 0)"),
+        newcomers=("N", "new guests each morning (default: BARLANG_NEWCOMERS, or 0)"),
+    )
+
+
+def _add_texts(parser: ArgumentParser, **options: tuple[str, str]) -> None:
+    for name, (value, text) in options.items():
+        parser.add_argument(flag(name), dest=_PREFIX + name, metavar=value, help=text)
+
+
 def add_outputs(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--html", metavar="FILE", type=Path, help="also write a page with charts; it works offline"
     )
     parser.add_argument("--csv", metavar="FILE", type=Path, help="also write a spreadsheet")
+    parser.add_argument(
+        "--xlsx",
+        metavar="FILE",
+        type=Path,
+        help="also write those rows as a workbook, for an Excel of any language",
+    )
     parser.add_argument("--json", action="store_true", help="print JSON in place of the tables")
 
 

@@ -5,13 +5,23 @@ from pathlib import Path
 
 from barlang.aggregator.folder import JSON_LOG, TEXT_LOG, LogFolder
 from barlang.analysis.report.day import sum_up_day
+from barlang.analysis.report.days import print_days, sum_up_days
 from barlang.analysis.report.summary import print_summary
-from barlang.cli.options import ROSTER_SETTINGS, Action, add_settings, settings_of, whole_number
+from barlang.analysis.study.combinations import combine
+from barlang.cli.options import (
+    ROSTER_SETTINGS,
+    Action,
+    add_overnight,
+    add_people,
+    add_settings,
+    given_settings,
+    whole_number,
+)
 from barlang.cli.rosters import names_from, players_and_dealers
 from barlang.cli.screen import show_while_read
 from barlang.embedded.direct import DirectDen, opening_orders
-from barlang.embedded.on_fakeredis import run_day
-from barlang.embedded.overrides import with_cheaters, with_referees
+from barlang.embedded.on_fakeredis import run_days
+from barlang.embedded.town import MOST_DAYS_IN_A_ROW, Calendar, Town
 from barlang_shared.settings import GAME_SETTINGS
 
 
@@ -19,15 +29,15 @@ def define_run(parser: ArgumentParser) -> Action:
     parser.add_argument("players", metavar="PLAYERS", help="the player file; - is standard input")
     parser.add_argument("dealers", metavar="DEALERS", help="the dealer file")
     parser.add_argument("--banned", metavar="FILE", help="names banned beforehand, one a line")
+    add_people(parser)
     parser.add_argument(
-        "--referees", metavar="N", type=whole_number(0), help="make just N of the dealers referees"
+        "--days",
+        metavar="N",
+        type=whole_number(1, MOST_DAYS_IN_A_ROW),
+        default=1,
+        help="days in a row, in one log (default: %(default)s)",
     )
-    parser.add_argument(
-        "--cheaters",
-        metavar="SHARE",
-        type=float,
-        help="make this share of the players cheat, 0 to 1",
-    )
+    add_overnight(parser)
     add_settings(
         parser, "seed", *GAME_SETTINGS, "tick_seconds", "log_dir", "lang", "quiet", *ROSTER_SETTINGS
     )
@@ -35,32 +45,26 @@ def define_run(parser: ArgumentParser) -> Action:
 
 
 def _run(args: Namespace) -> int:
-    settings = settings_of(args)
+    [(_, settings, setup)] = combine(given_settings(args), {}, args.days)
     players, staff = players_and_dealers(args.players, args.dealers, settings)
     banned = names_from(args.banned, settings) if args.banned else []
-    if args.referees is not None:
-        staff = with_referees(staff, args.referees)
-    if args.cheaters is not None:
-        players = with_cheaters(players, args.cheaters)
-    charter, rules = settings.charter(staff), settings.rules()
+    players, charter = setup.players_from(players), settings.charter(setup.staff_from(staff))
     # A rehearsal, so that a day that cannot open is refused before the log folder is touched.
-    DirectDen(charter, rules).open(opening_orders(players, banned))
+    DirectDen(charter, setup.rules).open(opening_orders(players, banned))
 
+    town = Town(charter, setup.rules, setup.calendar or Calendar(), players, banned)
     folder = LogFolder(settings.log_dir or Path("logs", "run"))
+    show = None if settings.quiet else show_while_read
+    pace = settings.tick_seconds or 0
+    entries = run_days(charter, setup.rules, town, folder, settings.lang, pace, show)
     try:
-        report = sum_up_day(
-            run_day(
-                charter,
-                rules,
-                opening_orders(players, banned),
-                folder,
-                settings.lang,
-                settings.tick_seconds or 0,
-                None if settings.quiet else show_while_read,
-            )
-        )
+        if args.days == 1:
+            print_summary(day := sum_up_day(entries), settings.lang)
+            balanced = day.balanced
+        else:
+            print_days(days := sum_up_days(entries), town.outcome, settings.lang)
+            balanced = days.balanced
     finally:
         folder.unlock()
-    print_summary(report, settings.lang)
     print(f"{folder.path / TEXT_LOG}  {folder.path / JSON_LOG}")
-    return 0 if report.balanced else 1
+    return 0 if balanced else 1

@@ -40,6 +40,11 @@ class DirectDen:
     def play_tick(self) -> Iterator[Batch]:
         return self._deliver(self.coordinator.play_tick())
 
+    def play_out(self) -> Iterator[Batch]:
+        """The rest of the day, if one is open."""
+        while self.coordinator.state.is_open:
+            yield from self.play_tick()
+
     def _deliver(self, outgoing: list[Outgoing]) -> Iterator[Batch]:
         while outgoing:
             answers: list[Answer] = []
@@ -70,5 +75,4 @@ def play_day(
     """The first day of a new den, exactly as `barlang run` logs it."""
     den = DirectDen(charter, rules)
     yield from den.open(opening_orders(players, banned))
-    while den.coordinator.state.is_open:
-        yield from den.play_tick()
+    yield from den.play_out()

@@ -8,12 +8,12 @@ from barlang.aggregator.folder import LogFolder
 from barlang.aggregator.service import AggregatorService
 from barlang.coordinator.service import CoordinatorService
 from barlang.dealer.worker import DealerWorker
+from barlang.embedded.town import Town
 from barlang.security.service import SecurityService
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.orders import submit
 from barlang_shared.game.rules import Charter, Rules
 from barlang_shared.messages.log import Entry
-from barlang_shared.messages.orders import Order
 from barlang_shared.wording.catalogue import Lang
 
 # Unpaced, the aggregator takes its turn after this many ticks: it saves commits, not lines.
@@ -25,21 +25,22 @@ def fake_bus(server: fakeredis.FakeServer | None = None, namespace: str = "barla
     return Bus(fakeredis.FakeRedis(server=server, protocol=2), namespace, "redis://in-memory")
 
 
-def run_day(
+def run_days(
     charter: Charter,
     rules: Rules,
-    orders: list[Order],
+    town: Town,
     folder: LogFolder,
     lang: Lang,
     tick_seconds: float,
     on_lines: Callable[[list[Entry], list[str]], None] | None,
 ) -> Iterator[Entry]:
-    """Play the day that these orders open, and yield each entry once it is in the log."""
+    """Play the days that the town opens, and yield each entry once it is in the log."""
     written: list[Entry] = []
 
     def keep(entries: list[Entry], sentences: list[str]) -> None:
         if on_lines:
             on_lines(entries, sentences)
+        town.watch([entry.event for entry in entries])
         written.extend(entries)
 
     bus = fake_bus()
@@ -48,20 +49,19 @@ def run_day(
     aggregator = AggregatorService(bus, folder, lang, keep)
     for service in (coordinator, security, worker, aggregator):
         service.load()
-    submit(bus, orders)
 
     state = coordinator.coordinator.state
-    next_write = 0
-    while True:
-        worked = coordinator.step(tick_seconds)
-        # Polling fakeredis is dear, so the busier of the two is asked first.
-        if state.awaited and not worker.step(0):
-            security.step(0)
-        over = state.day > 1
-        if over or tick_seconds or not worked or state.tick >= next_write:
-            next_write = state.tick + TICKS_A_WRITE
-            while aggregator.step(0):
-                yield from written
-                written.clear()
-        if over:
-            return
+    for day, orders in enumerate(town.mornings(), 1):
+        submit(bus, orders)
+        next_write, over = 0, False
+        while not over:
+            worked = coordinator.step(tick_seconds)
+            # Polling fakeredis is dear, so the busier of the two is asked first.
+            if state.awaited and not worker.step(0):
+                security.step(0)
+            if state.day > day or tick_seconds or not worked or state.tick >= next_write:
+                next_write = state.tick + TICKS_A_WRITE
+                while aggregator.step(0):
+                    yield from written
+                    written.clear()
+            over = town.is_night

@@ -1,97 +1,116 @@
-"""A study in sentences: the answer, and what a reader must know to trust it."""
+"""A study's answer: the finding first, and then what an owner must know before acting on it."""
 
-from collections import Counter
 from collections.abc import Sequence
+from math import ceil
 
-from barlang.analysis.study.combinations import label
+from barlang.analysis.study.comparison import Comparison
 from barlang.analysis.study.design import Design
-from barlang.analysis.study.estimates import paired_difference, sign
-from barlang.analysis.study.plan import Plan
-from barlang.analysis.study.results import Estimate, Result, Study
-from barlang_shared.game.money import DOLLAR, from_dollars
-from barlang_shared.game.rules import Hire
-from barlang_shared.wording.figures import NOTHING
+from barlang.analysis.study.premises import assuming, no_round
+from barlang.analysis.study.results import Result
+from barlang.analysis.study.tally import Tally
+from barlang.analysis.study.verdict import Verdicts, listed, with_margin
+from barlang_shared.game.money import DOLLAR, Money, to_dollars
 from barlang_shared.wording.words import Words
 
-
-def span(found: Estimate | None, say: Words) -> str:
-    if not (found and found.interval):
-        return NOTHING
-    low, high = (say.money(end * DOLLAR) for end in found.interval)
-    return say("span", low=low, high=high)
+# Guests who lose this share of their money in a day are gone within the week.
+CLEANED_OUT = 0.25
 
 
-def ranked(results: Sequence[Result]) -> list[Result]:
-    return sorted(results, key=lambda result: -result.house_profit.mean)
+def objection(varied: dict[str, str], tally: Tally, profits: list[Money], say: Words) -> str:
+    """Why a combination may not be named best, or nothing."""
+    if not tally.rounds:
+        return say("objection.idle")
+    if unpaid := tally.days_with_unpaid_wages:
+        return say("objection.unpaid", share=say.percent(unpaid / len(profits)))
+    return say("objection.losing") if "reserve" in varied and sum(profits) < 0 else ""
 
 
-def answer(plan: Plan, results: Sequence[Result], say: Words) -> str:
-    best = ranked(results)[0]
-    mean, interval = best.house_profit.mean, best.house_profit.interval
-    takings = say("loses" if mean < 0 else "makes", amount=say.money(abs(mean) * DOLLAR))
-    if best.wages:
-        takings = say("after_wages", amount=takings)
-    if interval:
-        takings = say("margin", takings=takings, margin=say.money((interval[1] - mean) * DOLLAR))
-    return say(
-        "answer" if len(results) == 1 else "answer.best",
-        assumption=_assumption(plan, say),
-        verdict=_verdict([sign(result.house_profit) for result in results], say),
-        best=label(best.varied),
-        takings=takings,
-    )
-
-
-def remarks(design: Design, study: Study, say: Words) -> list[str]:
-    plan, rules = design.plan, design.plan.setups[0].rules
-    wages = [rules.payroll([Hire("", referee)]) for referee in (False, True)]
-    said = [
-        say(
-            "played.each" if len(study.results) > 1 else "played",
-            days=say("days", study.days),
-            players=say.count(len(plan.players)),
-            staff=say.count(len(plan.staff)),
-            seed=study.seed,
-        ),
-        say("paid", dealer=say.money(wages[0]), referee=say.money(wages[1]))
-        if any(wages)
-        else say("paid.none"),
+def answer(design: Design, results: Sequence[Result], found: Comparison, say: Words) -> list[str]:
+    if not any(result.rounds for result in results):
+        return no_round(design.plan, say.lang)
+    edges: list[str] = []
+    after: list[str] = []
+    if len(results) == 1:
+        clause = say("with_takings", verdict=pays(found, say), takings=_takings(results[0], say))
+    else:
+        verdicts = Verdicts(design, found, "day", say.lang)
+        (clause, after), edges = verdicts.finding(), verdicts.edges()
+        after += [_overall(results, found, say), *edges]
+    return [
+        assuming(design.plan, clause, say.lang),
+        *after,
+        *_reserve(design, results, found, say),
+        *_guests(design, results, bool(edges), say),
     ]
-    if len(study.results) > 1 and study.days > 1:
-        best, second, *_ = ranked(study.results)
-        said.insert(0, _lead(best, second, say))
-    if idle := [label(each.varied) or say("as_given") for each in study.results if not each.rounds]:
-        said.append(say("idle", combinations="; ".join(idle)))
-    if failures := sum(result.strategy_failures for result in study.results):
-        said.append(say("failures", failures))
-    return said
 
 
-def _assumption(plan: Plan, say: Words) -> str:
-    own = Counter(player.strategy for player in plan.players)
-    defaults = [setup.rules.strategy for setup in plan.setups] if own.pop("", 0) else []
-    theirs = ", ".join(f"{n} {say('quoted', name=name)}" for name, n in own.most_common())
-    if not defaults:
-        return say("if.own", theirs=theirs)
-    quoted = ", ".join(say("quoted", name=name) for name in dict.fromkeys(defaults))
-    names = f" {say('or')} ".join(quoted.rsplit(", ", 1))
-    return say("if.but" if own else "if", names=names, theirs=theirs)
-
-
-def _verdict(signs: list[int], say: Words) -> str:
-    paying, total = signs.count(1), len(signs)
-    verdict = "pays" if paying == total else "loses" if signs.count(-1) == total else "unclear"
+def pays(found: Comparison, say: Words) -> str:
+    paying, losing, total = found.pays.count(1), found.pays.count(-1), len(found.pays)
     if 0 < paying < total:
         return say("verdict.some", total, paying=paying)
+    verdict = "pays" if paying else "loses" if losing == total else "unclear"
     return say(f"verdict.{verdict}{'.two' if total == 2 else ''}", total)
 
 
-def _lead(best: Result, second: Result, say: Words) -> str:
-    lead = paired_difference(*([*map(from_dollars, r.daily_profits)] for r in (best, second)))
-    return say(
-        "lead",
-        second=label(second.varied),
-        amount=say.money(lead.mean * DOLLAR),
-        span=span(lead, say),
-        verdict=say("lead.clear" if sign(lead) else "lead.chance"),
-    )
+def _takings(result: Result, say: Words) -> str:
+    mean = result.house_profit.mean
+    takings = say("loses" if mean < 0 else "makes", amount=say.money(abs(mean) * DOLLAR))
+    if result.wages:
+        takings = say("after_wages", amount=takings)
+    return with_margin(takings, result.house_profit, say.lang)
+
+
+def _overall(results: Sequence[Result], found: Comparison, say: Words) -> str:
+    """A leader that chance may have picked flatters the den, so it is not quoted alone."""
+    means = [result.house_profit.mean * DOLLAR for result in results]
+    if (best := found.best()) is not None:
+        chosen = listed([found.varied[best]], say.lang)
+        takings = say("with", combination=chosen, clause=_takings(results[best], say))
+    elif min(means) == max(means):
+        takings = _takings(results[0], say)
+    else:
+        takings = say("range", low=say.money(min(means)), high=say.money(max(means)))
+        if any(result.wages for result in results):
+            takings = say("after_wages", amount=takings)
+    return sentence(say("with_takings", verdict=pays(found, say), takings=takings))
+
+
+def _reserve(design: Design, results: Sequence[Result], found: Comparison, say: Words) -> list[str]:
+    """No day of a study feels the one before it, so a reserve that could not last goes unseen."""
+    said = []
+    if unpaid := [dict(result.varied) for result in results if result.unpaid_wages_chance]:
+        said.append(_about(unpaid, say("unpaid"), say))
+    is_varied = "reserve" in found.compared()
+    reserves = [combination.setup.reserve for combination in design.combinations]
+    lives = {
+        place: to_dollars(reserves[place]) / -results[place].house_profit.mean
+        for place in found.places
+        if found.pays[place] < 0
+    }
+    if lives and (is_varied or len(results) == 1):
+        place = min(lives, key=lives.__getitem__)
+        gone = say("gone", ceil(lives[place]), reserve=say.dollars(reserves[place]))
+        said.append(_about([found.varied[place]], gone, say))
+    return [*said, say("reserve.season")] if is_varied else said
+
+
+def _guests(design: Design, results: Sequence[Result], at_an_edge: bool, say: Words) -> list[str]:
+    advice = say("try.season" if "best" in design.plan.strategies() else "try.both")
+    greediest = max(results, key=lambda result: result.guests_money_taken or 0)
+    share = greediest.guests_money_taken or 0
+    if share >= CLEANED_OUT:
+        clause = say("cleaned_out", share=say.percent(share, decimals=0))
+        return [_about([dict(greediest.varied)], clause, say), advice]
+    if at_an_edge:
+        return [advice]
+    return [say("try.season")] if any(each.house_profit.mean > 0 for each in results) else []
+
+
+def _about(varied: list[dict[str, str]], clause: str, say: Words) -> str:
+    if varied[0]:
+        clause = say("with", combination=listed(varied, say.lang), clause=clause)
+    return sentence(clause)
+
+
+def sentence(clause: str) -> str:
+    return f"{clause[0].upper()}{clause[1:]}."

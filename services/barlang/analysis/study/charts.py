@@ -1,7 +1,7 @@
 """A study in charts, each with a row for every combination."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from matplotlib.axes import Axes
@@ -9,24 +9,72 @@ from matplotlib.ticker import MaxNLocator
 
 from barlang.analysis.render.charts import FAINT, GAIN, INK, LOSS, SERIES, Chart, label, money_axis
 from barlang.analysis.study.estimates import sign
-from barlang.analysis.study.results import Estimate, Result, Study
+from barlang.analysis.study.findings import Findings
+from barlang.analysis.study.results import Estimate, Result
+from barlang.analysis.study.sheets import Compared
 from barlang_shared.wording.figures import localised
 from barlang_shared.wording.words import Words
 
 _Results = Sequence[Result]
+# An estimate, and the side of zero on which it clearly lies.
+_Mark = tuple[Estimate, int]
 _COLOURS = {1: GAIN, -1: LOSS, 0: FAINT}
 BINS = 40
 
 
-def charts(study: Study, say: Words) -> list[Chart]:
-    results = study.results
-    height = max(2.2, 0.8 + len(results) * max(0.4, 0.18 * len(results[0].varied)))
-    drawings = {"days": _distributions, "means": _means, "gaps": _differences, "gains": _returns}
-    return [
-        Chart.drawn(say(f"chart.{key}"), partial(draw, results, say), height, say(f"caption.{key}"))
-        for key, draw in drawings.items()
-        if len(results) > 1 or key in ("days", "gains")
+def charts(findings: Findings, say: Words) -> list[Chart]:
+    """Where no round was played there is nothing to draw."""
+    results, found = findings.study.results, findings.comparison
+    if not any(result.rounds for result in results):
+        return []
+
+    def chart(key: str, draw: Callable[[Axes], None], value: str = "") -> Chart:
+        title, caption = say(f"chart.{key}", value=value), say(f"caption.{key}")
+        return Chart.drawn(title, draw, height_of(results), caption)
+
+    means = [(each.house_profit, pays) for each, pays in zip(results, found.pays, strict=True)]
+    compared = [
+        chart(
+            "effect",
+            partial(draw_intervals, results, _effects(results, model.setting), say),
+            value=f"{model.setting}={model.against}",
+        )
+        for model in results[-1].effects
     ]
+    if compared:
+        compared.append(chart("means", partial(draw_intervals, results, means, say)))
+    return [
+        *compared,
+        chart("days", partial(_distributions, results, say)),
+        chart("gains", partial(_returns, results, say)),
+    ]
+
+
+def height_of(results: Sequence[Compared]) -> float:
+    return max(2.2, 0.8 + len(results) * max(0.4, 0.18 * len(results[0].varied)))
+
+
+def draw_intervals(
+    results: Sequence[Compared], marks: Sequence[_Mark | None], say: Words, axes: Axes
+) -> None:
+    """A row without a mark is what the others are measured from."""
+    for row, mark in enumerate(marks):
+        if not mark:
+            axes.plot(0, row, "o", color=INK, mfc="white", zorder=3)
+            continue
+        found, side = mark
+        axes.plot(float(found.mean), row, "o", color=_COLOURS[side], ms=5)
+        if found.interval:
+            axes.plot(found.interval, [row, row], "|-", color=_COLOURS[side], ms=9)
+    _rows(results, axes)
+    low, high = axes.get_xlim()
+    axes.set_xlim(min(low, -0.5), max(high, 0.5))  # Ties would give an axis of cents.
+    money_axis(axes.xaxis, say)
+
+
+def _effects(results: _Results, setting: str) -> list[_Mark | None]:
+    effects = [{each.setting: each.difference for each in result.effects} for result in results]
+    return [(own[setting], sign(own[setting])) if setting in own else None for own in effects]
 
 
 def _distributions(results: _Results, say: Words, axes: Axes) -> None:
@@ -52,27 +100,6 @@ def _distributions(results: _Results, say: Words, axes: Axes) -> None:
     money_axis(axes.xaxis, say)
 
 
-def _means(results: _Results, say: Words, axes: Axes) -> None:
-    _intervals([result.house_profit for result in results], say, axes)
-    _rows(results, axes)
-
-
-def _differences(results: _Results, say: Words, axes: Axes) -> None:
-    _intervals([result.difference for result in results], say, axes)
-    axes.plot(0, 0, "o", color=INK, mfc="white", zorder=3)
-    _rows(results, axes)
-
-
-def _intervals(estimates: Sequence[Estimate | None], say: Words, axes: Axes) -> None:
-    for row, found in enumerate(estimates):
-        if found:
-            colour = _COLOURS[sign(found)]
-            axes.plot(float(found.mean), row, "o", color=colour, ms=5)
-            if found.interval:
-                axes.plot(found.interval, [row, row], "|-", color=colour, ms=9)
-    money_axis(axes.xaxis, say)
-
-
 def _returns(results: _Results, say: Words, axes: Axes) -> None:
     sides = {
         say("side.house"): [result.house_edge for result in results],
@@ -90,7 +117,7 @@ def _returns(results: _Results, say: Words, axes: Axes) -> None:
     _rows(results, axes)
 
 
-def _rows(results: _Results, axes: Axes) -> None:
+def _rows(results: Sequence[Compared], axes: Axes) -> None:
     names = [
         "\n".join(label(f"{name}={value}") for name, value in result.varied.items())
         for result in results

@@ -19,12 +19,14 @@ def usable_cores() -> int:
 
 
 def play_on_cores(plan: Plan, jobs: int) -> Played:
+    import multiprocessing
+
     parts = plan.parts()
-    if (jobs := min(jobs, len(parts))) == 1:
+    # A process of a `multiprocessing.Pool` is a daemon, which may have no children.
+    if (jobs := min(jobs, len(parts))) == 1 or multiprocessing.current_process().daemon:
         yield from ((part, play_part(plan, part)) for part in parts)
         return
 
-    import multiprocessing
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
 
     # A forked child starts at once, and knows every strategy that this process has registered.

@@ -1,13 +1,14 @@
-"""A study before it is played: its plan, and what is needed to make sense of the tallies."""
+"""A study or a season before it is played: its plan, and what makes sense of the tallies."""
 
 import shlex
 from typing import NamedTuple
 
-from barlang.analysis.study.combinations import Combination, label
+from barlang.analysis.study.combinations import PEOPLE, Combination, label
+from barlang.analysis.study.faults import forget_answers
 from barlang.analysis.study.plan import Plan, Setup
 from barlang.embedded.direct import play_day
 from barlang_shared.errors import BadInput
-from barlang_shared.game.money import Money
+from barlang_shared.game.money import Money, exact
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import MIN_PLAYERS, Charter, Hire
 from barlang_shared.settings import GAME_SETTINGS, flag
@@ -33,7 +34,12 @@ class Design(NamedTuple):
             for name in (*GAME_SETTINGS, "strategy_file", "encoding")
             if name in settings.model_fields_set
         }
-        options = {"seed": seed, "referees": setup.referees, "cheaters": setup.cheaters, **given}
+        # What was unset on purpose must stay so, whatever the environment says.
+        given |= {name: "none" for name in GAME_SETTINGS if given.get(name, "") is None}
+        options = {"seed": seed, **{name: getattr(setup, name) for name in PEOPLE}, **given}
+        if calendar := setup.calendar:
+            options |= {"days": calendar.days, "income": exact(calendar.income)}
+            options |= {"newcomers": calendar.newcomers}
         words = ["barlang", "run", *map(_word, self.files)]
         for name, value in options.items():
             if isinstance(value, bool):
@@ -42,18 +48,22 @@ class Design(NamedTuple):
                 words += [flag(name), _word(value)]
         return shlex.join(words)
 
+    def own_terms(self, name: str) -> tuple[int, int, str]:
+        """How many have a value of their own in their file, of how many, and who they are."""
+        if name == "strategy":
+            players = self.plan.players
+            return sum(bool(player.strategy) for player in players), len(players), "players"
+        staff = max(map(self.plan.staff_of, self.plan.setups), key=len)
+        return sum(getattr(hire, name, None) is not None for hire in staff), len(staff), "dealers"
+
     def warnings(self, lang: Lang = "en") -> list[str]:
         """What is varied, but does not reach everybody."""
-        found = []
-        for name in self.combinations[0].varied:
-            if name == "strategy":
-                own, among = sum(bool(p.strategy) for p in self.plan.players), "players"
-            else:
-                own = sum(getattr(hire, name, None) is not None for hire in self.plan.staff)
-                among = "dealers"
-            if own:
-                found.append(say("study", f"unreached.{among}", lang, name=name, count=own))
-        return found
+        return [
+            say("study", f"unreached.{among}", lang, name=name, count=own)
+            for name in self.combinations[0].varied
+            for own, _, among in [self.own_terms(name)]
+            if own
+        ]
 
 
 def design_study(
@@ -67,12 +77,12 @@ def design_study(
     seed = combinations[0].settings.charter(staff).seed
     plan = Plan(seed, days, players, staff, [combination.setup for combination in combinations])
     for varied, _, setup in combinations:
-        charter = Charter(seed, setup.reserve, tuple(plan.staff_of(setup)))
-        few = plan.players_of(setup)[:MIN_PLAYERS]
         try:
-            next(play_day(charter, setup.rules, few))
+            charter = Charter(seed, setup.reserve, tuple(plan.staff_of(setup)))
+            next(play_day(charter, setup.rules, plan.players_of(setup)[:MIN_PLAYERS]))
         except BadInput as error:
             raise BadInput(f"with {label(varied)}, {error}" if varied else str(error)) from None
+    forget_answers(plan.strategies())
     return Design(plan, combinations, files)
 
 

@@ -1,48 +1,58 @@
-"""A study as one page."""
+"""A study as one page. A season fills the same template."""
 
+from barlang.analysis.render.charts import Chart
 from barlang.analysis.render.page import render
-from barlang.analysis.study.answer import ranked, remarks
 from barlang.analysis.study.charts import charts
 from barlang.analysis.study.combinations import label
-from barlang.analysis.study.design import Design
-from barlang.analysis.study.results import Study
-from barlang.analysis.study.sheets import replays, sheets
-from barlang_shared.game.money import DOLLAR
-from barlang_shared.settings import GAME_SETTINGS
+from barlang.analysis.study.findings import Findings
+from barlang.analysis.study.premises import assumptions
+from barlang.analysis.study.sheets import figure, legend
+from barlang.analysis.study.summary import Summary, study_summary
 from barlang_shared.wording.catalogue import Lang
 from barlang_shared.wording.words import Words
 
 
-def study_page(design: Design, study: Study, lang: Lang) -> str:
-    say, best = Words("study", lang), ranked(study.results)[0]
+def page_of(
+    summary: Summary,
+    say: Words,
+    tiles: tuple[str, list[tuple[str, str]]],
+    drawn: list[Chart],
+    assumed: list[str],
+) -> str:
+    """`tiles` are a title and the figures under it."""
+    headline, *lead = summary.sentences
     return render(
         "analysis/study/page.html",
-        say,
+        Words("study", say.lang),
         title=say("title"),
-        headline=study.answer,
-        lead=[" ".join(remarks(design, study, say))],
-        best=label(best.varied) if len(study.results) > 1 else "",
-        tiles=[
-            (say("tile.profit"), say.money(best.house_profit.mean * DOLLAR, signed=True)),
-            (say("edge"), say.percent(best.house_edge, decimals=2)),
-            (say("tile.losing"), say.percent(best.losing_day_chance)),
-            (say("tile.bust"), say.percent(best.table_closing_chance)),
-        ],
-        charts=charts(study, say),
-        sheets=sheets(study, say),
-        replays=replays(study, say),
-        assumptions=_assumptions(design, say),
+        headline=headline,
+        lead=[*lead, summary.played],
+        tiles_title=tiles[0],
+        tiles=tiles[1],
+        charts=drawn,
+        sheets=summary.sheets,
+        replays=summary.replays,
+        legend=legend(summary.sheets, say.lang),
+        assumptions=assumed,
     )
 
 
-def _assumptions(design: Design, say: Words) -> list[str]:
-    varied, settings, _ = design.combinations[0]
-    fixed = {name: getattr(settings, name) for name in GAME_SETTINGS if name not in varied}
-    fixed = {name: value for name, value in fixed.items() if value is not None}
-    return [
-        say("assumed.files", players=design.files[0], dealers=design.files[1]),
-        say("assumed.fixed", settings=label(fixed) or say("nothing")),
-        *(say("assumed.note", warning=warning) for warning in design.warnings(say.lang)),
-        say("assumed.days"),
-        say("assumed.chance"),
+def study_page(findings: Findings, lang: Lang) -> str:
+    say = Words("study", lang)
+    assumed = [say("assumed.days"), *assumptions(findings.design, lang)]
+    summary, drawn = study_summary(findings, lang), charts(findings, say)
+    return page_of(summary, say, _tiles(findings, say), drawn, assumed)
+
+
+def _tiles(findings: Findings, say: Words) -> tuple[str, list[tuple[str, str]]]:
+    """Of the only combination, or of one that is clearly the best."""
+    results, found = findings.study.results, findings.comparison
+    place = found.best() if len(results) > 1 else 0
+    if place is None or not (result := results[place]).rounds:
+        return "", []
+    return say("at_best", best=label(result.varied)) if len(results) > 1 else "", [
+        (say("tile.profit"), figure(result.house_profit, found.pays[place] != 0, say)),
+        (say("edge"), say.percent(result.house_edge, decimals=2)),
+        (say("tile.losing"), say.percent(result.losing_day_chance)),
+        (say("tile.bust"), say.percent(result.table_closing_chance)),
     ]

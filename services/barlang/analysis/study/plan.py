@@ -1,17 +1,23 @@
-"""The days that a study must play. A plan is plain data, so any process can play a part of it."""
+"""The days that a study or a season must play. A plan is plain data, so any process can play a
+part of it.
+
+Each of a plan's `days` founds a new den. In a study that den plays the one day. In a season it
+plays on, by its setup's `calendar`, so there the plan's days are the first days of the runs.
+"""
 
 from hashlib import blake2b
 from math import ceil
 
 import msgspec
 
-from barlang.embedded.overrides import with_cheaters, with_referees
+from barlang.embedded.overrides import with_cheaters, with_dealers, with_referees
+from barlang.embedded.town import Calendar
 from barlang_shared.game.money import Money
 from barlang_shared.game.player import AnyPlayer
 from barlang_shared.game.rules import Hire, Rules
 
 # A part is about this many rounds: a fraction of a second, so that little is lost with a worker,
-# and no core waits long for another at the end.
+# and no core waits long for another at the end. It is never less than one run.
 ROUNDS_A_PART = 4000
 FEWEST_PARTS = 64
 MOST_PARTS = 10_000
@@ -27,6 +33,17 @@ class Setup(msgspec.Struct, frozen=True):
     reserve: Money
     referees: int | None = None
     cheaters: float | None = None
+    dealers: int | None = None
+    calendar: Calendar | None = None
+    """None in a study."""
+
+    def players_from(self, players: list[AnyPlayer]) -> list[AnyPlayer]:
+        return players if self.cheaters is None else with_cheaters(players, self.cheaters)
+
+    def staff_from(self, staff: list[Hire]) -> list[Hire]:
+        if self.dealers is not None:
+            staff = with_dealers(staff, self.dealers)
+        return staff if self.referees is None else with_referees(staff, self.referees)
 
 
 class Part(msgspec.Struct, frozen=True, order=True, array_like=True):
@@ -50,12 +67,10 @@ class Plan(msgspec.Struct):
         return int.from_bytes(digest) % _SEEDS
 
     def players_of(self, setup: Setup) -> list[AnyPlayer]:
-        if setup.cheaters is None:
-            return self.players
-        return with_cheaters(self.players, setup.cheaters)
+        return setup.players_from(self.players)
 
     def staff_of(self, setup: Setup) -> list[Hire]:
-        return self.staff if setup.referees is None else with_referees(self.staff, setup.referees)
+        return setup.staff_from(self.staff)
 
     def strategies(self) -> set[str]:
         own = {player.strategy for player in self.players}
@@ -66,7 +81,8 @@ class Plan(msgspec.Struct):
         all_days = self.days * len(self.setups)
         parts = []
         for place, setup in enumerate(self.setups):
-            size = ROUNDS_A_PART // (setup.rules.ticks * len(self.staff) + len(self.players))
+            rounds = setup.rules.ticks * len(self.staff_of(setup)) + len(self.players)
+            size = ROUNDS_A_PART // (rounds * (setup.calendar or Calendar()).days)
             size = max(min(size, all_days // FEWEST_PARTS), ceil(all_days / MOST_PARTS))
             for first in range(0, self.days, size):
                 parts.append(Part(place, first, min(size, self.days - first)))

@@ -7,11 +7,14 @@ None where there is nothing to take a share of.
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Literal
+
+Verdict = Literal["better", "worse", "tie", "unclear"]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Estimate:
-    """A mean over the days, and its 95% confidence interval. A single day gives no interval."""
+    """A mean over the days or runs, and its 95% confidence interval. One alone gives none."""
 
     mean: Fraction
     interval: tuple[float, float] | None
@@ -19,12 +22,39 @@ class Estimate:
 
 @dataclass(frozen=True, kw_only=True)
 class Replay:
-    """One of a study's days, and the `barlang run` command that plays it again."""
+    """A study's day or a season's run, and the `barlang run` command that plays it again."""
 
     seed: int
     house_profit: Fraction
     """Before wages, as that command shows it."""
     command: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Effect:
+    """What one setting does to the house's profit, while the others stay as they are."""
+
+    setting: str
+    against: str
+    """The setting's first value."""
+    difference: Estimate
+    """Its interval is widened, so that those of all pairs of combinations hold together."""
+    verdict: Verdict
+    needed: int | None
+    """If it is unclear: about how many days or runs would show a difference of this size."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class StrategyResult:
+    """How the players of one strategy fared."""
+
+    strategy: str
+    players: int
+    cheaters: int
+    profit: Estimate
+    """Of them all together, in a day or a run."""
+    staked: Fraction
+    stake_return: float | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +89,12 @@ class Result:
     strategy_failures: int
     best_day: Replay
     worst_day: Replay
+    effects: tuple[Effect, ...] = ()
+    """Of each setting that is not at its first value."""
+    strategies: tuple[StrategyResult, ...] = ()
+    guests_money_taken: float | None = None
+    """The profit before wages, over the money that the guests brought in."""
+    unpaid_wages_chance: float = 0.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,5 +102,8 @@ class Study:
     seed: int
     days: int
     answer: str
-    """One sentence, for people."""
+    """For people."""
     results: tuple[Result, ...]
+    best: Result | None = field(default=None, repr=False)
+    """Only if it is clearly ahead of every other."""
+    warnings: tuple[str, ...] = ()

@@ -1,32 +1,57 @@
-"""A study in the terminal."""
+"""A study or a season in the terminal."""
 
 import sys
 from collections.abc import Iterable
+from typing import NamedTuple
 
+from barlang.analysis.render.sheet import Sheet
 from barlang.analysis.render.terminal import print_heading, print_lines, print_sheet
-from barlang.analysis.study.answer import remarks
-from barlang.analysis.study.design import Design
+from barlang.analysis.study.findings import Findings
 from barlang.analysis.study.plan import Part, Plan
-from barlang.analysis.study.results import Study
-from barlang.analysis.study.sheets import replays, sheets
+from barlang.analysis.study.premises import people_and_wages
+from barlang.analysis.study.sheets import legend, replays, sheets
 from barlang.analysis.study.tally import Tally
 from barlang_shared.wording.catalogue import Lang
 from barlang_shared.wording.words import Words
 
 
-def print_study(design: Design, study: Study, lang: Lang) -> None:
-    say = Words("study", lang)
-    print_heading(study.answer)
-    print_lines(*remarks(design, study, say))
-    for sheet in sheets(study, say):
+class Summary(NamedTuple):
+    """What the terminal and the page both show."""
+
+    sentences: list[str]
+    played: str
+    sheets: list[Sheet]
+    replays: list[tuple[str, str]]
+
+
+def study_summary(findings: Findings, lang: Lang) -> Summary:
+    say, study = Words("study", lang), findings.study
+    played = say(
+        "played.each" if len(study.results) > 1 else "played", days=say("days", study.days)
+    )
+    played += " " + people_and_wages(findings.design, lang)
+    return Summary(findings.sentences, played, sheets(findings, say), replays(findings, say))
+
+
+def print_summary(summary: Summary, lang: Lang, details: bool) -> None:
+    """The answer and one table, unless the details are wanted."""
+    say, (headline, *rest) = Words("study", lang), summary.sentences
+    shown = summary.sheets if details else summary.sheets[:1]
+    print_heading(headline)
+    for sentence in rest:
+        print_lines(sentence)
+    for sheet in shown:
         print_sheet(sheet)
-    print()
-    print_heading(say("replays"))
-    for what, command in replays(study, say):
-        print_lines(f"  {what}", f"    {command}")
+    print_lines("", legend(shown, lang), summary.played, "" if details else say("details"))
+    if details:
+        print_heading(say("replays"))
+        for what, command in summary.replays:
+            print_lines(f"  {what}", f"    {command}")
 
 
-def with_progress(plan: Plan, played: Iterable[tuple[Part, Tally]]) -> list[tuple[Part, Tally]]:
+def with_progress(
+    plan: Plan, played: Iterable[tuple[Part, Tally]], task: str
+) -> list[tuple[Part, Tally]]:
     """Wait for all the parts, with a bar if somebody is watching."""
     if not sys.stderr.isatty():
         return list(played)
@@ -39,7 +64,7 @@ def with_progress(plan: Plan, played: Iterable[tuple[Part, Tally]]) -> list[tupl
     with Progress(
         *columns, console=Console(stderr=True), transient=True, auto_refresh=False
     ) as bar:
-        days = bar.add_task("Playing days", total=plan.days * len(plan.setups))
+        days = bar.add_task(task, total=plan.days * len(plan.setups))
         for part, tally in played:
             parts.append((part, tally))
             bar.update(days, advance=part.days, refresh=True)

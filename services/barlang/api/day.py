@@ -1,0 +1,86 @@
+"""One day."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+from barlang.analysis.report.day import sum_up_day
+from barlang.analysis.report.following import Follower, followed
+from barlang.analysis.report.hands import Hands
+from barlang.analysis.study.combinations import combine
+from barlang.analysis.study.faults import FirstFailure, failure_warning
+from barlang.api.arguments import File, Number, People, Setting, flags, names, people, warn
+from barlang.embedded import direct
+from barlang_shared.game.money import to_dollars
+from barlang_shared.messages.log import number
+from barlang_shared.wording.words import Words
+
+
+@dataclass(frozen=True, kw_only=True)
+class Day:
+    """How a day went. Money is exact dollars."""
+
+    seed: int
+    ending: str
+    """The `reason` of the log's `day_closed`."""
+    house_profit: Fraction
+    """Before wages."""
+    staked: Fraction
+    rounds: int
+    hands: int
+    lies_told: int
+    lies_caught: int
+    strategy_failures: int
+    table_profits: Mapping[str, Fraction]
+    player_profits: Mapping[str, Fraction]
+    """Of all who were let in, the biggest winner first."""
+    banned: tuple[str, ...]
+    wages: Fraction = Fraction(0)
+    """Paid or not."""
+    hand_rows: tuple[dict[str, Any], ...] = field(default=(), repr=False)
+    """The rows of `barlang report --hands`, if they were asked for."""
+
+
+def play_day(
+    players: People,
+    dealers: People,
+    *,
+    banned: File | Iterable[str] = (),
+    referees: Number | None = None,
+    cheaters: Number | None = None,
+    hands: bool = False,
+    **settings: Setting,
+) -> Day:
+    """Play the day that `barlang run` would, from files or records. Nothing is printed or written.
+
+    A setting that is left out comes from the environment or `.env`, as it does for the command.
+    Raises BadInput for a bad file or setting.
+    """
+    given = flags(settings | {"referees": referees, "cheaters": cheaters})
+    [(_, loaded, setup)] = combine(given, {})
+    guests, staff, doubts = people(players, dealers, loaded)
+    warn(doubts)
+    charter, guests = loaded.charter(setup.staff_from(staff)), setup.players_from(guests)
+    entries = number(direct.play_day(charter, setup.rules, guests, names(banned, loaded)))
+    first, played = FirstFailure(), Hands()
+    followers: list[Follower] = [first, played] if hands else [first]
+    report = sum_up_day(followed(entries, followers))
+    if first.failure:
+        warn([failure_warning(report.strategy_failures, first.failure, Words("study", "en"))])
+    return Day(
+        seed=report.opening.seed,
+        ending=str(report.ending),
+        house_profit=to_dollars(report.profit),
+        staked=to_dollars(report.staked),
+        rounds=report.rounds,
+        hands=report.hands,
+        lies_told=report.lies.told,
+        lies_caught=report.lies.caught,
+        strategy_failures=report.strategy_failures,
+        table_profits={table.name: to_dollars(table.profit) for table in report.tables},
+        player_profits={player.name: to_dollars(player.profit) for player in report.ranking()},
+        banned=tuple(report.banned),
+        wages=to_dollars(report.wages_due),
+        hand_rows=tuple(played.rows),
+    )

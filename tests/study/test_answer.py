@@ -1,0 +1,126 @@
+"""The answer is about what was varied, and never presents chance as a finding."""
+
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+from barlang import play_day, run_study
+from barlang.analysis.study.comparison import Comparison
+from tests.study.studies import FILES, study, write_files
+
+
+def short(files=FILES, **arguments):
+    return run_study(*files, **{"days": 8, "hours": 0.5, "seed": 5, "jobs": 1} | arguments)
+
+
+def page(capsys, *flags, files=FILES):
+    study(capsys, *flags, "--html", "s.html", files=files)
+    return Path("s.html").read_text("utf-8")
+
+
+def test_among_equals_chance_seldom_finds_any_difference():
+    chance, varied = random.Random(1), [{"ante": str(n)} for n in range(6)]
+    fooled = 0
+    for _ in range(400):
+        found = Comparison(varied, [[chance.randrange(999) for _ in range(9)] for _ in varied], {})
+        leader, *others = found.ranked()
+        fooled += any(found.verdict(leader, other) != "unclear" for other in others)
+    assert 0 < fooled <= 0.05 * 400
+
+
+def test_a_lead_that_is_noise_is_not_named_or_coloured(capsys):
+    found = short(vary={"referees": [0, 2]})
+    (effect,) = found.results[1].effects
+    assert (found.best, effect.verdict) == (None, "unclear")
+    assert "8 days cannot tell whether referees=2 is better or worse" in found.answer
+    assert f"About {effect.needed:,} days would" in found.answer and "best" not in found.answer
+    text = page(capsys, "--vary", "referees=0,2", "--dealer-wage", 4)
+    assert "figure gain" not in text and "<dl>" not in text
+
+
+def test_a_clear_lead_is_named_with_its_dangers():
+    found = short(vary={"card_price": [3, 30]}, hours=2)
+    assert found.best is found.results[1] and "card_price=30 is better" in found.answer
+    assert "edge of the range, with nothing above card_price=30" in found.answer
+    assert "`barlang season` and `--strategy best`" in found.answer
+
+
+def test_guests_who_are_cleaned_out_are_pointed_out():
+    found = short(strategy="timid", hours=4, days=2)
+    assert f"house takes {found.results[0].guests_money_taken:.0%} of their money" in found.answer
+
+
+def test_a_value_beyond_which_there_is_nothing_is_no_edge():
+    found = short(vary={"seats": [2, 4]}, hours=2, strategy="threshold")
+    assert found.best.varied == {"seats": "2"} and "edge" not in found.answer
+
+
+def test_a_reserve_that_changes_nothing_is_a_tie_and_a_small_one_runs_out():
+    found = short(vary={"reserve": [1200, 10**6]}, dealer_wage=100)
+    assert found.best is None and found.results[1].effects[0].verdict == "tie"
+    assert "every day played is a tie" in found.answer
+    assert "use up the reserve of $1,200 in about 3 days" in found.answer
+
+
+@pytest.mark.parametrize(("wage", "cause"), [(600, "could not pay the wages"), (150, "loses")])
+def test_a_reserve_that_cannot_bear_the_wages_is_never_best(wage, cause):
+    """The larger reserve opens a second table, and so clearly earns more."""
+    guests = [{"name": f"Guest {letter}", "money": 900, "cheater": False} for letter in "ABCD"]
+    staff = [{"name": name, "role": "dealer"} for name in ("Anna", "Béla")]
+    settings = {"seats": 2, "hours": 2, "strategy": "threshold", "dealer_wage": wage}
+    found = short((guests, staff), vary={"reserve": [200, 400]}, **settings)
+    assert found.results[1].effects[0].verdict == "better"
+    assert found.best is None and re.search(
+        f"has the highest result, but [^.]*{cause}", found.answer
+    )
+
+
+def test_a_den_in_which_nobody_plays_is_not_the_best():
+    cheats = {"cheaters": 1, "cheat_rate": 1, "referees": 0, "strategy": "threshold"}
+    found = short(vary={"ante": [5, 9000]}, card_price=100, swap_price=0, **cheats)
+    assert found.results[1].effects[0].verdict == "better" and found.best is None
+
+
+def test_each_setting_is_compared_at_each_value_of_the_other():
+    found = short(vary={"dealer_wage": [0, 1], "card_price": [3, 30]}, hours=2)
+    *_, dear_cards, paid, both = found.results
+    by_wage, by_price = both.effects
+    assert (by_wage.setting, by_wage.against, by_wage.verdict) == ("dealer_wage", "0", "worse")
+    assert by_wage.difference.interval == (-6, -6)
+    assert by_price.difference.mean == both.house_profit.mean - paid.house_profit.mean
+    # It allows for all six pairs, where the plain interval does not.
+    assert dear_cards.effects[0].difference.interval[0] < dear_cards.difference.interval[0]
+    assert "At every value of dealer_wage, card_price=30 earns most." in found.answer
+
+
+def test_the_staff_is_varied_with_its_wages(capsys):
+    found = study(capsys, "--vary", "dealers=2,6,8", "--dealer-wage", 10)
+    assert [result["wages"] for result in found["results"]] == [20, 60, 80]
+    assert "the number of referees changes with the staff, from 1 to 2" in found["answer"]
+
+
+def test_varied_wages_are_stated_as_such(capsys):
+    assert "wages are from $0.00 to $54.00" in page(capsys, "--vary", "dealer_wage=0,9")
+
+
+def test_a_mixed_field_has_a_result_for_each_strategy():
+    own = {"Anna": "timid", "Béla": "bold", "Cili": "bold", "Dóra": ""}
+    rows = [f"{name},300,{'yes' if name == 'Cili' else 'no'},{own[name]}" for name in own]
+    files = write_files(["name,money,cheater,strategy", *rows], ["Előd,dealer"])
+    (result,) = short(files, days=1).results
+    gains = play_day(*files, seed=result.best_day.seed, hours=0.5).player_profits
+    assert {s.strategy: (s.players, s.cheaters, s.profit.mean) for s in result.strategies} == {
+        "bold": (2, 1, gains["Béla"] + gains["Cili"]),
+        "sensible": (1, 0, gains["Dóra"]),
+        "timid": (1, 0, gains["Anna"]),
+    }
+    assert sum(each.staked for each in result.strategies) == result.staked > 0
+
+
+def test_a_setting_that_the_file_overrules_is_not_called_fixed(capsys):
+    dealers = ["name,role,ante,till", "Cili,dealer,20,", "Dóra,dealer,20,90"]
+    text = page(capsys, files=write_files(["Anna,90,no", "Béla,90,no"], dealers))
+    assert "ante=5" not in text and "ante as each dealer" in text
+    assert "till=200 (but 1 of the dealers have their own)" in text
