@@ -30,6 +30,13 @@ def test_among_equals_chance_seldom_finds_any_difference():
     assert 0 < fooled <= 0.05 * 400
 
 
+def test_a_tie_does_not_make_it_harder_to_pay():
+    barely, other = [1, 2, 3, 5, 8], [0, 0, 0, 0, 1]
+    varied = [{"ante": "5"}, {"ante": "6"}]
+    assert Comparison(varied, [barely, barely], {}).pays == [1, 1]
+    assert Comparison(varied, [barely, other], {}).pays == [0, 0]
+
+
 def test_a_lead_that_is_noise_is_not_named_or_coloured(capsys):
     found = short(vary={"referees": [0, 2]})
     (effect,) = found.results[1].effects

@@ -27,8 +27,9 @@ class Comparison:
         self.objections = objections
         """Why a combination may not be named best, whatever it earns."""
         self.places = range(len(varied))
-        self.pairs = max(1, comb(len(varied), 2))
-        self.pays = [sign(estimate(each, len(varied))) for each in profits]
+        distinct = len(set(map(tuple, profits)))  # A tie gives chance no second try.
+        self.pairs = max(1, comb(distinct, 2))
+        self.pays = [sign(estimate(each, distinct)) for each in profits]
         """For each: 1 if it clearly pays, -1 if it clearly loses, and otherwise 0."""
         self._totals = [sum(each) for each in profits]
 
