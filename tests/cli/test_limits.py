@@ -7,7 +7,10 @@ import sys
 import pytest
 
 from barlang.cli.main import main
+from barlang.embedded.on_fakeredis import fake_bus
+from barlang_shared.bus.orders import submit
 from barlang_shared.errors import BadInput
+from barlang_shared.messages.orders import FEED_CHUNK, CloseDay, feed_of
 from barlang_shared.settings import load_settings
 from tests.support.dens import Played, crowd
 from tests.support.served import PLAYERS, environment
@@ -42,6 +45,16 @@ def test_a_feed_reads_no_further_than_the_street_could_hold(monkeypatch, capsys)
     url = f"redis://127.0.0.1:{free_port()}"
     assert main(["feed", str(PLAYERS), str(PLAYERS), "unread.csv", "--redis-url", url]) == 2
     assert "the street holds at most 50 players" in capsys.readouterr().err
+
+
+def test_large_feeds_do_not_pile_up_while_the_coordinator_is_down(monkeypatch):
+    monkeypatch.setattr("barlang_shared.bus.orders.MOST_ON_STREET", 2 * FEED_CHUNK)
+    bus, players = fake_bus(), crowd(FEED_CHUNK + 1)
+    submit(bus, feed_of(players))
+    with pytest.raises(BadInput, match="the feeds that are queued may fill it"):
+        submit(bus, feed_of(players))
+    submit(bus, [CloseDay()])
+    assert bus.redis.xlen(bus.keys.orders) == 3
 
 
 def test_a_day_has_at_least_one_tick():

@@ -8,8 +8,8 @@ from barlang_shared.bus.commit import Commit, Fenced
 from barlang_shared.bus.connection import UNREACHABLE, Bus
 from barlang_shared.bus.heartbeat import living
 from barlang_shared.bus.inbox import readable
-from barlang_shared.errors import BarlangError
-from barlang_shared.messages.orders import Order, Receipt
+from barlang_shared.errors import BadInput, BarlangError
+from barlang_shared.messages.orders import FEED_CHUNK, MOST_ON_STREET, Order, Receipt
 
 RECEIPTS_KEPT = 100
 
@@ -37,6 +37,12 @@ def submit(bus: Bus, parts: list[Order]) -> str:
         commit.send(bus.keys.orders, part)
 
     bus.den_id()  # Refuses an unknown format.
+    # The coordinator has the last word on the street's room, but it may be down for long.
+    if len(parts) > 1 and FEED_CHUNK * bus.redis.xlen(bus.keys.orders) >= MOST_ON_STREET:
+        raise BadInput(
+            f"the street holds at most {MOST_ON_STREET:,} players, and the feeds that are queued "
+            "may fill it: feed these when `barlang status` shows no orders in the backlog"
+        )
     deadline = None
     while True:
         try:

@@ -87,7 +87,10 @@ class Runner:
             self._beat_now.clear()
             if self._stopped:
                 break
-            self.beat()
+            try:
+                self.beat()
+            except Exception:  # Without this thread, a working process would pass for dead.
+                logger.exception("a heartbeat failed")
         with suppress(redis.RedisError):
             stop_beating(self.service.bus, self.service.heartbeat.name)
 
