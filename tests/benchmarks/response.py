@@ -13,7 +13,7 @@ from tests.support.served import DEALERS, PLAYERS, environment
 from tests.support.waiting import free_port
 
 TURNS = 9
-IDLE_SECONDS = 20
+IDLE_SECONDS = 10
 
 
 def milliseconds(action):

@@ -1,6 +1,7 @@
 """What more workers buy with 24 tables and a strategy that sleeps 0.1 s in every `buys`."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 from barlang_shared.bus.orders import submit
 from barlang_shared.game.rules import SEATS, Hire
@@ -25,7 +26,6 @@ class Slow(Strategy):
 
 def slow_day(folder, workers):
     """The seconds from the feed to the closing, and the log."""
-    (folder / "slow.py").write_text(SLOW)
     settings = {"strategy_file": folder / "slow.py", "strategy": "slow", "hours": TICKS / 40}
     with real_den(folder, dealers="", capacity=SEATS * TABLES, **settings) as (den, _):
         den.start()
@@ -42,7 +42,9 @@ def slow_day(folder, workers):
 
 
 def measure(folder):
-    (one, log), (four, same_log) = slow_day(folder, 1), slow_day(folder, 4)
+    (folder / "slow.py").write_text(SLOW)
+    with ThreadPoolExecutor() as pool:  # Both dens mostly sleep, so they can share the machine.
+        (one, log), (four, same_log) = pool.map(slow_day, [folder] * 2, [1, 4])
     assert log == same_log
     rates = (f"{TABLES * TICKS / seconds:.2f}" for seconds in (one, four))
     yield "a slow strategy: rounds a second with one worker, and with four", ", ".join(rates)

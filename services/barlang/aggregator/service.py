@@ -24,7 +24,7 @@ from barlang_shared.wording.sentences import text_lines
 ENTRIES_A_STEP = 24
 
 # A commit costs three syncs and a picture, so in a busy den more is left to gather between two.
-GATHER_SECONDS = 0.06
+GATHER_SECONDS = 0.12
 
 
 class Ledger(msgspec.Struct):
