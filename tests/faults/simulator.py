@@ -64,6 +64,10 @@ class Crash(BaseException):
     """No handler of a service sees it, as none sees a kill."""
 
 
+STALL = None
+FAULTS = (Crash, redis.ConnectionError, redis.TimeoutError, STALL, STALL)
+
+
 class UnreliableRedis:
     def __init__(self, client, hazard):
         self._client, self._hazard = client, hazard
@@ -117,7 +121,8 @@ class UnreliableFolder(LogFolder):
 
 
 class Simulation:
-    def __init__(self, seed, path):
+    def __init__(self, seed, path, faults=FAULTS):
+        self.faults = faults
         self.chance, self.path = random.Random(seed), path
         self.terms, self.rules = charter(seed), rules(ticks=5, **(NEW_SETTINGS if seed % 2 else {}))
         self.fault_rate = self.chance.choice([0.01, 0.03, 0.06])
@@ -208,9 +213,7 @@ class Simulation:
     def _hazard(self):
         self._give_orders()
         if self.chance.random() < self.fault_rate:
-            fault = self.chance.choice(
-                [Crash, redis.ConnectionError, redis.TimeoutError, None, None]
-            )
+            fault = self.chance.choice(self.faults)
             if fault:
                 raise fault
             for _ in range(self.chance.randint(1, 60) if len(self.stalled) < 3 else 0):

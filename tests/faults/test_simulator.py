@@ -2,7 +2,7 @@ import pytest
 
 from barlang.dealer import worker
 from barlang_shared.bus.commit import Commit
-from tests.faults.simulator import Simulation
+from tests.faults.simulator import STALL, Simulation
 
 
 def pytest_generate_tests(metafunc):
@@ -33,4 +33,4 @@ def test_the_simulator_notices_a_version_check_taken_out(unchecked, tmp_path, mo
     monkeypatch.setattr(Commit, "fence", fence_the_rest)
     with pytest.raises(AssertionError):
         for run in range(100):
-            Simulation(run, tmp_path / str(run)).check()
+            Simulation(run, tmp_path / str(run), faults=[STALL]).check()
