@@ -11,15 +11,19 @@ __all__ = [
     "DOLLAR",
     "BadInput",
     "BarlangError",
+    "BestPlay",
     "Day",
     "Effect",
     "Estimate",
     "Partner",
     "Replay",
     "Result",
+    "RingPlay",
     "Season",
     "SeasonResult",
     "Seat",
+    "Solution",
+    "SolvedTable",
     "Strategy",
     "StrategyResult",
     "Study",
@@ -29,10 +33,12 @@ __all__ = [
     "register",
     "run_season",
     "run_study",
+    "solve",
 ]
 
 if TYPE_CHECKING:
     from barlang.analysis.season.results import Season, SeasonResult
+    from barlang.analysis.solve.results import BestPlay, RingPlay, Solution, SolvedTable
     from barlang.analysis.study.results import (
         Effect,
         Estimate,
@@ -43,6 +49,7 @@ if TYPE_CHECKING:
     )
     from barlang.api.day import Day, play_day
     from barlang.api.plans import run_season, run_study
+    from barlang.api.solving import solve
     from barlang_shared.errors import BadInput, BarlangError
     from barlang_shared.game.money import DOLLAR
     from barlang_shared.game.rules import Terms
@@ -57,8 +64,10 @@ else:
         "barlang_shared.game.strategy",
         "barlang.analysis.study.results",
         "barlang.analysis.season.results",
+        "barlang.analysis.solve.results",
         "barlang.api.day",
         "barlang.api.plans",
+        "barlang.api.solving",
     )
 
     def __getattr__(name):

@@ -42,5 +42,6 @@ def test_a_forgotten_value_is_an_error():
 
 def test_only_a_page_loads_the_templates():
     modules = {f"barlang.cli.{module}" for module, _ in COMMANDS.values()} - {"barlang.cli.replay"}
-    code = f"import sys, barlang.api, {', '.join(modules)}; sys.exit('jinja2' in sys.modules)"
+    modules |= {"barlang.api.day", "barlang.api.plans"}
+    code = f"import sys, {', '.join(modules)}; sys.exit('jinja2' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -1,9 +1,11 @@
 import json
 import re
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 
+import barlang
 from barlang.analysis.solve.results import BestPlay, RingPlay, SolvedTable
 from barlang.analysis.solve.solution import verdict
 from barlang.cli.main import main
@@ -33,6 +35,14 @@ def test_a_ring_of_three_beats_the_briefs_game(capsys):
     two, three = solved["tables"]
     assert (two["players"], len(three["best"]["seat_values"])) == (2, 3)
     assert three["ring"]["house_gain_high"] < 0 < two["ring"]["house_gain_low"]
+
+
+def test_python_gives_the_commands_figures(capsys):
+    printed = json.loads(solve(capsys, "--seats", "2", "--rake", "0.05", "--json"))
+    solution = barlang.solve(seats=2, rake=0.05, rounds=2000)
+    assert json.loads(json.dumps(asdict(solution))).items() <= printed.items()
+    with pytest.raises(barlang.BadInput, match="from 2,000"):
+        barlang.solve(rounds=10)
 
 
 def test_rule_sets_stand_side_by_side(capsys):

@@ -42,10 +42,10 @@ def varied(vary: Vary | None) -> dict[str, list[str]]:
     return {name: [_text(value) for value in values] for name, values in (vary or {}).items()}
 
 
-def whole(name: str, value: SupportsIndex, most: int | None = None) -> int:
-    if isinstance(value, Integral) and 1 <= int(value) <= (most or math.inf):
+def whole(name: str, value: SupportsIndex, most: int | None = None, least: int = 1) -> int:
+    if isinstance(value, Integral) and least <= int(value) <= (most or math.inf):
         return int(value)
-    bounds = f"from 1 to {most:,}" if most else "of at least 1"
+    bounds = f"from {least:,} to {most:,}" if most else f"of at least {least}"
     raise BadInput(f"{name} is {value!r}: give a whole number {bounds}")
 
 

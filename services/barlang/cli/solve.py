@@ -63,10 +63,7 @@ def _solve(args: Namespace) -> None:
     combinations = combine(given_settings(args), vary)
     check_targets([args.html], [])
     settings = combinations[0].settings
-    say, seed = (
-        Words("solve", settings.lang),
-        DEFAULT_SEED if settings.seed is None else settings.seed,
-    )
+    say = Words("solve", settings.lang)
     all_terms = [Terms.within(each.settings.rules()) for each in combinations]
 
     sets = []
@@ -75,7 +72,9 @@ def _solve(args: Namespace) -> None:
     ) as bar:
         task = bar.add_task(say("solving"), total=sum(t.seats + 1 - MIN_PLAYERS for t in all_terms))
         for combination, terms in zip(combinations, all_terms, strict=True):
-            solution = solve_terms(terms, args.rounds, seed, say, partial(bar.advance, task))
+            solution = solve_terms(
+                terms, args.rounds, settings.seed, say, partial(bar.advance, task)
+            )
             sets.append(RuleSet(combination.varied, terms, solution))
     try:
         if args.html:

@@ -25,21 +25,22 @@ def check_targets(targets: Iterable[Path | None], sources: Iterable[str | Path |
         taken.add(place)
 
 
-def save(target: Path, text: str) -> None:
-    write_whole(target, text)
+def save(target: Path, content: str | bytes) -> None:
+    write_whole(target, content)
     print(f"Wrote {target}.", file=sys.stderr)
 
 
-def write_whole(target: Path, text: str) -> None:
+def write_whole(target: Path, content: str | bytes) -> None:
     """A reader sees the old file or the new one, never a part."""
+    data = content.encode() if isinstance(content, str) else content
     if target.exists() and not target.is_file():  # A pipe or a device cannot be replaced.
-        target.write_bytes(text.encode())
+        target.write_bytes(data)
         return
     place = target.resolve()
     draft = place.with_name(f".{secrets.token_hex(4)}.draft")
     try:
         with draft.open("wb") as file:
-            file.write(text.encode())
+            file.write(data)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(place)

@@ -22,9 +22,13 @@ Verdict = Literal["beaten_by_best", "beaten", "unclear", "holds", "cannot_lose"]
 
 
 def solve_terms(
-    terms: Terms, rounds: int, seed: int, say: Words, on_table: Callable[[], None] = lambda: None
+    terms: Terms,
+    rounds: int,
+    seed: int | None,
+    say: Words,
+    on_table: Callable[[], None] = lambda: None,
 ) -> Solution:
-    tables = []
+    tables, seed = [], DEFAULT_SEED if seed is None else seed
     for players in range(MIN_PLAYERS, terms.seats + 1):
         best, ring = best_play(terms, players), ring_play(terms, players, rounds, seed)
         tables.append(SolvedTable(players=players, best=best, ring=ring))
