@@ -2,7 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
 
-.PHONY: run up test lint bench pins
+.PHONY: play run up test lint bench pins
+
+play: .venv/ready  ## Take a seat
+	@$(BIN)/barlang play $(ARGS)
 
 run: .venv/ready  ## Play a day from examples/
 	@$(BIN)/barlang run examples/players.csv examples/dealers.csv $(ARGS)

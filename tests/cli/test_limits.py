@@ -19,7 +19,7 @@ from tests.support.waiting import free_port
 MOST_BYTES = 500 * 2**20
 
 
-@pytest.mark.parametrize("words", ["report events.jsonl", "report -"])
+@pytest.mark.parametrize("words", ["report events.jsonl", "report -", "replay events.jsonl"])
 @pytest.mark.parametrize("before", [b"", Played(crowd()).tick(2).log()], ids=["alone", "last"])
 def test_an_endless_log_line_is_refused(words, before, tmp_path):
     with (tmp_path / "events.jsonl").open("w+b") as log:

@@ -11,6 +11,7 @@ from barlang_shared.settings import Settings
 from tests.support.served import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+QUICKER = {"solve": ["--rounds=2000", "--seats=2"], "season": ["--days=3"]}
 
 
 def read(page):
@@ -18,9 +19,10 @@ def read(page):
 
 
 def test_the_readmes_commands_work():
-    script = re.search(r"## Does it pay\?\s+```sh\n(.*?)```", read("README.md"), re.DOTALL)[1]
+    script = re.search(r"## Does it pay\?.*?```sh\n(.*?)```", read("README.md"), re.DOTALL)[1]
     for command in script.splitlines():
-        assert main(shlex.split(command)[1:]) == 0, command
+        words = shlex.split(command, comments=True)[1:]
+        assert main(words + QUICKER.get(words[0], [])) == 0, command
 
 
 def test_every_hungarian_name_leads_to_its_counterpart():

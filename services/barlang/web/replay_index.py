@@ -11,7 +11,7 @@ import msgspec
 from barlang_shared.errors import BadInput
 from barlang_shared.game.names import printable
 from barlang_shared.messages.events import DayClosed, DayOpened
-from barlang_shared.messages.log import read_entries
+from barlang_shared.messages.log import lines_of, read_entries
 from barlang_shared.picture.floor import Floor
 from barlang_shared.picture.picture import Picture
 
@@ -88,7 +88,7 @@ class ReplayIndex:
         return opened
 
     def _lines(self) -> Iterator[bytes]:
-        for line in self._log:
+        for line in lines_of(self._log):
             self._read_bytes += len(line)
             yield line
 
