@@ -54,7 +54,9 @@ class Spoilt:
         names = random.sample(NAMES + LOOKALIKES, random.randint(4, 9))
         for number, group in enumerate((names[:2], names[2:]), 1):
             self.add_group(group)
-            self.perhaps_total(random.choice(SUBTOTALS).format(number), self.people[-len(group) :])
+            # In a ban list, a line with an unknown word in it may be a name.
+            label = random.choice(SUBTOTALS[:-1] if read is read_names else SUBTOTALS)
+            self.perhaps_total(label.format(number), self.people[-len(group) :])
             self.perhaps_extra("# Kiss Pál")
         self.perhaps_total(random.choice(TOTALS), self.people)
         self.perhaps_rule()

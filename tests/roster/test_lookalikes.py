@@ -18,6 +18,11 @@ def test_a_lone_row_with_grouped_thousands_is_not_split_at_its_commas(reader):
     assert reader.players("Gál Éva 1,234,567 no\n".encode()) == [("Gál Éva", "1234567", False)]
 
 
+def test_a_flag_after_a_decimal_comma_shows_that_spaces_separate(reader):
+    text = "Gál Éva 1 234,50 0\nKiss Pál 1 234,50 1\n"
+    assert reader.players(text)[1] == ("Kiss Pál", "1234.50", True)
+
+
 def test_a_name_that_is_also_a_currency_stays_a_name(reader):
     assert reader.players("Gál Ron,2,0\n".encode()) == [("Gál Ron", "2", False)]
 

@@ -10,11 +10,11 @@ from pathlib import Path
 
 from barlang.roster.guess.extras import without_extras
 from barlang.roster.guess.names import bare_names
-from barlang.roster.guess.trials import open_listing
+from barlang.roster.guess.trials import sheet_listing, text_listing
 from barlang.roster.people import Roster, RowReader
 from barlang.roster.records import record_listing, write_players
 from barlang.roster.rows import MAX_ROWS, Kind, Notes
-from barlang.roster.source import read_source
+from barlang.roster.source import decode, is_workbook, read_source
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Hire
 
@@ -61,14 +61,13 @@ def dealers_from_records(records: Iterable[Mapping[str, object]]) -> Roster[Hire
 
 def _file(data: bytes, source: str, encoding: str | None, kind: Kind) -> RowReader:
     notes = Notes(source)
-    listing = open_listing(data, encoding, kind, notes)
-    listing.check_columns(notes)
-    rows = without_extras(listing, notes)
-    return RowReader(listing, rows, bare_names(rows, listing.columns, notes), notes)
+    if is_workbook(data, notes):
+        listing = sheet_listing(data, kind, notes)
+    else:
+        listing = text_listing(decode(data, encoding, notes), kind, notes)
+    return RowReader(listing, bare_names(without_extras(listing), listing))
 
 
 def _records(records: Iterable[Mapping[str, object]], kind: Kind) -> RowReader:
-    notes = Notes(f"{kind}s")
-    listing = record_listing(records, kind, notes)
-    listing.check_columns(notes)
-    return RowReader(listing, listing.rows, map(listing.columns.name_in, listing.rows), notes)
+    listing = record_listing(records, kind)
+    return RowReader(listing, ((row, listing.columns.name_in(row)) for row in listing.rows))

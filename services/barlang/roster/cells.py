@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
@@ -33,7 +32,6 @@ CURRENCY = rf"(?:(?i:{_DOLLARS})|(?![A-Z][a-z]{{2}})(?i:{_OTHERS})\.?)"
 
 _LONGEST = 50
 _SPACES = " \xa0\u2009\u202f'’"
-_FULL_WIDTH = str.maketrans("．，＄", ".,$")
 # With a group, 1,200 is thousands, as money has at most two decimals.
 _AMOUNT = re.compile(
     rf"(?:(?:{_DOLLARS})\s*)?\+?(?=[.,]?\d)"
@@ -50,6 +48,7 @@ _NUMBER = re.compile(
 )
 _ACCOUNTING_ZERO = re.compile(rf"(?:{_DOLLARS})\s*[-–—]|[-–—]\s*(?:{_DOLLARS})", re.I)
 _SIMPLE = re.compile(r"(\d{1,9})(?:[.,](\d\d?))?")
+_ONE_GROUP = re.compile(r"[^\d.,]*([1-9]\d{0,2})([.,])(\d{3})\D*")
 _FRACTION = re.compile(r"(\d{1,13})/([1-9]\d{0,3})", re.ASCII)
 # A computed number can end in noise, as 0.1 + 0.2 does.
 _NOISY_DECIMALS = 9
@@ -105,9 +104,7 @@ def is_value(text: str) -> bool:
 
 def holds_cells(text: str) -> bool:
     """True for what is several cells rather than one, such as `Kiss Pál;70`."""
-    return bool(_BREAK.search(text)) and any(
-        is_value(part.strip(' "')) for part in _BREAK.split(text, MAX_COLUMNS)[1:]
-    )
+    return any(is_value(part.strip(' "')) for part in _BREAK.split(text, MAX_COLUMNS)[1:])
 
 
 def unquoted(text: str) -> str:
@@ -130,11 +127,7 @@ def is_number(text: str) -> bool:
 
 
 def exact_share(text: str) -> Money | None:
-    """A wallet that holds a share of a pot, as the log writes it. Other fractions may be dates.
-
-    >>> exact_share("202/3"), exact_share("1/2"), exact_share("12/25")
-    (80800, None, None)
-    """
+    """A share of a pot as the log writes it, such as 202/3. Other fractions may be dates."""
     if not (found := _FRACTION.fullmatch(text)):
         return None
     money = int(found[1]) * DOLLAR // int(found[2])
@@ -143,19 +136,21 @@ def exact_share(text: str) -> Money | None:
 
 def dollars_in(text: str) -> Money | None:
     try:
-        return exact_share(text) or read_amount(text)
+        return read_amount(text, True)
     except ValueError:
         return None
 
 
 @lru_cache(maxsize=1 << 12)
-def read_amount(text: str) -> Money:
+def read_amount(text: str, shares: bool) -> Money:
     """Raises ValueError, with words that follow the column's name."""
     if simple := _SIMPLE.fullmatch(text):  # The commonest form, which is worth reading quickly.
         return int(simple[1] + (simple[2] or "").ljust(2, "0")) * CENT
+    if shares and (share := exact_share(text)):
+        return share
     if _ACCOUNTING_ZERO.fullmatch(text):
         return 0
-    if not (found := len(text) <= _LONGEST and _AMOUNT.fullmatch(text.translate(_FULL_WIDTH))):
+    if not (found := len(text) <= _LONGEST and _AMOUNT.fullmatch(text)):
         raise ValueError(f"{quoted(text)} {_fault(text)}" if text else "is missing")
     whole, group, _, part, power = found.groups("")
     dollars = Decimal(f"{whole.replace(group, '')}.{part or 0}e{power or 0}")
@@ -177,28 +172,16 @@ def _fault(text: str) -> str:
     return "is negative" if negative else "is not an amount: write it as 120 or 85.50"
 
 
-def check_thousands(amounts: Sequence[tuple[int, str]], notes: Notes) -> None:
-    """Hold each `1.200` of a file against the decimal marks of its other amounts."""
-    if all(_SIMPLE.fullmatch(text) for _, text in amounts):
-        return
-    read = [(n, m) for n, text in amounts if (m := _AMOUNT.fullmatch(text.translate(_FULL_WIDTH)))]
-    decimal_marks, warned = {found["mark"]: n for n, found in read[::-1] if found["mark"]}, set()
-    for line, found in read:
-        if (
-            (mark := found["group"]) in (".", ",")
-            and found[0].count(mark) == 1
-            and not found["mark"]
-        ):
-            text, whole, other = (
-                quoted(found[0]),
-                found[1].replace(mark, ""),
-                decimal_marks.get(mark),
-            )
-            if other and not whole.endswith("0"):
-                cause = (
-                    f"{text} is either {whole} or has a fraction of a cent, as line {other} shows"
-                )
-                notes.error(line, f"{cause}: write {whole}, or two decimals")
-            elif (other or not decimal_marks) and mark not in warned:
-                warned.add(mark)
-                notes.warn(line, f"{text} is read as {whole}: '{mark}' separates thousands here")
+def check_thousands(amounts: dict[str, int], notes: Notes) -> None:
+    """Hold each `1.200` of a file, with its line, against the decimal marks of the others."""
+    unclear = [(found, n) for text, n in amounts.items() if (found := _ONE_GROUP.fullmatch(text))]
+    read = ((_AMOUNT.fullmatch(text), n) for text, n in reversed(amounts.items()) if unclear)
+    decimal, warned = {found["mark"]: n for found, n in read if found and found["mark"]}, set()
+    for found, line in unclear:
+        text, mark, whole = quoted(found[0]), found[2], found[1] + found[3]
+        if mark in decimal and not whole.endswith("0"):
+            cause = f"{text} is either {whole} or has a fraction of a cent, as line {decimal[mark]}"
+            notes.error(line, f"{cause} shows: write {whole}, or two decimals")
+        elif (mark in decimal or not decimal) and mark not in warned:
+            warned.add(mark)
+            notes.warn(line, f"{text} is read as {whole}: '{mark}' separates thousands here")

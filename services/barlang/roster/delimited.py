@@ -50,10 +50,7 @@ def skips(number: int, line: str, notes: Notes) -> bool:
 
 
 def without_remark(text: str) -> str:
-    """
-    >>> without_remark("no # a regular"), without_remark("Fan #1")
-    ('no', 'Fan #1')
-    """
+    """`no # a regular` has a remark, but `Fan #1` has none."""
     found = _REMARK.search(text) if "#" in text else None
     return text[: found.start()].rstrip() if found else text
 

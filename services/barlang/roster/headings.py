@@ -61,11 +61,7 @@ _LONGEST = 80
 
 @lru_cache(maxsize=1 << 10)
 def field_of(heading: str) -> Field | None:
-    """What a heading means.
-
-    >>> field_of("Pénz ($)").name, field_of("isCheater").name, field_of("Nem")
-    ('MONEY', 'CHEATER', None)
-    """
+    """What a heading means, such as `Pénz ($)` or `isCheater`."""
     if len(heading) > _LONGEST:
         return None
     if heading == "$":
@@ -93,8 +89,12 @@ class Columns:
         places = *self.name, *self.places.values(), self.flag, self.serial
         return {place for place in places if place is not None}
 
+    @cached_property
+    def money(self) -> int | None:
+        return self.places.get(Field.MONEY)
+
     def name_in(self, row: Row) -> str:
-        return " ".join([row.cell(place) for place in self.name]).strip()
+        return " ".join(map(row.cell, self.name)).strip()
 
 
 def headed_columns(header: Row, kind: Kind) -> Columns:

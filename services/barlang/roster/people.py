@@ -1,6 +1,6 @@
 """Checks each row of a list, and turns it into a player, a dealer or a name."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
@@ -11,7 +11,7 @@ from barlang.roster import cells
 from barlang.roster.guess.misplaced import check_places
 from barlang.roster.headings import TERMS, Field
 from barlang.roster.listing import Listing
-from barlang.roster.rows import MAX_ROWS, TOO_MANY_ROWS, Kind, Notes, Row, quoted
+from barlang.roster.rows import MAX_ROWS, TOO_MANY_ROWS, Kind, Row, quoted
 from barlang_shared.game.money import Money
 from barlang_shared.game.names import clean_name, name_key, namesake
 from barlang_shared.game.player import Cheater, Player
@@ -41,12 +41,14 @@ class Roster(Generic[_T]):
 
 
 class RowReader:
-    def __init__(self, listing: Listing, rows: list[Row], names: Iterable[str], notes: Notes):
-        if len(rows) > MAX_ROWS:
-            raise notes.refusal(TOO_MANY_ROWS, rows[MAX_ROWS].line)
-        self._listing, self._rows, self._names, self._notes = listing, rows, names, notes
+    def __init__(self, listing: Listing, named: Iterable[tuple[Row, str]]) -> None:
+        listing.check_columns()
+        self._listing, self._named, self._notes = listing, named, listing.notes
         self._kind, self._columns = listing.kind, listing.columns
-        self._amounts: list[tuple[int, str]] = []
+        self._lines: list[int] = []
+        # The first line with each flag (None for an empty one), and with each amount.
+        self._flags: dict[bool | None, int] = {}
+        self._amounts: dict[str, int] = {}
 
     def players(self) -> Roster[Player]:
         return self._roster(self._each(self._player))
@@ -62,13 +64,15 @@ class RowReader:
 
     def _each(self, entry: Callable[[Row, str], _T]) -> list[_T]:
         """An entry for every row, or BadInput."""
-        self._name_unread_columns()
         entries, unsaved = [], cells.UNCALCULATED
-        for row, name in zip(self._rows, self._names, strict=True):
+        for row, name in self._named:
+            if len(self._lines) == MAX_ROWS:
+                raise self._notes.refusal(TOO_MANY_ROWS, row.line)
+            self._lines.append(row.line)
             try:
                 if unsaved in row.cells and unsaved in map(row.cell, self._columns.read):
                     raise ValueError("a formula has no saved value: open it in Excel, and save it")
-                check_places(row, name, self._listing, self._notes)
+                check_places(row, name, self._listing)
                 entries.append(entry(row, clean_name(name)))
             except ValueError as error:
                 first = row.line == self._listing.line and not any(map(cells.is_number, row.cells))
@@ -85,7 +89,7 @@ class RowReader:
                 f"the strategy {quoted(strategy)} is not one of {', '.join(STRATEGIES)}: "
                 "correct it, or name the file that defines it with --strategy-file"
             )
-        if self._columns.places[Field.MONEY] in row.merged:
+        if self._columns.money in row.merged:
             self._notes.warn(row.line, "the money is in a merged cell: each row gets all of it")
         return (Cheater if self._flag(row) else Player)(name, wallet, strategy)
 
@@ -100,9 +104,9 @@ class RowReader:
         text, currency = self._cell(row, column), self._cell(row, Field.CURRENCY)
         if currency and not cells.DOLLAR_SIGN.fullmatch(currency):
             raise ValueError(f"the currency {quoted(currency)} is not dollars: convert the amount")
-        self._amounts.append((row.line, text))
+        self._amounts.setdefault(text, row.line)
         try:
-            return (column is Field.MONEY and cells.exact_share(text)) or cells.read_amount(text)
+            return cells.read_amount(text, column is Field.MONEY)
         except ValueError as error:
             raise ValueError(f"the {column.name.lower()} {error}") from None
 
@@ -111,44 +115,32 @@ class RowReader:
         flag = cells.flag_of(text or "no")
         if not flag or flag.kind not in (None, self._kind):
             raise ValueError(f"{quoted(text)} {_BAD_FLAG[self._kind]}")
-        return flag.value if flag.kind else flag.value != self._columns.inverted
-
-    def _name_unread_columns(self) -> None:
-        header, read = self._listing.header or Row(0, []), self._columns.read
-        unread = {at: cell for row in self._rows[::-1] for at, cell in enumerate(row.cells) if cell}
-        labels = {at: f"of {quoted(cell)}" for at, cell in unread.items()}
-        labels |= {at: quoted(cell) for at, cell in enumerate(header.cells) if cell}
-        if names := [labels[at] for at in sorted(labels) if at not in read]:
-            which = "column {} is" if len(names) == 1 else "columns {} are"
-            self._notes.warn(self._listing.line, f"the {which.format(', '.join(names))} not read")
+        value = flag.value if flag.kind else flag.value != self._columns.inverted
+        self._flags.setdefault(value if text else None, row.line)
+        return value
 
     def _roster(self, people: list[_Person]) -> Roster[_Person]:
-        notes, rows, flag = self._notes, self._rows, self._columns.flag
+        notes, blank = self._notes, self._flags.pop(None, None)
         if not people:
             raise notes.refusal(f"there are no {self._kind}s in it: write one a line")
-        blank = [row.line for row in rows if not row.cell(flag)]
-        if flag is None or (len(blank) == len(rows) and not self._listing.header):
+        if self._columns.flag is None or not (self._flags or self._listing.header):
             notes.warn(self._listing.line, _NO_FLAGS[self._kind])
-        elif blank and self._columns.inverted in (self._flag(r) for r in rows if r.cell(flag)):
+        elif blank and self._columns.inverted in self._flags:
             doubt = "an empty flag is read as no, here and below, though other rows spell it out"
-            notes.warn(blank[0], doubt)
-        for place, first, name in _namesakes([person.name for person in people]):
-            doubt = f"the name is on line {rows[first].line} too, so this one becomes"
-            notes.warn(rows[place].line, f"{doubt} {quoted(name)}")
-            people[place] = replace(people[place], name=name)
+            notes.warn(blank, doubt)
+        self._number_namesakes(people)
         return Roster(people, notes.warnings, notes.left_out)
 
-
-def _namesakes(names: Sequence[str]) -> Iterator[tuple[int, int, str]]:
-    """Each repeated name's place, the place of its first bearer, and a name that nobody has."""
-    keys = [name_key(name) for name in names]
-    taken = set(keys)
-    firsts: dict[str, int] = {}
-    numbers: dict[str, int] = {}
-    for place, key in enumerate(keys):
-        if (first := firsts.setdefault(key, place)) != place:
-            number = numbers.get(key, 1) + 1
-            while namesake(key, number) in taken:
-                number += 1
-            numbers[key] = number
-            yield place, first, namesake(names[place], number)
+    def _number_namesakes(self, people: list[_Person]) -> None:
+        """A repeated name gets the next number that nobody has."""
+        keys = [name_key(person.name) for person in people]
+        taken, firsts, numbers = set(keys), dict[str, int](), dict[str, int]()
+        for place, (key, line) in enumerate(zip(keys, self._lines, strict=True)):
+            if (first := firsts.setdefault(key, line)) != line:
+                numbers[key] = numbers.get(key, 1) + 1
+                while namesake(key, numbers[key]) in taken:
+                    numbers[key] += 1
+                name = namesake(people[place].name, numbers[key])
+                doubt = f"the name is on line {first} too, so this one becomes {quoted(name)}"
+                self._notes.warn(line, doubt)
+                people[place] = replace(people[place], name=name)

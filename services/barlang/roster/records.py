@@ -25,17 +25,16 @@ def write_players(players: Iterable[Player]) -> str:
     return "".join(lines)
 
 
-def record_listing(records: Iterable[Mapping[str, object]], kind: Kind, notes: Notes) -> Listing:
-    listed = list(enumerate(islice(records, MAX_ROWS + 1), 1))
+def record_listing(records: Iterable[Mapping[str, object]], kind: Kind) -> Listing:
+    notes, listed = Notes(f"{kind}s"), list(enumerate(islice(records, MAX_ROWS + 1), 1))
     if not listed:
         raise notes.refusal(f"there are no {kind}s")
     for line, record in listed:
         if not isinstance(record, Mapping):
             raise notes.refusal(f"a record must be a mapping, not {type(record).__name__}", line)
     keys = list(dict.fromkeys(key for _, record in listed for key in record))[:MAX_COLUMNS]
-    header = Row(0, [str(key) for key in keys])
     rows = [Row(line, [_text(record.get(key)) for key in keys]) for line, record in listed]
-    return Listing(kind, [], header, rows)
+    return Listing(iter(rows), kind, notes, keys=Row(0, [*map(str, keys)]))
 
 
 def _text(value: object) -> str:

@@ -7,7 +7,6 @@ from barlang_shared.errors import BadInput
 from barlang_shared.game.names import printable
 
 MAX_ROWS = 100_000
-MAX_ALL_ROWS = 2 * MAX_ROWS  # With titles and subtotals.
 MAX_BYTES = 20 * 2**20
 # Blank ones too: Excel may save every line of a sheet.
 MAX_LINES = 2**20
@@ -47,11 +46,11 @@ class Row(NamedTuple):
 
     @property
     def filled(self) -> list[str]:
-        return [cell for cell in self.cells if cell]
+        return [*filter(None, self.cells)]
 
     @property
     def text(self) -> str:
-        return " ".join(self.filled)
+        return " ".join(filter(None, self.cells))
 
     @property
     def is_lone(self) -> bool:
@@ -63,7 +62,7 @@ class Notes:
 
     def __init__(self, file: str) -> None:
         self._file = file
-        self._errors: list[tuple[int, str]] = []
+        self.errors: list[tuple[int, str]] = []
         self._warnings: list[tuple[int, str]] = []
         self._left_out: list[tuple[int, str]] = []
 
@@ -75,12 +74,8 @@ class Notes:
     def left_out(self) -> list[str]:
         return [self._spell(*note) for note in sorted(self._left_out)]
 
-    def aside(self) -> "Notes":
-        """For a trial reading, whose notes are thrown away."""
-        return Notes(self._file)
-
     def error(self, line: int, cause: str) -> None:
-        self._errors.append((line, cause))
+        self.errors.append((line, cause))
 
     def warn(self, line: int, doubt: str) -> None:
         if (line, doubt) not in self._warnings[:MAX_WARNINGS]:
@@ -96,13 +91,9 @@ class Notes:
         """For a fault that makes reading on pointless."""
         return BadInput(self._spell(line, cause))
 
-    def check_size(self, rows: int) -> None:
-        if rows > MAX_ALL_ROWS:
-            raise self.refusal(TOO_MANY_ROWS)
-
     def raise_errors(self) -> None:
-        if self._errors:
-            raise BadInput("\n".join(self._first(self._errors, MAX_ERRORS, "errors")))
+        if self.errors:
+            raise BadInput("\n".join(self._first(self.errors, MAX_ERRORS, "errors")))
 
     def _first(self, notes: list[tuple[int, str]], most: int, noun: str) -> list[str]:
         more = [(0, f"and {len(notes) - most:,} more {noun}")] if len(notes) > most else []

@@ -12,8 +12,7 @@ _OTHER_FORMATS: dict[bytes | tuple[bytes, ...], str] = {
     b"\xd0\xcf\x11\xe0": "an old Office file (.xls, .doc) or one with a password",
     b"%PDF-": "a PDF",
     b"{\\rtf": "rich text (RTF)",
-    b"\x1f\x8b": "a gzip archive",
-    (b"\x89PNG", b"\xff\xd8\xff"): "a picture",
+    (b"\x1f\x8b", b"\x89PNG", b"\xff\xd8\xff"): "an archive or a picture",
     b"<?xml": "XML",
     (b"<html", b"<!DOCTYPE", b"<!doctype"): "a web page",
 }

@@ -18,7 +18,7 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from barlang.roster.cells import OTHER_CURRENCY, UNCALCULATED, typed_number
 from barlang.roster.delimited import skips
-from barlang.roster.rows import MAX_BYTES, SAVE_AS, TOO_LARGE, Notes, Row
+from barlang.roster.rows import MAX_BYTES, MAX_ROWS, SAVE_AS, TOO_LARGE, TOO_MANY_ROWS, Notes, Row
 from barlang_shared.errors import BadInput
 
 MAX_GRID_CELLS = 3_000_000
@@ -44,6 +44,8 @@ class Workbook:
             for sheet in self._book.sheets_metadata
             if (sheet.typ, sheet.visible) == (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
         ]
+        if not self.sheets:
+            raise notes.refusal("the workbook has no visible sheet: show the one with the list")
 
     def rows(self, name: str, notes: Notes) -> Iterator[Row]:
         """A cell that is merged downwards gives its value to each of its rows."""
@@ -104,7 +106,8 @@ class _Archive:
 
     def _sheet(self, sheet: bytes) -> bytes:
         rows = re.split(rb"</(?:\w+:)?row>", sheet)
-        self._notes.check_size(sum(row.endswith((b"</v></c>", b"</is></c>")) for row in rows))
+        if sum(row.endswith((b"</v></c>", b"</is></c>")) for row in rows) > 2 * MAX_ROWS:
+            raise self._notes.refusal(TOO_MANY_ROWS)
         longest = max(row.count(b"<c") + row.count(b":c") for row in rows)
         if longest > 4 * _EXCEL_COLUMNS:
             raise self._notes.refusal(f"a row has more columns than a sheet holds: {SAVE_AS}")

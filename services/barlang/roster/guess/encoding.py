@@ -31,9 +31,8 @@ def guess_encoding(data: bytes, notes: Notes) -> str:
     sample = data[:_SAMPLE].decode("latin-1")
     if len(_CONTROL.findall(sample)) > 2 + len(sample) // 20:
         raise notes.refusal(f"this is not a text file: {SAVE_AS}")
-    return (
-        "utf-8" if data.isascii() or _UTF8_ACCENT.search(data) else _central_european(data, notes)
-    )
+    is_utf8 = data.isascii() or _UTF8_ACCENT.search(data)
+    return "utf-8" if is_utf8 else _central_european(data, notes)
 
 
 def point_out_damage(text: str, notes: Notes) -> None:
