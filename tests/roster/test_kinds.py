@@ -78,6 +78,7 @@ def test_a_ban_list_drops_nobody(reader, form, name):
         ("Ki;Dátum;Összeg/Ann Lee;2004.07.01;5", "1: no column of 'Ki, Dátum, Összeg' is name"),
         ("name cheater money/Gál Örs N 1 200", "2: 'Gál Örs N 1 200' lacks a known flag"),
         ("Gál Örs nem 85/Ann Lee 2 igen 1", "1: 'Gál Örs nem' ends in 'nem'"),
+        ("1,234.50 Kiss Pál/1,234.50 Bíró Éva/1 234,50 Zoltán Bíró", "1: the comma in '1,234.50'"),
         ("Név;Pénz/;Ft/Ann Lee;5", "1: the column 'Pénz (Ft)' is not in dollars"),
     ],
 )

@@ -150,7 +150,7 @@ def read_amount(text: str, shares: bool) -> Money:
         return share
     if _ACCOUNTING_ZERO.fullmatch(text):
         return 0
-    if not (found := len(text) <= _LONGEST and _AMOUNT.fullmatch(text)):
+    if not (found := len(text) <= _LONGEST and _AMOUNT.fullmatch(text.replace("．", "."))):
         raise ValueError(f"{quoted(text)} {_fault(text)}" if text else "is missing")
     whole, group, _, part, power = found.groups("")
     dollars = Decimal(f"{whole.replace(group, '')}.{part or 0}e{power or 0}")

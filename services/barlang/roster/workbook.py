@@ -105,14 +105,15 @@ class _Archive:
         return io.BytesIO(file.getvalue())
 
     def _sheet(self, sheet: bytes) -> bytes:
-        rows = re.split(rb"</(?:\w+:)?row>", sheet)
+        rows = re.split(rb"(?=</(?:\w+:)?row>)", sheet)
         if sum(row.endswith((b"</v></c>", b"</is></c>")) for row in rows) > 2 * MAX_ROWS:
             raise self._notes.refusal(TOO_MANY_ROWS)
         longest = max(row.count(b"<c") + row.count(b":c") for row in rows)
         if longest > 4 * _EXCEL_COLUMNS:
             raise self._notes.refusal(f"a row has more columns than a sheet holds: {SAVE_AS}")
         self._columns, self._height = set(), 0
-        sheet = _FILLED_CELL.sub(self._cell, sheet)
+        for place, row in enumerate(rows):  # Row by row, as `sub` keeps every match in memory.
+            rows[place] = _FILLED_CELL.sub(self._cell, row)
         width, height = max(map(_column_number, self._columns), default=0), self._height
         if b"" in self._columns:  # A cell that does not give its place follows the one before it.
             width += longest
@@ -122,7 +123,7 @@ class _Archive:
             raise self._notes.refusal(f"a sheet spans {size}: delete what lies far from the list")
         if self._shown > 5 * MAX_BYTES:  # A text is stored once, however many cells show it.
             raise self._notes.refusal(f"unpacked, it is {TOO_LARGE}")
-        return sheet
+        return b"".join(rows)
 
     def _cell(self, cell: re.Match[bytes]) -> bytes:
         """Measure a cell, and turn it into text if calamine would get it wrong."""
@@ -130,6 +131,8 @@ class _Archive:
         if content:
             self._columns.add(column)
             self._height = max(self._height, int(row or 0))
+        if kind == b"inlineStr":
+            return cell[0]
         value = found[1] if (found := _VALUE.search(content)) else b""
         self._shown += self._text_sizes[int(value)] if kind == b"s" and value else 0
         if kind in (b"", b"n") and value in self._unsaved and _FORMULA.search(content):

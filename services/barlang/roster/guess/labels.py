@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from barlang.roster.cells import is_value, plain
 
-_PLURALS = "players|guests|dealers|jatekosok|vendegek|osztok"
+_PLURALS = "players|guests|dealers|names|jatekosok|vendegek|osztok"
 _LISTS = (
     f"{_PLURALS}|staff|shift|roster|banned|(?:black|ban)?list|nevek|nevsora?|(?:ki)?tiltott(?:ak)?"
     "|szemelyzet|muszak|kartyabarlang|(?:vendeg|jatekos|oszto|nev|tilto|fekete)?lista(?:ja)?"

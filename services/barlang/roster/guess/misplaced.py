@@ -7,11 +7,12 @@ from barlang.roster.guess.labels import is_prose
 from barlang.roster.headings import AMOUNTS, CLEAN_HEADERS
 from barlang.roster.listing import Listing
 from barlang.roster.rows import Kind, Row, quoted
+from barlang_shared.game.names import MAX_NAME_LENGTH
 
 _CUT_AMOUNT = re.compile(r"\D{0,4}\d+,\d{1,3}(?:\.\d+)?\D{0,8}")
 _QUOTE_IT = 'put quotes (") around a cell that holds a comma'
 # Punctuation, a wide gap, or a figure beside a whole name. `(2)` only marks a namesake.
-_NOTE = re.compile(r"[,;|:\t/\[?!]|\s\s|\s[-–—]|[-–—]\s|\((?!\d+\))|\s\S+\s\d|\d\S*\s\S+\s")
+_NOTE = re.compile(r"[,;|:\t/\[\"]|\s\s|\s[-–—]|[-–—]\s|\((?!\d+\))|\s\S+\s\d|\d\S*\s\S+\s")
 
 
 def check_places(row: Row, name: str, listing: Listing) -> None:
@@ -50,7 +51,8 @@ def _check_name(row: Row, name: str, listing: Listing) -> None:
     has_money, kind = row.cell(listing.columns.money), listing.kind
     if last.islower() and last != name and flag_of(last) and (has_money or kind is not Kind.PLAYER):
         raise ValueError(f"{quoted(name)} ends in {quoted(last)}: put a separator before it")
-    if not (has_money or row.cell(listing.columns.flag)) and (is_prose(name) or _NOTE.search(name)):
+    is_bare = not (has_money or row.cell(listing.columns.flag))
+    if is_bare and (is_prose(name) or _NOTE.search(name[:MAX_NAME_LENGTH])):
         listing.notes.warn(row.line, f"{quoted(name)} is read as one name: put # before a note")
 
 
@@ -59,7 +61,8 @@ def _check_commas(row: Row, listing: Listing) -> None:
     columns, header, width = listing.columns, listing.header, listing.width
     too_long = not header or len(row.cells) > len(header.cells)
     for place in (at for field, at in columns.places.items() if field in AMOUNTS):
-        cents, joined = row.cell(place + 1), f"{row.cell(place)},{row.cell(place + 1)}"
+        cents = row.cell(place + 1).partition(" ")[0]
+        joined = f"{row.cell(place)},{cents}"
         is_flag = place + 1 == columns.flag and flag_of(cents)
         spare = (too_long or place + 1 not in columns.read) and not is_flag
         if spare and is_number(cents) and _CUT_AMOUNT.fullmatch(joined):
