@@ -1,4 +1,4 @@
-"""Whole `barlang study` commands, start-up included, beside two blackjack engines."""
+"""Whole commands, start-up included: `study` beside two blackjack engines, `solve` and `season`."""
 
 import json
 import random
@@ -13,6 +13,12 @@ from tests.support.served import DEALERS, PLAYERS, environment
 DAYS = 300
 TURNS = 5
 PEER_SECONDS = 2
+EQUILIBRIA = """
+from barlang.analysis.solve.tables import Terms, best_play
+from barlang_shared.settings import load_settings
+for players in (2, 3, 4):
+    best_play(Terms.within(load_settings().rules()), players)
+"""
 
 
 def openspiel():
@@ -72,6 +78,12 @@ def study(folder, jobs):
     return hands / (cpu() - cpu_before), hands / (time.perf_counter() - start)
 
 
+def seconds(folder, *words):
+    start = time.perf_counter()
+    subprocess.check_output([sys.executable, *map(str, words)], cwd=folder, env=environment())
+    return f"{time.perf_counter() - start:.1f}"
+
+
 def measure(folder):
     peers = openspiel(), rlcard()
     # In turns, so that a noisy moment does not fall on one side alone.
@@ -83,6 +95,10 @@ def measure(folder):
     yield "OpenSpiel blackjack: hands per CPU second", f"{spiel:,.0f}"
     yield "RLCard blackjack: hands per CPU second", f"{card:,.0f}"
     yield "study --jobs 1: hands per CPU second", f"{ours:,.0f}"
-    yield "  times OpenSpiel (target: 0.75)", f"{ours / spiel:.2f}"
+    yield "  times OpenSpiel (target: 1)", f"{ours / spiel:.2f}"
     yield "  times RLCard", f"{ours / card:.1f}"
     yield "study --jobs 2: times --jobs 1 (target: 1.7)", f"{two_jobs / one_job:.2f}"
+    yield "solve: seconds (target: 30)", seconds(folder, "-m", "barlang", "solve")
+    yield "  best play alone (target: 10)", seconds(folder, "-c", EQUILIBRIA)
+    season = ("-m", "barlang", "season", PLAYERS, DEALERS, "--seed", 1)
+    yield "season on the examples: seconds", seconds(folder, *season)
