@@ -156,6 +156,26 @@ def test_a_feed_whose_replies_are_lost_goes_through_once(
     assert redis_server.client.xlen("barlang:orders") == 1
 
 
+def test_a_refusal_after_a_lost_reply_does_not_say_that_nothing_was_sent(
+    redis_server, monkeypatch, capsys
+):
+    apply = Commit.apply
+    failures = [redis.TimeoutError(), redis.ResponseError("BUSY Redis is busy running a script")]
+
+    def fail_twice(commit):
+        try:
+            apply(commit)
+        finally:
+            if failures:
+                raise failures.pop(0)
+
+    monkeypatch.setattr(Commit, "apply", fail_twice)
+    monkeypatch.setattr(orders, "_RETRY_SECONDS", 0.01)
+    assert main(["feed", str(PLAYERS), "--redis-url", redis_server.url]) == 0
+    assert "queued" in capsys.readouterr().out
+    assert redis_server.client.xlen("barlang:orders") == 1
+
+
 def test_a_feed_that_reaches_no_broker_says_that_nothing_was_sent(capsys):
     assert main(["feed", str(PLAYERS), "--redis-url", f"redis://127.0.0.1:{free_port()}"]) == 1
     assert "nothing was sent: no broker answers" in capsys.readouterr().err

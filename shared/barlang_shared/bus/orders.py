@@ -4,6 +4,8 @@ import secrets
 import time
 from contextlib import suppress
 
+import redis
+
 from barlang_shared.bus.commit import Commit, Fenced
 from barlang_shared.bus.connection import UNREACHABLE, Bus
 from barlang_shared.bus.heartbeat import living
@@ -49,7 +51,10 @@ def submit(bus: Bus, parts: list[Order]) -> str:
             with suppress(Fenced):  # An earlier try went through, and its reply was lost.
                 commit.apply()
             return order_id
-        except UNREACHABLE:
+        except redis.RedisError as error:
+            # The refusal of a later try, such as BUSY, does not tell what became of the first.
+            if deadline is None and not isinstance(error, UNREACHABLE):
+                raise
             deadline = deadline or time.monotonic() + DOUBT_SECONDS
             if time.monotonic() >= deadline:
                 raise BarlangError(
