@@ -5,7 +5,7 @@ from barlang.coordinator.service import CoordinatorService
 from barlang_shared.bus import heartbeat, lines
 from barlang_shared.bus.commit import Commit, Fenced, load_tracked
 from barlang_shared.bus.connection import Bus, UnknownFormat
-from barlang_shared.bus.group import Member
+from barlang_shared.bus.group import Consumer
 from barlang_shared.bus.inbox import Inbox
 from barlang_shared.bus.orders import submit
 from barlang_shared.bus.reset import clear_den
@@ -98,7 +98,7 @@ def test_a_message_that_makes_no_sense_becomes_a_dead_letter(bus, fields):
 
 
 def member(bus, name, claim_after=60):
-    return Member(bus, "work", "group", name, claim_after)
+    return Consumer(bus, "work", "group", name, claim_after)
 
 
 def test_work_is_shared_reread_after_a_lost_reply_and_claimed_from_the_dead(bus):

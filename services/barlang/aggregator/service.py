@@ -27,7 +27,7 @@ ENTRIES_A_STEP = 24
 GATHER_SECONDS = 0.12
 
 
-class Ledger(msgspec.Struct):
+class LogPosition(msgspec.Struct):
     """How far the log has come."""
 
     marker: str
@@ -62,17 +62,17 @@ class AggregatorService(SingleService):
         self._den = self.find_den()
         self._folder.lock()
         if stored := bus.redis.hget(keys.aggregator, "ledger"):
-            self._ledger = msgspec.json.decode(stored, type=Ledger)
-            self._folder.check(self._ledger.marker, self._ledger.lengths)
+            self._position = msgspec.json.decode(stored, type=LogPosition)
+            self._folder.check(self._position.marker, self._position.lengths)
         else:
-            self._ledger = Ledger(self._folder.start(self._den))
-        self._ledger.rebuilding_text |= self._folder.lengths()[0] < self._ledger.lengths[0]
+            self._position = LogPosition(self._folder.start(self._den))
+        self._position.rebuilding_text |= self._folder.lengths()[0] < self._position.lengths[0]
         # This fences off an earlier commit that is still on its way, before its lines are cut.
         commit = self.begin()
         commit.put(keys.picture, {"folder": os.fsencode(self._folder.path.resolve())})
         self._apply(commit)
         self._cut_uncommitted()
-        if self._ledger.rebuilding_text:
+        if self._position.rebuilding_text:
             self._rebuild_text()
 
         self._picture = Picture(
@@ -89,17 +89,17 @@ class AggregatorService(SingleService):
         time.sleep(max(0.0, min(patience, self._gather_until - time.monotonic())))
         self._gather_until = time.monotonic() + GATHER_SECONDS
         self.read([self._inbox], ENTRIES_A_STEP, patience)
-        if self._folder.lengths() != self._ledger.lengths:
+        if self._folder.lengths() != self._position.lengths:
             raise Fenced  # Somebody has changed the files. Loading mends them, or says why not.
         letters = self._inbox.take_all()
         if len(letters) == ENTRIES_A_STEP:  # More are waiting already.
             self._gather_until = 0.0
         batches = self._in_order(letters)
         # The coordinator ends a batch with the closing.
-        self._ledger.unreported_days += [
+        self._position.unreported_days += [
             batch.day for batch in batches if batch.events and type(batch.events[-1]) is DayClosed
         ]
-        entries = list(number(batches, self._ledger.seq))
+        entries = list(number(batches, self._position.seq))
         if entries or self._inbox.unsettled:
             self._write(entries)
             return True
@@ -107,51 +107,51 @@ class AggregatorService(SingleService):
 
     def _cut_uncommitted(self) -> None:
         """After a crash, such lines are still in the stream. If not, Redis has lost commits."""
-        ledger = self._ledger
-        if beyond := self._folder.lines_beyond(ledger.lengths):
+        position = self._position
+        if beyond := self._folder.lines_beyond(position.lengths):
             waiting = chain(*readable(self.bus.redis.xrange(self.keys.events), list[Batch]))
-            if beyond > sum(len(b.events) for b in waiting if b.slot >= ledger.next_slot):
+            if beyond > sum(len(b.events) for b in waiting if b.slot >= position.next_slot):
                 logger.warning(
                     "Redis has gone back to line %d, so the log does too; the longer one is kept "
                     "in %s. With `appendfsync always`, Redis loses nothing",
-                    ledger.seq,
+                    position.seq,
                     self._folder.copy_aside(),
                 )
-        self._folder.cut(ledger.lengths)
+        self._folder.cut(position.lengths)
 
     def _rebuild_text(self) -> None:
         logger.warning("%s is lost or short, so it is written anew from %s", TEXT_LOG, JSON_LOG)
         self._folder.rebuild_text(lambda entries: _text(text_lines(entries, self._lang)))
         # The language may have changed since, and with it the length.
-        self._ledger.lengths = self._folder.lengths()[0], self._ledger.lengths[1]
-        self._ledger.rebuilding_text = False
+        self._position.lengths = self._folder.lengths()[0], self._position.lengths[1]
+        self._position.rebuilding_text = False
         self._apply(self.begin())
 
     def _apply(self, commit: Commit) -> None:
-        commit.put(self.keys.aggregator, {"ledger": encode(self._ledger)})
+        commit.put(self.keys.aggregator, {"ledger": encode(self._position)})
         commit.apply()
 
     def _in_order(self, letters: list[Letter[list[Batch]]]) -> list[Batch]:
         """The batches whose turn has come. An entry is finished when all of its batches have."""
-        ledger, early = self._ledger, self._early
+        position, early = self._position, self._early
         for letter in letters:
             for batch in letter.message:
-                if batch.slot >= ledger.next_slot:
+                if batch.slot >= position.next_slot:
                     early.setdefault(batch.slot, batch)
         due = []
-        while ledger.next_slot in early:
-            due.append(early.pop(ledger.next_slot))
-            ledger.next_slot += 1
+        while position.next_slot in early:
+            due.append(early.pop(position.next_slot))
+            position.next_slot += 1
         letters, self._open_letters = self._open_letters + letters, []
         for letter in letters:
-            if any(batch.slot >= ledger.next_slot for batch in letter.message):
+            if any(batch.slot >= position.next_slot for batch in letter.message):
                 self._open_letters.append(letter)
             else:
                 self._inbox.finish(letter)
         return due
 
     def _write(self, entries: list[Entry]) -> None:
-        keys, ledger, picture = self.keys, self._ledger, self._picture
+        keys, position, picture = self.keys, self._position, self._picture
         commit = self.begin()
         sentences, text, json = [], [], []
         # A chunk at a time, so that its events stay in the processor's cache for all three uses.
@@ -162,9 +162,9 @@ class AggregatorService(SingleService):
             text.append(_text(sentences[start:]))
             json.append(encode_lines(chunk))
         if entries:
-            ledger.lengths = self._folder.append(ledger.lengths, b"".join(text), b"".join(json))
-            publish(commit, keys.lines, self._den, ledger.seq + 1, json, ledger.chunk_sizes)
-            ledger.seq = entries[-1].seq
+            position.lengths = self._folder.append(position.lengths, b"".join(text), b"".join(json))
+            publish(commit, keys.lines, self._den, position.seq + 1, json, position.chunk_sizes)
+            position.seq = entries[-1].seq
             commit.put(keys.picture, {"floor": encode(picture.floor())})
             commit.save(keys.seen_street, picture.street)
             commit.save(keys.seen_bans, picture.bans)
@@ -174,7 +174,7 @@ class AggregatorService(SingleService):
             self._on_lines(entries, sentences)
 
     def _report_days(self) -> None:
-        days = self._ledger.unreported_days
+        days = self._position.unreported_days
         while days:
             if self._on_day_closed:
                 self._on_day_closed(self._den, days[0])

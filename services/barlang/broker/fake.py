@@ -21,7 +21,7 @@ class _PatientSocket(socket.socket):
             rest = rest[self.send(rest, flags) :]
 
 
-class _Server(TcpFakeServer):
+class _PatientServer(TcpFakeServer):
     def get_request(self) -> tuple[socket.socket, Any]:
         accepted, client = super().get_request()
         connection = _PatientSocket(fileno=accepted.detach())
@@ -34,7 +34,7 @@ def start_fake_server(config: BrokerConfig) -> None:
     if config.password:
         raise BadInput("a broker with a password needs a real server: install redis-server")
     try:
-        server = _Server((config.hosts[0], config.port), server_version=(7, 0))
+        server = _PatientServer((config.hosts[0], config.port), server_version=(7, 0))
     except OSError as error:
         raise BarlangError(
             f"port {config.port} cannot be served ({error.strerror}): change BARLANG_REDIS_URL"

@@ -11,7 +11,7 @@ from barlang.dealer.tables import Tables
 from barlang.dealer.upgrade import nest_terms
 from barlang_shared.bus.commit import MESSAGE, Fenced, encode
 from barlang_shared.bus.connection import Bus
-from barlang_shared.bus.group import CLAIM_AFTER_SECONDS, Member
+from barlang_shared.bus.group import CLAIM_AFTER_SECONDS, Consumer
 from barlang_shared.bus.heartbeat import Heartbeat
 from barlang_shared.bus.inbox import Inbox, Letter
 from barlang_shared.bus.keys import WORKER_GROUP
@@ -52,7 +52,7 @@ class DealerWorker(Service):
         self._inbox: Inbox[TableCommand] = Inbox(
             self.keys, stream, TableCommand, WORKER_GROUP, nest_terms
         )
-        self._member = Member(
+        self._consumer = Consumer(
             self.bus, stream, WORKER_GROUP, self.heartbeat.name, self._claim_after
         )
 
@@ -60,7 +60,7 @@ class DealerWorker(Service):
         try:
             if self.peers is not self._peers_seen:
                 self._look_around()
-            self._inbox.receive(self._member.read(self._appetite(), patience))
+            self._inbox.receive(self._consumer.read(self._appetite(), patience))
         except redis.ResponseError:
             if self.bus.den_id() != self.den_id:  # The group went with the den.
                 raise Fenced from None
@@ -83,7 +83,7 @@ class DealerWorker(Service):
 
     def keep_work(self) -> None:
         if in_hand := self._in_hand:
-            self._member.renew(in_hand)
+            self._consumer.renew(in_hand)
 
     def _appetite(self) -> int:
         if self._share * self._seconds_a_table <= STEP_SECONDS:
@@ -97,7 +97,7 @@ class DealerWorker(Service):
         workers |= {p.name for p in self.peers if p.role == self.role and not p.waiting_for}
         tables = self.bus.redis.hlen(self.keys.tables) or 1
         self._share = min(math.ceil(tables / len(workers)), MOST_TABLES_A_STEP)
-        self._member.remove_all_but(workers)
+        self._consumer.remove_all_but(workers)
 
     def _play(self, letters: list[Letter[TableCommand]]) -> None:
         keys, inbox, commit = self.keys, self._inbox, self.begin()

@@ -1,4 +1,4 @@
-"""One member of a consumer group: new work, its own unfinished work, and that of the dead."""
+"""One consumer of a group: new work, its own unfinished work, and that of the dead."""
 
 import time
 from collections.abc import Collection
@@ -8,7 +8,7 @@ import redis
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.inbox import RawEntry
 
-# A member renews its hold at each heartbeat. Should it be robbed all the same, the fences keep
+# A consumer renews its hold at each heartbeat. Should it be robbed all the same, the fences keep
 # that harmless.
 CLAIM_AFTER_SECONDS = 3.0
 LOOK_EVERY_SECONDS = 0.5
@@ -21,7 +21,7 @@ end
 """
 
 
-class Member:
+class Consumer:
     def __init__(self, bus: Bus, stream: str, group: str, name: str, claim_after: float) -> None:
         self._bus, self._stream, self._group, self._name = bus, stream, group, name
         self._claim_after = claim_after
