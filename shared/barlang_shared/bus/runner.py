@@ -36,15 +36,20 @@ class Runner:
         """Why the last turn failed. A cause is said once, and shown by `status` while it lasts."""
         self._loaded, self._starting, self._stopped = False, True, False
         self._beat_now = threading.Event()
+        self._wait_for_stop: Callable[[float], bool] = lambda seconds: False
 
     def run(self, wait_for_stop: Callable[[float], bool]) -> None:
+        self._wait_for_stop = wait_for_stop
         heart = threading.Thread(target=self._keep_beating, daemon=True)
         heart.start()
         pause, told = 0.0, None
         while not wait_for_stop(pause):
+            began = time.monotonic()
             # A first turn does not linger, so that the heartbeat soon tells how it went.
             self.turn(PATIENCE_SECONDS if self._loaded else 0)
-            if told != (told := self._waiting_for()):
+            # After a long turn, or a freeze, the latest heartbeat may still say that it is stuck.
+            self.service.busy_since = ended = time.monotonic()
+            if told != (told := self._waiting_for()) or ended - began > BEAT_SECONDS:
                 self._beat_now.set()
             pause = 0.0 if self._loaded else back_off(pause)
         self._stopped = True
@@ -105,6 +110,8 @@ class Runner:
             return
         expected = True
         if isinstance(error, redis.RedisError):
+            if self._wait_for_stop(0):  # honcho stops the broker at the same moment.
+                return
             trouble = self.service.bus.explain(error)
         elif isinstance(error, BarlangError):
             trouble = str(error)
