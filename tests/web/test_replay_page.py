@@ -308,6 +308,16 @@ def test_a_crowded_den_of_long_names_fits_any_window(brokerless, page, tmp_path)
         expect(page.locator("#lines li").last).to_be_in_viewport()
 
 
+def test_the_small_cards_of_a_long_hand_hold_all_that_is_drawn_on_them(first_day):
+    slide(first_day, 3)
+    cards = first_day.locator(".cards:has(.card)").first
+    spills = """cards => {
+      while (cards.children.length < 8) cards.append(cards.lastElementChild.cloneNode(true));
+      return [...cards.children].map(card => card.scrollHeight - card.clientHeight);
+    }"""
+    assert max(cards.evaluate(spills)) == 0
+
+
 def test_cards_move_only_for_those_who_want_motion(first_day):
     page = first_day
     stop_the_clock(page)
