@@ -2,9 +2,11 @@
 
 import pytest
 
+from barlang.web.views.health import health_view
 from barlang.web.views.log import LINES_SHOWN, Filter, log_view
 from barlang.web.views.room import room_view
 from barlang.web.views.table import FRESH_TICKS, table_view
+from barlang_shared.bus.watch import Backlog, Health
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import Entry, encode_lines
@@ -146,3 +148,9 @@ def test_a_filter_takes_the_whole_name_in_any_case_in_the_right_role(only, momen
 def test_only_the_end_of_the_log_is_shown():
     lines = log_view([two_days().log()], Filter(), Floor(day=2), "en")["lines"]
     assert (len(lines), lines[-1]["kind"]) == (LINES_SHOWN, "day_closed")
+
+
+@pytest.mark.parametrize(("lang", "name"), [("en", "street"), ("hu", "utca")])
+def test_the_backlog_counts_the_entries_that_wait_in_the_street_stream(lang, name):
+    health = Health([], Backlog(0, 0, 0, 0, 0), 0, [], street_entries=19)
+    assert {"name": name, "count": "19", "busy": True} in health_view(health, lang)["backlog"]

@@ -19,6 +19,8 @@ def health_view(health: Health, lang: Lang) -> View:
     say = Words("web", lang)
     running = Counter(heartbeat.role for heartbeat in health.heartbeats)
     lengths = asdict(health.backlog)
+    if health.street_entries:
+        lengths["street"] = health.street_entries
     if health.dead_letters:
         lengths["dead_letters"] = health.dead_letters
     # The room's notice tells what the next day needs, so the floor is left out here.
