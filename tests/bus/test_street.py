@@ -70,7 +70,7 @@ BAD = [
     (["name", "A", "money", "5", "name", "B", "money", "6"], "given twice"),
     (["file", "A,5,no", "name", "B"], "'name' does not belong"),
     (["file", "A,5,no\nB,-5,no\n"], "file:2"),
-    (["file", "A,5,no", "encoding", "nosuch"], "nosuch"),
+    (["file", "A,5,no", "encoding", "nosuch"], "the field encoding 'nosuch'"),
     (["file", ""], "file"),
     (["file", "x" * 2000], "larger than a file may be"),
     (["m", '{"type":"feed"}'], "give name and money"),

@@ -13,9 +13,6 @@ _OF_A_PLAYER = ("name", "money", "cheater", "strategy")
 _OF_A_FILE = ("file", "encoding")
 _FORMS = "give name and money (and cheater, strategy, lang), or file (and encoding, lang)"
 
-# What the reader of records puts before a note on the first one.
-_PLACE = "players:1: "
-
 
 def feed_in(fields: list[tuple[bytes, bytes]], encoding: str | None = None) -> list[Order]:
     """The parts of the entry's feed. `encoding` is for a file that names none. Raises BadInput."""
@@ -32,12 +29,15 @@ def feed_in(fields: list[tuple[bytes, bytes]], encoding: str | None = None) -> l
     if unknown := [name for name in given if name not in known]:
         raise _refusal(f"the field {quoted(unknown[0])} does not belong here: {_FORMS}")
 
-    if "file" in given:
-        encoding = _text("encoding", given.get("encoding", b"")) or encoding
-        roster = parse_players(given["file"], "file", encoding)
-    else:
-        roster = _one_player({name: _text(name, value) for name, value in given.items()})
-    parts = feed_of(roster.entries, roster.warnings)
+    try:
+        if "file" in given:
+            encoding = _text("encoding", given.get("encoding", b"")) or encoding
+            roster = parse_players(given["file"], "file", encoding)
+        else:
+            roster = _one_player({name: _text(name, value) for name, value in given.items()})
+    except BadInput as error:
+        raise BadInput(_for_a_sender(str(error))) from None
+    parts = feed_of(roster.entries, list(map(_for_a_sender, roster.warnings)))
     for part in parts:
         part.lang = cast(Lang, lang)
     return parts
@@ -46,11 +46,12 @@ def feed_in(fields: list[tuple[bytes, bytes]], encoding: str | None = None) -> l
 def _one_player(record: dict[str, str]) -> Roster[Player]:
     if missing := [name for name in ("name", "money") if not record.get(name)]:
         raise _refusal(f"the {missing[0]} is missing: {_FORMS}")
-    try:
-        roster = players_from_records([record | {"cheater": record.get("cheater") or "no"}])
-    except BadInput as error:
-        raise BadInput(str(error).replace(_PLACE, "")) from None
-    return Roster(roster.entries, [warning.removeprefix(_PLACE) for warning in roster.warnings])
+    return players_from_records([record | {"cheater": record.get("cheater") or "no"}])
+
+
+def _for_a_sender(note: str) -> str:
+    """The readers word their notes for a command, which has flags and more than one record."""
+    return note.replace("players:1: ", "").replace("--encoding", "the field encoding")
 
 
 def _text(name: str, value: bytes) -> str:
