@@ -16,6 +16,7 @@ from pydantic import (
     Field,
     SecretStr,
     ValidationError,
+    ValidationInfo,
     create_model,
     field_validator,
     model_validator,
@@ -118,6 +119,13 @@ class Settings(_RuleSettings):
     reserve: Dollars = Field(Decimal(10_000), description="the den's money at its founding")
     hours: Decimal = Field(Decimal(8), gt=0, le=100_000, description="the length of a day")
     strategy_file: Path | None = Field(None, description="a Python file with more strategies")
+
+    @field_validator(*_RULE_SETTINGS.keys() - FIRST_SETTINGS, mode="before")
+    @classmethod
+    def _may_be_off(cls, value: object, info: ValidationInfo) -> object:
+        """A house rule or a wage that is `none` or `off` is as if nobody had set it."""
+        is_off = str(value).lower() in ("none", "off")
+        return cls.model_fields[str(info.field_name)].default if is_off else value
 
     @field_validator("redis_url", "common_redis_url")
     @classmethod

@@ -13,7 +13,6 @@ from barlang.embedded.town import Calendar
 from barlang_shared.errors import BadInput
 from barlang_shared.game.money import CENT, MAX_DOLLARS, Money, from_dollars
 from barlang_shared.game.names import printable
-from barlang_shared.game.rules import FIRST_SETTINGS
 from barlang_shared.settings import GAME_SETTINGS, Settings, flag, load_settings
 
 PEOPLE = ("referees", "cheaters", "dealers")
@@ -87,7 +86,7 @@ def combine(
 def _combination(
     flags: Mapping[str, object], varied: dict[str, str], days_in_a_row: int | None
 ) -> Combination:
-    given = {name: _or_unset(name, value) for name, value in {**flags, **varied}.items()}
+    given = {**flags, **varied}
     own = {name: str(given.pop(name)) for name in (*PEOPLE, *OVERNIGHT) if name in given}
     settings = load_settings(**given)
     calendar = None
@@ -110,16 +109,10 @@ def _combination(
     return Combination(varied, settings, setup)
 
 
-def _or_unset(name: str, value: object) -> object:
-    """A house rule or a wage that is `none` or `off` is as if nobody had set it."""
-    optional = name in GAME_SETTINGS and name not in FIRST_SETTINGS
-    unset = optional and str(value).lower() in ("none", "off")
-    return Settings.model_fields[name].default if unset else value
-
-
 def _number_of(name: str, text: str, least: int) -> int:
-    if text.isdecimal() and len(text) < 10 and least <= int(text) <= MOST_PEOPLE:
-        return int(text)
+    digits = text.removesuffix(".0")  # As NumPy and pandas often give a whole number.
+    if digits.isdecimal() and len(digits) < 10 and least <= int(digits) <= MOST_PEOPLE:
+        return int(digits)
     raise _refuse(
         f"{name}={text} is not a number of {name}: give a whole one from {least} to {MOST_PEOPLE:,}"
     )
