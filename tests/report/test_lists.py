@@ -50,6 +50,14 @@ def test_those_who_went_home_read_back_with_their_exact_wallets(capsys, flags, d
     assert {player.name for player in players if player.cheater} == cheaters & left.keys()
 
 
+def test_one_who_played_by_hand_can_be_fed_again(capsys, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("\n" * 5))
+    assert main(["play", "--seed=1", "--name=Vendel"]) == 0
+    log = capsys.readouterr().out.split()[-1]
+    players = parse_players(report(capsys, "--players", "-", log=log).encode(), "-").entries
+    assert [player.strategy for player in players if player.name == "Vendel"] == [""]
+
+
 def test_the_hands_add_up_to_the_report(capsys):
     rows, summed = hands(capsys), json.loads(report(capsys, "--json"))
     house, profits = summed["house"], Counter()

@@ -104,6 +104,9 @@ class _Registry(dict[str, Strategy]):
 STRATEGIES = _Registry()
 strategy_named = STRATEGIES.__getitem__
 
+# What the log calls the strategy of whoever took a seat with `barlang play`.
+PERSON = "person"
+
 
 def team_of(strategy: str) -> str:
     return strategy if strategy and strategy_named(strategy).sees_partners else ""

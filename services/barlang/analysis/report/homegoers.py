@@ -1,6 +1,7 @@
 """Those who went home on a day, so that they can be fed again."""
 
 from barlang_shared.game.player import Cheater, Player
+from barlang_shared.game.strategy import PERSON, STRATEGIES
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import Entry
 
@@ -23,7 +24,10 @@ class Homegoers:
                 self.players.pop(event.player, None)
             case ev.PlayerLeft():
                 came = self._inside.pop(event.player)
-                # One who played by the den's default will follow the next den's too.
-                own = "" if came.strategy == self._default_strategy else came.strategy
                 kind = Cheater if came.cheater else Player
-                self.players[event.player] = kind(event.player, event.wallet, own)
+                self.players[event.player] = kind(event.player, event.wallet, self._own(came))
+
+    def _own(self, came: ev.PlayerAdmitted) -> str:
+        """One who played by the den's default, or by hand, will follow the next den's default."""
+        by_hand = came.strategy == PERSON and PERSON not in STRATEGIES
+        return "" if by_hand or came.strategy == self._default_strategy else came.strategy
