@@ -124,7 +124,9 @@ class Simulation:
     def __init__(self, seed, path, faults=FAULTS):
         self.faults = faults
         self.chance, self.path = random.Random(seed), path
-        self.terms, self.rules = charter(seed), rules(ticks=5, **(NEW_SETTINGS if seed % 2 else {}))
+        strategy = "ring" if seed % 5 == 4 else "sensible"
+        settings = NEW_SETTINGS if seed % 2 else {}
+        self.terms, self.rules = charter(seed), rules(ticks=5, strategy=strategy, **settings)
         self.fault_rate = self.chance.choice([0.01, 0.03, 0.06])
         self.server = fakeredis.FakeServer(version=(7, 0))
         self.bus = fake_bus(self.server)
