@@ -87,6 +87,13 @@ def test_the_gap_is_under_half_a_cent_at_odd_prices(given):
     assert best_play(terms(**given), 3).gap < 0.005
 
 
+@pytest.mark.parametrize("dear", [["swap_price"], ["card_price"], ["card_price", "swap_price"]])
+def test_a_price_that_nobody_pays_may_be_as_high_as_it_likes(dear):
+    high, highest = (best_play(terms(**dict.fromkeys(dear, price)), 3) for price in (500, 10**9))
+    assert highest.seat_values == pytest.approx(high.seat_values, abs=0.005)
+    assert highest.house_edge == pytest.approx(high.house_edge, abs=0.001)
+
+
 def turn(cards, given, wallet=100, pot=None, to_play=1):
     pot = 2 * given.ante if pot is None else usd(pot)
     prices = (given.card_price, given.swap_price)
@@ -96,6 +103,10 @@ def turn(cards, given, wallet=100, pot=None, to_play=1):
 def test_best_does_not_buy_an_overpriced_card():
     assert STRATEGIES["best"].buys(turn((5, 6), terms()))
     assert not STRATEGIES["best"].buys(turn((5, 6), terms(card_price=100)))
+
+
+def test_best_still_buys_where_a_swap_is_priced_out_of_reach():
+    assert STRATEGIES["best"].buys(turn((5, 6), terms(swap_price=10**9)))
 
 
 def test_best_makes_do_with_what_its_wallet_can_pay():

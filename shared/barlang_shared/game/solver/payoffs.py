@@ -10,7 +10,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from barlang_shared.game.money import Money
+from barlang_shared.game.money import DOLLAR, Money
 from barlang_shared.game.rules import SEATS, Terms
 from barlang_shared.game.solver.hands import MOST_BOUGHT, STRENGTHS, Array
 from barlang_shared.game.solver.seat import ONE, Endings
@@ -20,6 +20,8 @@ Rivals = Array
 _LOSING, _NATURAL = 0, -1
 # A pot that best play never makes is believed to hide what the pots do on the whole.
 _RARELY = 1 << 20
+# Best play never pays a price that is so many times the other stakes.
+_PROHIBITIVE = 200
 
 
 class Payoffs:
@@ -27,7 +29,8 @@ class Payoffs:
 
     def __init__(self, terms: Terms, players: int) -> None:
         self.players = players
-        paid = np.add.outer(np.arange(MOST_BOUGHT + 1) * terms.card_price, [0, terms.swap_price])
+        card_price, swap_price = _prices(terms)
+        paid = np.add.outer(np.arange(MOST_BOUGHT + 1) * card_price, [0, swap_price])
         self.pots: list[Array] = [np.array([players * terms.ante])]
         """Those that each seat may find, in rising order, and last those of the showdown."""
         self._next: list[Array] = []
@@ -94,6 +97,14 @@ class Payoffs:
 
 def expect(pot_chances: Array, endings: Endings, amounts: Array) -> int:
     return int(pot_chances @ ((endings * amounts).sum((1, 2, 3)) // ONE)) // ONE
+
+
+def _prices(terms: Terms) -> list[Money]:
+    """One that nobody would pay is lowered to one that nobody would pay either. Left as it is, it
+    would make the largest pot so large that the real stakes were lost in the rounding."""
+    prices, ante = (terms.card_price, terms.swap_price), max(terms.ante, DOLLAR)
+    payable = [price for price in prices if price <= _PROHIBITIVE * ante]
+    return [min(price, _PROHIBITIVE * max([ante, *payable])) for price in prices]
 
 
 def _nobody(weights: Array) -> Rivals:
