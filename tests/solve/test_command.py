@@ -50,6 +50,17 @@ def test_rule_sets_stand_side_by_side(capsys):
     assert re.search(r"\n  20 +holds +\+\$1\.5\d .*\n  0 +cannot lose ", shown)
 
 
+def test_rules_that_hold_are_not_called_safe_from_liars(capsys):
+    shown = solve(capsys, "--seats", "2")
+    assert shown.startswith("We found no honest way") and "Nobody lies here" in shown
+
+
+@pytest.mark.parametrize("flags", ["--rake 1", "--ante 0 --card-price 0 --swap-price 0"])
+def test_a_bank_that_never_pays_cannot_lose(capsys, flags):
+    shown = solve(capsys, "--seats", "2", *flags.split())
+    assert shown.startswith("The den cannot be beaten") and "Nobody lies here" not in shown
+
+
 @pytest.mark.parametrize(("lang", "buy"), [("en", "buy"), ("hu", "kér")])
 def test_the_chart_is_in_the_terminal_and_in_colour_on_the_page(capsys, lang, buy):
     shown = solve(capsys, "--seats", "2", "--lang", lang, "--html", "solve.html")

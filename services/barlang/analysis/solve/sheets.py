@@ -58,6 +58,7 @@ def remarks(sets: Sequence[RuleSet], say: Words) -> list[str]:
     ]
     gap = max(table.best.gap for table in tables)
     stake = max(table.ring.largest_stake for table in tables)
+    holds = any(verdict(each.terms, each.solution.tables) == "holds" for each in sets)
     return [
         (say("first_set") + " " if len(sets) > 1 else "") + " ".join(played).rstrip(),
         say("about.best", gap=localised(f"{100 * gap:,.2f}", say.lang)),
@@ -67,6 +68,7 @@ def remarks(sets: Sequence[RuleSet], say: Words) -> list[str]:
             seed=sets[0].solution.seed,
             stake=say.dollars(round(stake * DOLLAR)),
         ),
+        *([say("about.lies")] if holds else []),
     ]
 
 

@@ -37,7 +37,8 @@ def solve_terms(
 
 
 def verdict(terms: Terms, tables: Sequence[SolvedTable]) -> Verdict:
-    if terms.match_cap == 0:  # The bank's match is all that the house ever pays.
+    pot = terms.ante + terms.card_price + terms.swap_price
+    if not terms.match_of(pot - terms.rake_of(pot)):  # That is all that the house ever pays.
         return "cannot_lose"
     if worst_for_best(tables).best.house_gain < -0.005:
         return "beaten_by_best"
