@@ -98,6 +98,8 @@ def test_a_strategy_defined_here_reaches_every_process():
         ({"days": 0}, "days is 0"),
         ({"jobs": 0}, "jobs is 0"),
         ({"vary": {"strategy": "bold"}}, "give a list"),
+        ({"vary": "ante=5,10"}, "give a dictionary"),
+        ({"vary": {"referees": [0.5]}}, "not a number of referees"),
         ({"vary": {"ante": []}}, "is missing"),
         ({"dealer_wage": -1}, "greater than or equal to 0"),
     ],
@@ -120,6 +122,11 @@ def test_numpys_numbers_are_arguments():
     numpy["hours"] = np.float32(0.1)
     found = run_study(*FILES, vary={"ante": np.arange(0.1, 0.35, 0.1)}, **numpy)
     assert found == run_study(*FILES, vary={"ante": [0.1, 0.2, 0.3]}, **plain)
+
+
+def test_a_number_of_people_may_be_a_whole_float():
+    found = run_study(*FILES, days=1, hours=0.1, vary={"dealers": np.linspace(1, 3, 2)}, jobs=1)
+    assert [result.best_day.command.count("--dealers 3 ") for result in found.results] == [0, 1]
 
 
 def test_none_among_the_values_means_unset():

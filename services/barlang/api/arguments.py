@@ -36,6 +36,8 @@ def flags(settings: Mapping[str, object], *more: str) -> dict[str, str]:
 
 
 def varied(vary: Vary | None) -> dict[str, list[str]]:
+    if vary and not hasattr(vary, "items"):
+        raise BadInput(f"vary is {vary!r}: give a dictionary, like {{'ante': [5, 10]}}")
     for name, values in (vary or {}).items():
         if isinstance(values, str) or not isinstance(values, Iterable):
             raise BadInput(f"vary[{name!r}] is {values!r}: give a list of values")
