@@ -7,7 +7,7 @@ from typing import Any
 
 from barlang.analysis.report.day import sum_up_day
 from barlang.analysis.report.following import Follower, followed
-from barlang.analysis.report.hands import Hands
+from barlang.analysis.report.hands import HandRows
 from barlang.analysis.study.combinations import combine
 from barlang.analysis.study.faults import FirstFailure, failure_warning
 from barlang.api.arguments import File, Number, People, Setting, flags, names, people, warn
@@ -63,7 +63,7 @@ def play_day(
     warn(doubts)
     charter, guests = loaded.charter(setup.staff_from(staff)), setup.players_from(guests)
     entries = number(direct.play_day(charter, setup.rules, guests, names(banned, loaded)))
-    first, played = FirstFailure(), Hands()
+    first, played = FirstFailure(), HandRows()
     followers: list[Follower] = [first, played] if hands else [first]
     report = sum_up_day(followed(entries, followers))
     if first.failure:

@@ -10,7 +10,7 @@ from barlang.analysis.render.files import check_targets, save
 from barlang.analysis.report.accounts import DayReport
 from barlang.analysis.report.day import sum_up_day
 from barlang.analysis.report.following import Follower, LatestDay, entries_from, followed
-from barlang.analysis.report.hands import Hands, hands_csv
+from barlang.analysis.report.hands import HandRows, hands_csv
 from barlang.analysis.report.homegoers import Homegoers
 from barlang.analysis.report.logfile import read_day
 from barlang.analysis.report.records import report_json, report_records
@@ -60,7 +60,7 @@ def _report(args: Namespace) -> None:
     files = [Path(name) for name in lists if name not in (None, STANDARD_STREAM)]
     check_targets([args.html, args.csv, args.xlsx, *files], [log, log.parent / TEXT_LOG])
 
-    homegoers, hands = LatestDay(Homegoers), LatestDay(Hands, args.all_days)
+    homegoers, hands = LatestDay(Homegoers), LatestDay(HandRows, args.all_days)
     wanted: list[Follower] = [homegoers] if args.players else []
     if args.hands:
         wanted.append(hands)

@@ -20,7 +20,7 @@ _MONEY = ("stake", "prize", "unpaid", "profit", "pot")
 _UNTIL_KNOWN = {"lied": False, "caught": False, "won": False, "prize": 0, "unpaid": 0}
 
 
-class Hands:
+class HandRows:
     """Only finished rounds count, as in the report. A round's id is its first line's `seq`."""
 
     def __init__(self) -> None:

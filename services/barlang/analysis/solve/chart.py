@@ -30,7 +30,7 @@ class Cell(NamedTuple):
     """The move from this pot up, going by the pot as the turn begins."""
 
 
-class Row(NamedTuple):
+class ChartRow(NamedTuple):
     kind: str
     lowest: int
     highest: int
@@ -38,13 +38,13 @@ class Row(NamedTuple):
     """One for each seat."""
 
 
-class Chart(NamedTuple):
-    rows: list[Row]
+class StrategyChart(NamedTuple):
+    rows: list[ChartRow]
     cost: Fraction
     """The most that a seat loses a round by following it in place of best play."""
 
 
-def strategy_chart(solved: Equilibrium) -> Chart:
+def strategy_chart(solved: Equilibrium) -> StrategyChart:
     places: dict[tuple[str, int], list[tuple[int, int]]] = defaultdict(list)
     for bought, stage in enumerate(all_hands().stages):
         for hand, cards in enumerate(stage.examples):
@@ -59,13 +59,13 @@ def strategy_chart(solved: Equilibrium) -> Chart:
         value = _value(seat, pots, zip(map(places.__getitem__, keys), cells, strict=True))
         costs.append(seat.value - solved.payoffs.money(value))
     rows = [
-        Row(kind, total, total, cells)
+        ChartRow(kind, total, total, cells)
         for (kind, total), chance, cells in zip(
             keys, chances, zip(*columns, strict=True), strict=True
         )
         if chance >= RARE
     ]
-    return Chart(_merged(rows), max(Fraction(0), *costs))
+    return StrategyChart(_merged(rows), max(Fraction(0), *costs))
 
 
 def _kind(cards: Cards) -> str:
@@ -103,6 +103,6 @@ def _value(seat: SeatPlay, pots: Array, cells: Iterable[tuple[list[tuple[int, in
     return expect(seat.pot_chances, follow(moves)[1], seat.worth)
 
 
-def _merged(rows: list[Row]) -> list[Row]:
+def _merged(rows: list[ChartRow]) -> list[ChartRow]:
     runs = [list(run) for _, run in groupby(rows, lambda row: (row.kind, row.cells))]
     return [run[0]._replace(highest=run[-1].highest) for run in runs]

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from barlang.analysis.render.sheet import Sheet
-from barlang.analysis.solve.chart import Cell, Row, strategy_chart
+from barlang.analysis.solve.chart import Cell, ChartRow, strategy_chart
 from barlang.analysis.solve.results import RingPlay, Solution
 from barlang.analysis.solve.solution import verdict, worst_for_best, worst_for_ring
 from barlang.analysis.study.combinations import label
@@ -137,7 +137,7 @@ def _ring_gain(ring: RingPlay, say: Words) -> str:
     return f"{_gain(ring.house_gain, say)} ± {margin}"
 
 
-def _totals(row: Row) -> str:
+def _totals(row: ChartRow) -> str:
     return str(row.lowest) if row.lowest == row.highest else f"{row.lowest}–{row.highest}"
 
 

@@ -19,7 +19,7 @@ class Run(msgspec.Struct, array_like=True):
     reserve_needed: Money
 
 
-class Ledger:
+class ReserveLedger:
     """Its amounts are changes from the founding reserve, whatever that was."""
 
     def __init__(self) -> None:

@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from barlang.analysis.study.faults import Failure, failure_of, unsteady
-from barlang.analysis.study.ledger import BOTTOMLESS, Ledger, Run
+from barlang.analysis.study.ledger import BOTTOMLESS, ReserveLedger, Run
 from barlang.analysis.study.plan import Part, Plan
 from barlang.embedded.direct import play_day
 from barlang.embedded.town import Calendar, Town, play_days
@@ -99,8 +99,8 @@ def _play_run(
     """A run that stops at ruin cannot tell what reserve it needed, so it is played with one that
     never ends. Only if the real one would have fallen short does that change the run."""
 
-    def play(founded: Charter) -> tuple[Tally, Ledger, Town]:
-        ledger, town = Ledger(), Town(founded, rules, calendar, players)
+    def play(founded: Charter) -> tuple[Tally, ReserveLedger, Town]:
+        ledger, town = ReserveLedger(), Town(founded, rules, calendar, players)
         return _count(play_days(founded, rules, town), names, ledger.note), ledger, town
 
     tally, ledger, town = play(replace(charter, reserve=BOTTOMLESS))

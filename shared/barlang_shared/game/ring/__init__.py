@@ -8,7 +8,7 @@ from barlang_shared.game.hand import BEST_TOTAL, LOWEST_WINNING, Cards, strength
 from barlang_shared.game.money import Money
 from barlang_shared.game.odds import card_to_give_up
 from barlang_shared.game.ring.courses import CARDS_FOR_A_HAND, HOPELESS, Course
-from barlang_shared.game.ring.lookahead import Member, Position, best_course
+from barlang_shared.game.ring.lookahead import Position, Teammate, best_course
 from barlang_shared.game.rules import Terms
 from barlang_shared.game.strategy import Seat, Strategy, Turn
 
@@ -54,13 +54,13 @@ def _course_at(turn: Turn) -> Course:
     assert turn.terms is not None and turn.cards_left is not None
     position = Position(turn.terms, turn.rivals - len(turn.partners), turn.pot, turn.cards_left)
     cards = (HOPELESS,) if turn.total >= HOPELESS else tuple(sorted(turn.cards))
-    members = [Member(cards, _rough(turn.wallet, turn.terms))]
+    teammates = [Teammate(cards, _rough(turn.wallet, turn.terms))]
     for partner in turn.partners:
         if partner.has_played:
             position = position.after(strength(sum(partner.cards), len(partner.cards)))
         else:
-            members.append(Member(_typical(partner.cards), _rough(partner.wallet, turn.terms)))
-    return best_course(position, tuple(members))[1]
+            teammates.append(Teammate(_typical(partner.cards), _rough(partner.wallet, turn.terms)))
+    return best_course(position, tuple(teammates))[1]
 
 
 # These two make many rounds look alike, so that most of the lookahead is found in its cache.

@@ -20,7 +20,7 @@ from barlang_shared.game.ring.courses import (
 from barlang_shared.game.rules import Terms
 
 
-class Member(NamedTuple):
+class Teammate(NamedTuple):
     cards: Cards
     wallet: Money
 
@@ -55,15 +55,15 @@ class Position(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 17)
-def best_course(position: Position, members: tuple[Member, ...]) -> tuple[int, Course]:
-    """The round's worth to the team, and the first member's course that brings it."""
-    if not members:
+def best_course(position: Position, teammates: tuple[Teammate, ...]) -> tuple[int, Course]:
+    """The round's worth to the team, and the first teammate's course that brings it."""
+    if not teammates:
         return position.worth(), Course()
-    member, later = members[0], members[1:]
+    teammate, later = teammates[0], teammates[1:]
     worths: dict[Course, int] = {}
     tried = set()
-    for course in _courses(position, member.wallet, len(later)):
-        if (ends := outcomes(member.cards, course)) not in tried:
+    for course in _courses(position, teammate.wallet, len(later)):
+        if (ends := outcomes(teammate.cards, course)) not in tried:
             tried.add(ends)
             worths[course] = sum(
                 chance * best_course(position.after(ending, bought, swapped), later)[0]
