@@ -5,6 +5,7 @@ from typing import ClassVar
 import msgspec
 
 from barlang.dealer.round import Round
+from barlang.dealer.upgrade import TakesFlatTerms
 from barlang_shared.game.chance import Chance, whim
 from barlang_shared.game.deck import COPIES_PER_PLAYER, Deck
 from barlang_shared.game.guard import StrategyError
@@ -17,7 +18,7 @@ from barlang_shared.messages import events as ev
 Log = list[ev.Event]
 
 
-class Dealer(msgspec.Struct, tag="dealer", gc=False):
+class Dealer(msgspec.Struct, metaclass=TakesFlatTerms, tag="dealer", gc=False):
     """Oszto. A table goes by its dealer's name."""
 
     referee: ClassVar[bool] = False

@@ -1,8 +1,11 @@
-"""Reads what a den of format 1 stored for its tables."""
+"""The first release kept a table's terms one by one. What it stored, and its calls, still work."""
 
 from contextlib import suppress
+from typing import Any
 
 import msgspec
+
+from barlang_shared.game.rules import Terms
 
 _TERMS = ("ante", "card_price", "swap_price", "cheat_rate")
 
@@ -15,3 +18,15 @@ def nest_terms(stored: bytes) -> bytes:
             record["terms"] = {name: record.pop(name) for name in _TERMS}
             return msgspec.json.encode(record)
     return stored
+
+
+class TakesFlatTerms(msgspec.StructMeta):
+    """For `Dealer(name, till, ante, card_price, swap_price, cheat_rate, seed)`."""
+
+    def __call__(cls, *args: Any, **named: Any) -> Any:
+        if "terms" in named or (len(args) > 2 and isinstance(args[2], Terms)):
+            return super().__call__(*args, **named)
+        order = ("name", "till", *_TERMS, "seed", "seats", "stood", "to_eject")
+        named |= zip(order, args, strict=False)
+        terms = Terms(**{name: named.pop(name) for name in _TERMS})
+        return super().__call__(terms=terms, **named)
