@@ -8,6 +8,8 @@ import pytest
 
 from barlang import play_day, run_study
 from barlang.analysis.study.comparison import Comparison
+from barlang.analysis.study.verdict import Verdicts
+from barlang_shared.game.money import DOLLAR
 from tests.study.studies import FILES, study, write_files
 
 
@@ -35,6 +37,13 @@ def test_a_tie_does_not_make_it_harder_to_pay():
     varied = [{"ante": "5"}, {"ante": "6"}]
     assert Comparison(varied, [barely, barely], {}).pays == [1, 1]
     assert Comparison(varied, [barely, other], {}).pays == [0, 0]
+
+
+def test_a_few_days_that_come_out_level_do_not_show_that_a_difference_is_small():
+    profits = [[0, 100 * DOLLAR] * 4, [100 * DOLLAR, 0] * 4]
+    found = Comparison([{"ante": "5"}, {"ante": "6"}], profits, {})
+    _, [forecast] = Verdicts(None, found, "day", "en").finding()
+    assert forecast.endswith("may still differ by up to $89.37 a day.")  # 2.365 × 100 / √7
 
 
 def test_a_lead_that_is_noise_is_not_named_or_coloured(capsys):

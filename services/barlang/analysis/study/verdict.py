@@ -15,8 +15,8 @@ from barlang_shared.wording.words import Words
 Unit = Literal["day", "run"]
 
 COMBINATIONS_LISTED = 4
-# Needing more than so many times what was played, a difference is too small to be worth finding.
-_HOPELESS = 1000
+# A forecast of more than so many times what was played rests on a lead that is all noise.
+_FAR_OFF = 1000
 
 # The numbers that an owner chooses, with the values beyond which there is nothing to try.
 _CHOICES: dict[str, tuple[float, ...]] = {
@@ -108,8 +108,10 @@ class Verdicts:
         needed, pair = self._found.needed(leader, rival), self._list(sorted([leader, rival]))
         if played == 1:
             return say("needed.more", flag=f"--{self._unit}s")
-        if needed is None or needed > _HOPELESS * played:
-            return say("needed.hopeless", pair=pair)
+        if needed is None or needed > _FAR_OFF * played:
+            gap = self._found.difference(leader, rival)
+            most = say.money(max(map(abs, gap.interval or [0])) * DOLLAR)
+            return say("needed.level", pair=pair, most=say(f"per.{self._unit}", amount=most))
         return say("needed", needed=say(f"{self._unit}s", needed), pair=pair)
 
     def _setting(self, name: str) -> str:
