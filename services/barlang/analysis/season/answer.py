@@ -46,11 +46,11 @@ def ruin_span(result: SeasonResult, say: Words) -> str:
 
 
 def _alone(days: int, result: SeasonResult, say: Words) -> tuple[str, list[str]]:
-    said = [say("ruin", chance=say.percent(result.ruin_chance), span=ruin_span(result, say))]
-    said += map(sentence, _ends(result, say))
     profit = result.house_profit
     verdict = {1: "makes", -1: "loses", 0: "unclear"}[sign(profit)]
-    said += [
+    said = [
+        *map(sentence, _ends(result, say)),
+        say("ruin", chance=say.percent(result.ruin_chance), span=ruin_span(result, say)),
         say(f"profit.{verdict}", amount=_amount(profit, say, signed=not sign(profit))),
         say(
             "guests",
