@@ -14,10 +14,8 @@ from barlang_shared.game.chance import Chance
 from barlang_shared.game.money import CENT
 from barlang_shared.game.player import Cheater
 from barlang_shared.game.rules import MIN_PLAYERS, TICK_MINUTES
-from barlang_shared.game.strategy import Seat, Strategy, Turn, strategy_named
+from barlang_shared.game.strategy import PERSON, Seat, Strategy, Turn, strategy_named
 from barlang_shared.wording.words import Words
-
-STRATEGY_NAME = "person"
 
 # A wait goes by in silence for so many ticks, and then the person is asked again.
 _WAIT_FOR_A_SEAT = 15
@@ -170,6 +168,6 @@ class Visitor(Cheater):
 
 
 def _person() -> Person:
-    person = strategy_named(STRATEGY_NAME)
+    person = strategy_named(PERSON)
     assert isinstance(person, Person)
     return person

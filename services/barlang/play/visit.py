@@ -6,14 +6,14 @@ from pathlib import Path
 from barlang.embedded.direct import opening_orders
 from barlang.play.farewell import tell_result
 from barlang.play.logbook import Logbook
-from barlang.play.person import STRATEGY_NAME, Person, Visitor
+from barlang.play.person import Person, Visitor
 from barlang.play.score import Score
 from barlang.play.terminal import DIM, YELLOW, Terminal
 from barlang.play.watched_den import WatchedDen
 from barlang_shared.errors import BadInput
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Charter, Rules
-from barlang_shared.game.strategy import STRATEGIES
+from barlang_shared.game.strategy import PERSON, STRATEGIES
 from barlang_shared.messages.orders import CloseDay
 from barlang_shared.wording.figures import dollars
 from barlang_shared.wording.house_rules import house_rules
@@ -30,10 +30,10 @@ def visit(
     shows_advice: bool,
 ) -> None:
     """Raises BadInput, before the log folder is touched, if the guest could not play."""
-    if STRATEGY_NAME in STRATEGIES:
-        raise BadInput(f"the strategy name {STRATEGY_NAME!r} stands for you: give yours another")
+    if PERSON in STRATEGIES:
+        raise BadInput(f"the strategy name {PERSON!r} stands for you: give yours another")
     den = WatchedDen(charter, rules)
-    opening = den.open(opening_orders([Visitor(guest.name, guest.wallet, STRATEGY_NAME), *others]))
+    opening = den.open(opening_orders([Visitor(guest.name, guest.wallet, PERSON), *others]))
     if guest.wallet < (ante := min(table.ante for table in den.state.tables.values())):
         raise BadInput(
             f"{dollars(guest.wallet)} does not pay the lowest ante, {dollars(ante)}: "
@@ -61,11 +61,11 @@ def _welcome(name: str, rules: Rules, terminal: Terminal, say: Words) -> None:
 
 
 def _play_day(den: WatchedDen, person: Person, logbook: Logbook) -> None:
-    STRATEGIES[STRATEGY_NAME] = person
+    STRATEGIES[PERSON] = person
     try:
         while den.state.is_open:
             if not person.has_left:
                 person.look_for_a_table()
             logbook.write(den.watch(den.take(CloseDay()) if person.has_left else den.play_tick()))
     finally:
-        del STRATEGIES[STRATEGY_NAME]
+        del STRATEGIES[PERSON]
