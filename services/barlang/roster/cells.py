@@ -81,6 +81,7 @@ def _fold(text: str) -> str:
     return " ".join(_ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold().split())
 
 
+@lru_cache(maxsize=1 << 10)
 def plain(text: str) -> str:
     """Only the words of a text.
 

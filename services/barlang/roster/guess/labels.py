@@ -47,6 +47,7 @@ class Total(IntEnum):
     SURE = 2  # 1. asztal összesen
 
 
+@lru_cache(maxsize=1 << 10)
 def total_label(text: str) -> Total:
     words = plain(text)
     if _SURE_TOTAL.search(words):
@@ -78,8 +79,7 @@ def is_title(text: str) -> bool:
     >>> [is_title(text) for text in ("Guest list 2031", "Staff Péter", "Staff 100", "Péntek")]
     [True, False, False, False]
     """
-    has_amount = re.search(r" (?!20\d\d)\d+$", text)
-    about_list = mentions_list(text) and is_known(text) and not has_amount
+    about_list = mentions_list(text) and is_known(text) and not re.search(r" (?!20\d\d)\d+$", text)
     return about_list or is_date(text) or bool(re.fullmatch(r"\S+:", text))
 
 
