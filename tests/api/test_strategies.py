@@ -61,7 +61,7 @@ def cancel(*_):
 def test_a_failure_counts_as_no_and_its_cause_is_named(methods, cause):
     with pytest.warns(UserWarning, match=cause) as warned:
         found = study(strategy(**methods), jobs=2)
-    assert found.warnings[0] in found.answer and warned[0].filename == __file__
+    assert found.warnings[0] in found.answer and warned.pop(UserWarning).filename == __file__
     with pytest.warns(UserWarning, match=cause):
         assert play_day(*FILES, strategy="mine", **SHORT).strategy_failures > 0
 
