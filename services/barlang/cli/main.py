@@ -3,7 +3,6 @@
 import argparse
 import gc
 import io
-import os
 import re
 import signal
 import sys
@@ -13,6 +12,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from barlang_shared.errors import BarlangError
+from barlang_shared.stdout import discard_output
 
 # A command's module is imported only when it is chosen, which keeps start-up quick. It has a
 # function `define_<command>`, which adds the arguments and returns what to run.
@@ -55,8 +55,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"barlang: {error}", file=sys.stderr)
         return error.exit_status
     except BrokenPipeError:
-        # The reader has what it wanted. Python would complain of the pipe again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader has what it wanted.
+        discard_output()
         return 0
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""

@@ -2,7 +2,7 @@
 
 import argparse
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from barlang_shared.settings import Settings, flag, load_settings
@@ -30,6 +30,17 @@ def add_settings(parser: ArgumentParser, *settings: str) -> None:
             default = "" if field.default is None else f" (default: {field.default})"
             value = setting.rpartition("_")[2].upper()
             group.add_argument(flag(setting), dest=dest, metavar=value, help=f"{text}{default}")
+
+
+def add_vary(parser: ArgumentParser, variables: Sequence[str]) -> None:
+    parser.add_argument(
+        "--vary",
+        metavar="NAME=A,B",
+        action="append",
+        default=[],
+        help="values to compare; repeat it to combine several. NAME is one of "
+        + ", ".join(variables),
+    )
 
 
 def add_people(parser: ArgumentParser) -> None:

@@ -17,6 +17,7 @@ from barlang.cli.options import (
     add_outputs,
     add_people,
     add_settings,
+    add_vary,
     whole_number,
 )
 from barlang.cli.rosters import players_and_dealers
@@ -26,14 +27,7 @@ from barlang_shared.settings import BROKER_SETTINGS, GAME_SETTINGS
 def add_plan(parser: ArgumentParser, variables: Sequence[str]) -> None:
     parser.add_argument("players", metavar="PLAYERS", help="the player file")
     parser.add_argument("dealers", metavar="DEALERS", help="the dealer file")
-    parser.add_argument(
-        "--vary",
-        metavar="NAME=A,B",
-        action="append",
-        default=[],
-        help="values to compare; repeat it to combine several. NAME is one of "
-        + ", ".join(variables),
-    )
+    add_vary(parser, variables)
     add_people(parser)
     where = parser.add_mutually_exclusive_group()
     where.add_argument(

@@ -1,10 +1,8 @@
 """The log's lines on a terminal. Plain escapes, since Rich is too slow for a day's worth."""
 
-import os
-import sys
-
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import Entry
+from barlang_shared.stdout import discard_output, wants_colour
 
 _DIM, _BOLD, _RED, _GREEN, _YELLOW, _BLUE, _MAGENTA, _CYAN = (
     "2", "1", "1;31", "32", "33", "34", "35", "36",
@@ -24,7 +22,7 @@ _COLOURS = {kind: code for code, kinds in _GROUPS.items() for kind in kinds}
 
 
 def on_screen(entries: list[Entry], lines: list[str]) -> str:
-    if _wants_colour():
+    if wants_colour():
         lines = [
             f"\x1b[{code}m{line}\x1b[0m" if (code := _COLOURS.get(type(entry.event))) else line
             for entry, line in zip(entries, lines, strict=True)
@@ -41,8 +39,4 @@ def show_while_read(entries: list[Entry], lines: list[str]) -> None:
     try:
         show(entries, lines)
     except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def _wants_colour() -> bool:
-    return sys.stdout.isatty() and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb"
+        discard_output()

@@ -20,7 +20,7 @@ from barlang.analysis.solve.solution import (
     solve_terms,
 )
 from barlang.analysis.study.combinations import combine, parse_vary
-from barlang.cli.options import Action, add_settings, given_settings, whole_number
+from barlang.cli.options import Action, add_settings, add_vary, given_settings, whole_number
 from barlang_shared.errors import BadInput
 from barlang_shared.game.rules import MIN_PLAYERS, Terms
 from barlang_shared.settings import GAME_SETTINGS
@@ -28,13 +28,7 @@ from barlang_shared.wording.words import Words
 
 
 def define_solve(parser: ArgumentParser) -> Action:
-    parser.add_argument(
-        "--vary",
-        metavar="NAME=A,B",
-        action="append",
-        default=[],
-        help=f"rules to compare; may be repeated. NAME is one of {', '.join(SOLVED_TERMS)}",
-    )
+    add_vary(parser, SOLVED_TERMS)
     parser.add_argument(
         "--rounds",
         metavar="N",

@@ -1,7 +1,6 @@
 """Lines out and answers in. However the person leaves, nothing is raised into the game."""
 
 import io
-import os
 import re
 import select
 import shutil
@@ -13,6 +12,7 @@ from typing import Any, Self
 from rich.cells import cell_len, chop_cells
 
 from barlang_shared.game.names import printable
+from barlang_shared.stdout import discard_output, wants_colour
 
 PLAIN, BOLD, DIM, RED, GREEN, YELLOW, CYAN = "", "1", "2", "1;31", "1;32", "33", "36"
 
@@ -31,9 +31,8 @@ class Terminal:
         """Set by a signal, the end of input, a reader who has gone, or the person's own word."""
         self._is_reading = False
         self._handlers: dict[int, Any] = {}
-        is_screen = sys.stdout.isatty()
-        self._is_live = is_screen and sys.stdin is not None and sys.stdin.isatty()
-        self._has_colour = is_screen and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb"
+        self._is_live = sys.stdout.isatty() and sys.stdin is not None and sys.stdin.isatty()
+        self._has_colour = wants_colour()
 
     def __enter__(self) -> Self:
         if isinstance(sys.stdin, io.TextIOWrapper):
@@ -118,7 +117,7 @@ class Terminal:
             sys.stdout.flush()
         except OSError:
             self.has_left = True
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            discard_output()
 
 
 def _read_line() -> str:

@@ -1,15 +1,12 @@
 """Tables and sentences for a terminal. No name is cut, wrapped or read as markup."""
 
-import os
-import sys
-
 from barlang.analysis.render.sheet import Sheet, aligned
 from barlang_shared.game.names import printable
+from barlang_shared.stdout import wants_colour
 
 
 def print_heading(text: str) -> None:
-    bold = sys.stdout.isatty() and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb"
-    print(f"\x1b[1m{printable(text)}\x1b[0m" if bold else printable(text))
+    print(f"\x1b[1m{printable(text)}\x1b[0m" if wants_colour() else printable(text))
 
 
 def print_lines(*lines: str) -> None:

@@ -1,10 +1,10 @@
-"""A day's report as JSON and as CSV."""
+"""A day's report as JSON and as a spreadsheet's rows."""
 
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 
-from barlang.analysis.render.records import to_csv, to_json
+from barlang.analysis.render.records import to_json
 from barlang.analysis.report.accounts import DayReport, Lies, PlayerAccount, TableAccount
 from barlang_shared.game.money import CENT, Money, exact
 from barlang_shared.messages.log import Entry, to_record
@@ -57,10 +57,6 @@ def report_records(report: DayReport) -> list[_Record]:
     ]
     blank = dict.fromkeys(_FIRST_COLUMNS)
     return [blank | {"day": report.day, "kind": kind, **record} for kind, record in rows]
-
-
-def report_csv(report: DayReport) -> str:
-    return to_csv(report_records(report))
 
 
 def _house_rules(report: DayReport) -> _Record:
