@@ -12,7 +12,6 @@ import random
 from operator import itemgetter
 
 import fakeredis
-import msgspec
 import redis
 
 from barlang.aggregator.folder import LogFolder
@@ -31,6 +30,7 @@ from barlang_shared.bus.watch import read_floor, read_health
 from barlang_shared.game.money import from_dollars
 from barlang_shared.game.player import Cheater
 from barlang_shared.game.rules import Hire
+from barlang_shared.messages.codec import decoder
 from barlang_shared.messages.log import number
 from barlang_shared.messages.orders import Ban, CloseDay, Dismiss, Feed, HireDealers, Unban
 from barlang_shared.picture.picture import Picture
@@ -225,7 +225,7 @@ class Simulation:
         """An order lands between two ticks. Giving it while the tables play settles which two."""
         redis, keys = self.bus.redis, self.bus.keys
         if (self.orders or self.entries) and (stored := redis.hget(keys.coordinator, "books")):
-            state = msgspec.json.decode(stored, type=DenState)
+            state = decoder(DenState)(stored)
             if state.agenda[:1] == ["show_out"]:
                 if orders := self.orders.pop((state.day, state.tick), None):
                     submit(self.bus, orders)

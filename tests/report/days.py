@@ -3,8 +3,6 @@
 import json
 from fractions import Fraction
 
-from msgspec.structs import replace
-
 from barlang.analysis.report.day import sum_up_day
 from barlang_shared.game.rules import Hire
 from barlang_shared.messages.log import number
@@ -29,7 +27,7 @@ def lively_day(seed=3):
 
 
 def awkward_day():
-    players = [replace(p, name=name) for p, name in zip(crowd(), AWKWARD_NAMES, strict=False)]
+    players = [p.arriving(name=name) for p, name in zip(crowd(), AWKWARD_NAMES, strict=False)]
     staff = [Hire(name) for name in AWKWARD_NAMES]
     return Played(players, charter(staff=staff), rules(capacity=10)).finish()
 

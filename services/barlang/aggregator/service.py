@@ -8,13 +8,14 @@ from itertools import chain
 import msgspec
 
 from barlang.aggregator.folder import JSON_LOG, TEXT_LOG, Lengths, LogFolder
-from barlang_shared.bus.commit import Commit, Fenced, encode, load_tracked
+from barlang_shared.bus.commit import Commit, Fenced, load_tracked
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.inbox import Inbox, Letter, readable
 from barlang_shared.bus.lines import LINES_PER_CHUNK, publish
 from barlang_shared.bus.service import SingleService
 from barlang_shared.bus.watch import read_floor
 from barlang_shared.logger import logger
+from barlang_shared.messages.codec import encode
 from barlang_shared.messages.events import Batch, DayClosed
 from barlang_shared.messages.log import Entry, encode_lines, number
 from barlang_shared.picture.picture import Picture

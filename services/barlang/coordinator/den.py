@@ -10,7 +10,7 @@ from barlang_shared.game.chance import Chance, derive_chance, whim
 from barlang_shared.game.guard import StrategyError
 from barlang_shared.game.money import CENT, Money
 from barlang_shared.game.names import name_key
-from barlang_shared.game.player import AnyPlayer
+from barlang_shared.game.player import Player
 from barlang_shared.game.rules import MIN_PLAYERS, TICK_MINUTES, Hire, Rules, Terms
 from barlang_shared.game.strategy import Seat, team_of
 from barlang_shared.messages import commands
@@ -24,7 +24,7 @@ class Den:
     """KartyaBarlang."""
 
     def __init__(
-        self, state: DenState, staff: TrackedDict[Hire], standing: TrackedDict[AnyPlayer]
+        self, state: DenState, staff: TrackedDict[Hire], standing: TrackedDict[Player]
     ) -> None:
         self.state, self.staff, self.standing = state, staff, standing
         self.outbox = Outbox(state)
@@ -61,9 +61,9 @@ class Den:
             self.outbox.send(commands.PlayRound(name, newcomers, credit))
         return None
 
-    def offer_seats(self, table: TableSummary, chance: Chance) -> list[AnyPlayer]:
+    def offer_seats(self, table: TableSummary, chance: Chance) -> list[Player]:
         """setalgat. Those standing stroll past a table, longest first, until it is full."""
-        newcomers: list[AnyPlayer] = []
+        newcomers: list[Player] = []
         seated, rules = table.seated, self.state.rules
         if len(seated) == rules.seats or not self.standing:
             return newcomers
@@ -128,7 +128,7 @@ class Den:
         self.outbox.seal()
         state.is_open, state.day, state.tick = False, state.day + 1, 0
 
-    def see_out(self, going_home: list[AnyPlayer], reason: ev.LeavingReason) -> None:
+    def see_out(self, going_home: list[Player], reason: ev.LeavingReason) -> None:
         """Hand security those to be ejected, and tell it who goes home."""
         state = self.state
         if not (going_home or state.to_eject):

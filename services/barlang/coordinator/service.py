@@ -4,24 +4,23 @@ import secrets
 import time
 from collections.abc import Callable
 
-import msgspec
-
 from barlang.coordinator.coordinator import Coordinator
 from barlang.coordinator.den import Den
 from barlang.coordinator.founding import drift
 from barlang.coordinator.outbox import Outgoing
 from barlang.coordinator.state import DenState
 from barlang.coordinator.street import ReadEntry, StreetInbox
-from barlang_shared.bus.commit import Commit, encode, load_tracked
+from barlang_shared.bus.commit import Commit, load_tracked
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.inbox import Inbox, Letter
 from barlang_shared.bus.keys import STATE_FORMAT
 from barlang_shared.bus.orders import RECEIPTS_KEPT
 from barlang_shared.bus.service import NoDen, SingleService
 from barlang_shared.bus.street import is_from_street, leave_receipt
-from barlang_shared.game.player import AnyPlayer
+from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Charter, Hire, Rules
 from barlang_shared.logger import logger
+from barlang_shared.messages.codec import decoder, encode
 from barlang_shared.messages.commands import Answer, TableCommand
 from barlang_shared.messages.events import Batch
 from barlang_shared.messages.orders import Order, Receipt
@@ -67,11 +66,11 @@ class CoordinatorService(SingleService):
         state, charter = bus.redis.hmget(keys.coordinator, "books", "charter")
         if state is None:
             raise NoDen
-        self._founded = msgspec.json.decode(charter, type=Charter)
+        self._founded = decoder(Charter)(charter)
         den = Den(
-            msgspec.json.decode(state, type=DenState),
+            decoder(DenState)(state),
             load_tracked(bus, keys.staff, Hire),
-            load_tracked(bus, keys.standing, AnyPlayer),
+            load_tracked(bus, keys.standing, Player),
         )
         self.coordinator = Coordinator(den, self._rules)
         self._note_drift()

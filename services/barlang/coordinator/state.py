@@ -3,7 +3,7 @@
 import msgspec
 
 from barlang_shared.game.money import Money
-from barlang_shared.game.player import AnyPlayer
+from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Rules
 from barlang_shared.messages.events import Ending
 from barlang_shared.messages.orders import Lang
@@ -54,7 +54,7 @@ class DenState(msgspec.Struct):
     inside: int = 0
     queued: int = 0
     street: int = 0
-    to_eject: list[AnyPlayer] = []
+    to_eject: list[Player] = []
     ending: Ending = "time"
     agenda: list[str] = []
     """The steps left of the tick or the order in hand, by their methods' names, which must last."""

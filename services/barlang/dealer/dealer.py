@@ -1,16 +1,17 @@
 """The dealer, who keeps one table, and the referee, who also checks what is declared."""
 
+from collections.abc import Iterable
 from typing import ClassVar
 
-import msgspec
+from mypy_extensions import mypyc_attr
 
 from barlang.dealer.round import Round
-from barlang.dealer.upgrade import TakesFlatTerms
+from barlang.dealer.upgrade import takes_flat_terms
 from barlang_shared.game.chance import Chance, whim
 from barlang_shared.game.deck import COPIES_PER_PLAYER, Deck
 from barlang_shared.game.guard import StrategyError
 from barlang_shared.game.money import Money
-from barlang_shared.game.player import AnyPlayer
+from barlang_shared.game.player import Player
 from barlang_shared.game.rules import MIN_PLAYERS, Terms
 from barlang_shared.game.strategy import Seat
 from barlang_shared.messages import events as ev
@@ -18,21 +19,29 @@ from barlang_shared.messages import events as ev
 Log = list[ev.Event]
 
 
-class Dealer(msgspec.Struct, metaclass=TakesFlatTerms, tag="dealer", gc=False):
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Dealer:
     """Oszto. A table goes by its dealer's name."""
 
     referee: ClassVar[bool] = False
 
-    name: str
-    till: Money
-    terms: Terms
-    seed: int
-    seats: list[AnyPlayer] = []
-    stood: list[AnyPlayer] = []
-    to_eject: list[AnyPlayer] = []
-    """With `stood`: those who have left their seats, until they are handed back to the den."""
+    @takes_flat_terms
+    def __init__(
+        self,
+        name: str,
+        till: Money,
+        terms: Terms,
+        seed: int,
+        seats: Iterable[Player] = (),
+        stood: Iterable[Player] = (),
+        to_eject: Iterable[Player] = (),
+    ) -> None:
+        self.name, self.till, self.terms, self.seed = name, till, terms, seed
+        self.seats = list(seats)
+        self.stood, self.to_eject = list(stood), list(to_eject)
+        """Those who have left their seats, until they are handed back to the den."""
 
-    def seat(self, player: AnyPlayer, log: Log) -> bool:
+    def seat(self, player: Player, log: Log) -> bool:
         """jatekosLeul. False if the table is full."""
         if len(self.seats) == self.terms.seats:
             return False
@@ -41,7 +50,7 @@ class Dealer(msgspec.Struct, metaclass=TakesFlatTerms, tag="dealer", gc=False):
         log.append(ev.PlayerSat(self.name, player.name))
         return True
 
-    def unseat(self, player: AnyPlayer, reason: ev.StandingReason, log: Log) -> None:
+    def unseat(self, player: Player, reason: ev.StandingReason, log: Log) -> None:
         """jatekosFelall."""
         self.seats = [other for other in self.seats if other is not player]
         player.stand_up()
@@ -76,10 +85,10 @@ class Dealer(msgspec.Struct, metaclass=TakesFlatTerms, tag="dealer", gc=False):
         deck.shuffle(chance)
         return deck
 
-    def believes(self, player: AnyPlayer, declared: int) -> bool:
+    def believes(self, player: Player, declared: int) -> bool:
         return True
 
-    def _invite(self, chance: Chance, log: Log) -> list[AnyPlayer]:
+    def _invite(self, chance: Chance, log: Log) -> list[Player]:
         players = []
         for player in self.seats:
             try:
@@ -98,7 +107,7 @@ class Dealer(msgspec.Struct, metaclass=TakesFlatTerms, tag="dealer", gc=False):
             if player.get_bored(chance):
                 self.unseat(player, "bored", log)
 
-    def _hear_declarations(self, played: Round, chance: Chance, log: Log) -> list[AnyPlayer]:
+    def _hear_declarations(self, played: Round, chance: Chance, log: Log) -> list[Player]:
         """Returns the cheats who were caught. Their hands are out."""
         cheats = []
         for player in played.players:
@@ -142,7 +151,7 @@ class Dealer(msgspec.Struct, metaclass=TakesFlatTerms, tag="dealer", gc=False):
             except StrategyError as error:
                 log.append(ev.StrategyFailed.of(error, self.name, player.name))
 
-    def _view(self, player: AnyPlayer, chance: Chance) -> Seat:
+    def _view(self, player: Player, chance: Chance) -> Seat:
         terms, team = self.terms, player.team
         return Seat(
             wallet=player.wallet,
@@ -157,14 +166,12 @@ class Dealer(msgspec.Struct, metaclass=TakesFlatTerms, tag="dealer", gc=False):
         )
 
 
-class Referee(Dealer, tag="referee"):
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Referee(Dealer):
     """OsztoBiro."""
 
     referee: ClassVar[bool] = True
 
-    def believes(self, player: AnyPlayer, declared: int) -> bool:
+    def believes(self, player: Player, declared: int) -> bool:
         """The ellenőrzés of the declared total."""
         return declared == player.total
-
-
-AnyDealer = Dealer | Referee

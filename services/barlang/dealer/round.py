@@ -5,7 +5,7 @@ from barlang_shared.game.deck import Deck, EmptyDeck
 from barlang_shared.game.guard import StrategyError
 from barlang_shared.game.hand import BEST_TOTAL, LOSING, NATURAL, strength
 from barlang_shared.game.money import Money
-from barlang_shared.game.player import AnyPlayer
+from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Terms
 from barlang_shared.game.strategy import Partner, Turn
 from barlang_shared.messages import events as ev
@@ -15,11 +15,11 @@ class Round:
     __slots__ = ("best_hand", "deck", "hands", "log", "players", "pot", "table", "terms")
 
     def __init__(
-        self, table: str, terms: Terms, players: list[AnyPlayer], deck: Deck, log: list[ev.Event]
+        self, table: str, terms: Terms, players: list[Player], deck: Deck, log: list[ev.Event]
     ) -> None:
         self.table, self.terms, self.players, self.deck, self.log = table, terms, players, deck, log
         self.pot: Money = 0
-        self.hands: list[tuple[AnyPlayer, int]] = []
+        self.hands: list[tuple[Player, int]] = []
         """The strength of each hand that counts, as it was declared."""
         self.best_hand = LOSING
 
@@ -44,17 +44,17 @@ class Round:
             stake = self.pot - others_paid
             self.log.append(ev.PlayerStopped(self.table, player.name, player.total, stake))
 
-    def accept(self, player: AnyPlayer, declared: int) -> None:
+    def accept(self, player: Player, declared: int) -> None:
         hand = strength(declared, len(player.cards))
         self.hands.append((player, hand))
         if hand > self.best_hand:
             self.best_hand = hand
 
-    def winners(self) -> list[AnyPlayer]:
+    def winners(self) -> list[Player]:
         """All who hold the strongest hand, in seat order, unless even that one loses."""
         return [player for player, hand in self.hands if hand == self.best_hand != LOSING]
 
-    def payout(self) -> tuple[Money, list[tuple[AnyPlayer, Money]]]:
+    def payout(self) -> tuple[Money, list[tuple[Player, Money]]]:
         """The rake, and what each winner is owed."""
         winners = self.winners()
         if not winners:
@@ -68,7 +68,7 @@ class Round:
             return rake, [(first, prize), *((other, matched) for other in others)]
         return rake, [(winner, prize // len(winners)) for winner in winners]
 
-    def _take_turn(self, player: AnyPlayer, to_play: int, whim: float) -> None:
+    def _take_turn(self, player: Player, to_play: int, whim: float) -> None:
         """The player buys cards for as long as they wish, and may then swap one."""
         terms, rivals = self.terms, len(self.players) - 1
         partners = self._partners_of(player, to_play) if player.team else ()
@@ -94,7 +94,7 @@ class Round:
         if (old := player.card_to_swap(turn)) is not None:
             self._swap_card(player, old, terms.swap_price)
 
-    def _deal_card(self, player: AnyPlayer, price: Money) -> None:
+    def _deal_card(self, player: Player, price: Money) -> None:
         card = self.deck.draw()
         if price:
             player.pay(price)
@@ -102,7 +102,7 @@ class Round:
         player.take_card(card)
         self.log.append(ev.CardDealt(self.table, player.name, card, price))
 
-    def _swap_card(self, player: AnyPlayer, old: int, price: Money) -> None:
+    def _swap_card(self, player: Player, old: int, price: Money) -> None:
         new = self.deck.draw()
         player.pay(price)
         self.pot += price
@@ -110,7 +110,7 @@ class Round:
         player.take_card(new)
         self.log.append(ev.CardSwapped(self.table, player.name, old, new, price))
 
-    def _partners_of(self, player: AnyPlayer, to_play: int) -> tuple[Partner, ...]:
+    def _partners_of(self, player: Player, to_play: int) -> tuple[Partner, ...]:
         first_to_play = len(self.players) - to_play
         return tuple(
             Partner(cards=other.cards, wallet=other.wallet, has_played=place < first_to_play)

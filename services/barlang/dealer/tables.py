@@ -1,12 +1,12 @@
 """The coordinator's commands, carried out on the tables in hand."""
 
-from barlang.dealer.dealer import AnyDealer, Dealer, Log, Referee
+from barlang.dealer.dealer import Dealer, Log, Referee
 from barlang_shared.game.chance import derive_chance
 from barlang_shared.messages import commands
 from barlang_shared.messages.events import TableOpened
 
 
-class Tables(dict[str, AnyDealer]):
+class Tables(dict[str, Dealer]):
     """Open tables by name: every one in a study, and in a worker those that it has commands for."""
 
     def handle(self, command: commands.TableCommand, log: Log) -> commands.TableAnswer:
@@ -39,7 +39,7 @@ class Tables(dict[str, AnyDealer]):
         return answer
 
 
-def _open(command: commands.OpenTable, log: Log) -> AnyDealer:
+def _open(command: commands.OpenTable, log: Log) -> Dealer:
     name, till, terms = command.table, command.till, command.terms
     log.append(
         TableOpened(name, command.referee, till, terms.ante, terms.card_price, terms.swap_price)

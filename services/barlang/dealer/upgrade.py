@@ -1,13 +1,16 @@
 """The first release kept a table's terms one by one. What it stored, and its calls, still work."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from functools import wraps
+from typing import Any, TypeVar, cast
 
 import msgspec
 
 from barlang_shared.game.rules import Terms
 
 _TERMS = ("ante", "card_price", "swap_price", "cheat_rate")
+_Init = TypeVar("_Init", bound=Callable[..., None])
 
 
 def nest_terms(stored: bytes) -> bytes:
@@ -20,13 +23,16 @@ def nest_terms(stored: bytes) -> bytes:
     return stored
 
 
-class TakesFlatTerms(msgspec.StructMeta):
+def takes_flat_terms(init: _Init) -> _Init:
     """For `Dealer(name, till, ante, card_price, swap_price, cheat_rate, seed)`."""
 
-    def __call__(cls, *args: Any, **named: Any) -> Any:
+    @wraps(init)
+    def either_way(dealer: object, *args: Any, **named: Any) -> None:
         if "terms" in named or (len(args) > 2 and isinstance(args[2], Terms)):
-            return super().__call__(*args, **named)
+            return init(dealer, *args, **named)
         order = ("name", "till", *_TERMS, "seed", "seats", "stood", "to_eject")
         named |= zip(order, args, strict=False)
         terms = Terms(**{name: named.pop(name) for name in _TERMS})
-        return super().__call__(terms=terms, **named)
+        return init(dealer, terms=terms, **named)
+
+    return cast(_Init, either_way)

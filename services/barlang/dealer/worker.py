@@ -3,13 +3,12 @@
 import math
 import time
 
-import msgspec
 import redis
 
-from barlang.dealer.dealer import AnyDealer
+from barlang.dealer.stored import decode_table, encode_table
 from barlang.dealer.tables import Tables
 from barlang.dealer.upgrade import nest_terms
-from barlang_shared.bus.commit import MESSAGE, Fenced, encode
+from barlang_shared.bus.commit import MESSAGE, Fenced
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.group import CLAIM_AFTER_SECONDS, Consumer
 from barlang_shared.bus.heartbeat import Heartbeat
@@ -19,6 +18,7 @@ from barlang_shared.bus.service import Service
 from barlang_shared.errors import BarlangError
 from barlang_shared.game.strategy import UnknownStrategy
 from barlang_shared.logger import logger
+from barlang_shared.messages.codec import decoder
 from barlang_shared.messages.commands import OpenTable, TableAnswer, TableCommand
 from barlang_shared.messages.events import Batch, RoundStarted
 
@@ -29,8 +29,7 @@ STEP_SECONDS = 0.05
 # How much of a slow round is remembered a step later. One quick table proves little.
 _MEMORY = 0.8
 
-_decode_table = msgspec.json.Decoder(AnyDealer).decode
-_decode_command = msgspec.json.Decoder(TableCommand).decode
+_decode_command = decoder(TableCommand)
 
 
 class DealerWorker(Service):
@@ -163,9 +162,9 @@ def _carry_out(
         # Wallets were changed on the way, so start again from what was stored and sent.
         tables, batch = _set_up(command, stored)
         answer = tables.abandon(_decode_command(nest_terms(letter.fields[MESSAGE])), batch.events)
-    return answer, batch, None if answer.closed else encode(tables[command.table])
+    return answer, batch, None if answer.closed else encode_table(tables[command.table])
 
 
 def _set_up(command: TableCommand, stored: bytes | None) -> tuple[Tables, Batch]:
-    tables = Tables({command.table: _decode_table(nest_terms(stored))} if stored else {})
+    tables = Tables({command.table: decode_table(stored)} if stored else {})
     return tables, Batch(command.slot, command.day, command.tick, [])

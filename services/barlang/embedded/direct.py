@@ -7,7 +7,7 @@ from barlang.coordinator.outbox import Outgoing
 from barlang.dealer.tables import Tables
 from barlang.security.security import Security
 from barlang_shared.errors import BadInput
-from barlang_shared.game.player import AnyPlayer
+from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Charter, Rules
 from barlang_shared.messages.commands import Answer, TableCommand
 from barlang_shared.messages.events import Batch, Event, OpeningRefused
@@ -63,14 +63,14 @@ class DirectDen:
             outgoing = self.coordinator.hear(answers) if answers else []
 
 
-def opening_orders(players: Iterable[AnyPlayer], banned: Iterable[str] = ()) -> list[Order]:
+def opening_orders(players: Iterable[Player], banned: Iterable[str] = ()) -> list[Order]:
     """The orders that start a day. The players are copies, since a day changes their wallets."""
-    copies = [type(player)(player.name, player.wallet, player.strategy) for player in players]
+    copies = [player.arriving() for player in players]
     return [*map(Ban, banned), *(feed_of(copies) or [OpenDay()])]
 
 
 def play_day(
-    charter: Charter, rules: Rules, players: Iterable[AnyPlayer], banned: Iterable[str] = ()
+    charter: Charter, rules: Rules, players: Iterable[Player], banned: Iterable[str] = ()
 ) -> Iterator[Batch]:
     """The first day of a new den, exactly as `barlang run` logs it."""
     den = DirectDen(charter, rules)

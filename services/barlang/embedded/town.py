@@ -11,7 +11,7 @@ from barlang.embedded.direct import DirectDen, opening_orders
 from barlang_shared.game.chance import Chance, derive_chance
 from barlang_shared.game.money import DOLLAR, MAX_DOLLARS, Money
 from barlang_shared.game.names import MAX_NAME_LENGTH, name_key
-from barlang_shared.game.player import AnyPlayer
+from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Charter, Rules, Terms
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.orders import Order
@@ -38,7 +38,7 @@ class Town:
         charter: Charter,
         rules: Rules,
         calendar: Calendar,
-        players: Sequence[AnyPlayer],
+        players: Sequence[Player],
         banned: Iterable[str] = (),
     ) -> None:
         self.outcome: Outcome = "lasted"
@@ -80,7 +80,7 @@ class Town:
                     self.is_night = True
                     self.outcome = "no_guests" if reason == "too_few_players" else "no_funds"
 
-    def _returning(self, chance: Chance) -> list[AnyPlayer]:
+    def _returning(self, chance: Chance) -> list[Player]:
         """Whoever stays at home gets the income again the next night, and so saves up."""
         coming, staying = [], []
         for name in self._at_home:
@@ -90,18 +90,18 @@ class Town:
                 continue
             wallet = min(self._savings[name], MAX_DOLLARS * DOLLAR)  # No more may be fed.
             self._savings[name] -= wallet
-            coming.append(msgspec.structs.replace(self._people[name_key(name)], wallet=wallet))
+            coming.append(self._people[name_key(name)].arriving(wallet=wallet))
         self._at_home = staying
         return sorted(coming, key=lambda _: chance())
 
-    def _newcomers(self, chance: Chance) -> Iterator[AnyPlayer]:
+    def _newcomers(self, chance: Chance) -> Iterator[Player]:
         """A newcomer is `Nagy Anna #41`, since a ban on Nagy Anna would cover `Nagy Anna (2)`."""
         for _ in range(self._calendar.newcomers):
             model = self._file[chance() % len(self._file)]
             stem = model.name[: MAX_NAME_LENGTH - 12].rstrip()
             names = (f"{stem} #{number}" for number in self._numbers)
             name = next(name for name in names if name_key(name) not in self._people)
-            self._people[name_key(name)] = newcomer = msgspec.structs.replace(model, name=name)
+            self._people[name_key(name)] = newcomer = model.arriving(name=name)
             yield newcomer
 
 

@@ -15,6 +15,7 @@ from redis import Redis
 from barlang.analysis.study.plan import Plan
 from barlang.jobs.queues import open_queue
 from barlang_shared.game.strategy import STRATEGIES, Guarded
+from barlang_shared.messages.codec import decoder, encode
 from barlang_shared.settings import Settings
 
 TASK = "barlang.play_part"
@@ -64,19 +65,19 @@ class StudyQueue:
     def post(self, plan: Plan, needs: Capabilities) -> None:
         """Due every beat. It also puts back what a reset or a restart of Redis has lost."""
         if not self._redis.expire(self._key, EXPIRY_SECONDS):
-            packed = zlib.compress(msgspec.json.encode(plan))
-            fields = {"plan": packed, "needs": msgspec.json.encode(needs)}
+            packed = zlib.compress(encode(plan))
+            fields = {"plan": packed, "needs": encode(needs)}
             posting = self._redis.pipeline().hset(self._key, mapping=fields)
             posting.expire(self._key, EXPIRY_SECONDS).execute()
 
     def needs(self) -> Capabilities | None:
         """None once the study has ended or lapsed."""
         stored = self._redis.hget(self._key, "needs")
-        return msgspec.json.decode(stored, type=Capabilities) if stored else None
+        return decoder(Capabilities)(stored) if stored else None
 
     def plan(self) -> Plan | None:
         stored = self._redis.hget(self._key, "plan")
-        return msgspec.json.decode(zlib.decompress(stored), type=Plan) if stored else None
+        return decoder(Plan)(zlib.decompress(stored)) if stored else None
 
     def take_down(self) -> None:
         keys = self._redis.scan_iter(f"{self._namespace}:rq:*{self.name}*", count=1000)

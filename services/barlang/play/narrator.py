@@ -6,7 +6,7 @@ them: a plain dealer turns no hand over, which is why a lie works there.
 
 from itertools import takewhile
 
-from barlang.dealer.dealer import AnyDealer
+from barlang.dealer.dealer import Dealer
 from barlang.play.advice import Adviser
 from barlang.play.round_record import RecordedHand, RoundRecord
 from barlang.play.score import Score
@@ -24,7 +24,7 @@ class Narrator:
     ) -> None:
         self._den, self._score, self._adviser = den, score, adviser
         self._terminal, self._say, self._me = terminal, say, score.name
-        self.dealer: AnyDealer | None = None
+        self.dealer: Dealer | None = None
         """Of the table that the person is watching."""
         self.is_out = False
         """The den has sent the person away."""
@@ -51,7 +51,7 @@ class Narrator:
                 else:
                     self._between_rounds(event, self.dealer)
 
-    def _sit_down(self, dealer: AnyDealer) -> None:
+    def _sit_down(self, dealer: Dealer) -> None:
         say, terms = self._say, dealer.terms
         self.dealer, self._has_just_joked = dealer, False
         self._terminal.tell()
@@ -66,7 +66,7 @@ class Narrator:
         if earlier := list(takewhile(lambda name: name != self._me, names)):
             self._tell("sat.beside", DIM, names=", ".join(earlier))
 
-    def _between_rounds(self, event: ev.Event, dealer: AnyDealer) -> None:
+    def _between_rounds(self, event: ev.Event, dealer: Dealer) -> None:
         match event:
             case ev.RoundStarted():
                 self._start_round(event, dealer)
@@ -94,7 +94,7 @@ class Narrator:
         """A wait gets one joke, however many the dealer tells. This begins another wait."""
         self._has_just_joked = False
 
-    def _start_round(self, event: ev.RoundStarted, dealer: AnyDealer) -> None:
+    def _start_round(self, event: ev.RoundStarted, dealer: Dealer) -> None:
         say, ante = self._say, dealer.terms.ante
         self._round, self._has_just_joked = RoundRecord(dealer.terms, event.players), False
         role = say("referee" if dealer.referee else "dealer")
@@ -105,7 +105,7 @@ class Narrator:
             ante=say.dollars(ante),
         )
 
-    def _in_a_round(self, event: ev.Event, played: RoundRecord, dealer: AnyDealer) -> None:
+    def _in_a_round(self, event: ev.Event, played: RoundRecord, dealer: Dealer) -> None:
         say, mine = self._say, played.hands.get(self._me)
         match event:
             case ev.CardDealt(player=self._me) | ev.CardSwapped(player=self._me):

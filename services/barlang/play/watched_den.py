@@ -8,7 +8,7 @@ from barlang.coordinator.state import TableSummary
 from barlang.dealer.tables import Tables
 from barlang.embedded.direct import DirectDen
 from barlang_shared.game.chance import Chance
-from barlang_shared.game.player import AnyPlayer
+from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Charter, Rules
 from barlang_shared.messages.commands import TableAnswer, TableCommand
 from barlang_shared.messages.events import Batch, Event
@@ -46,7 +46,7 @@ class _WatchedRoom(Den):
     on_offer = ""
     """The table whose seats are being offered: a `Seat` does not name it."""
 
-    def offer_seats(self, table: TableSummary, chance: Chance) -> list[AnyPlayer]:
+    def offer_seats(self, table: TableSummary, chance: Chance) -> list[Player]:
         self.on_offer = table.name
         return super().offer_seats(table, chance)
 

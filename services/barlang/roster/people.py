@@ -143,4 +143,8 @@ class RowReader:
                 name = namesake(people[place].name, numbers[key])
                 doubt = f"the name is on line {first} too, so this one becomes {quoted(name)}"
                 self._notes.warn(line, doubt)
-                people[place] = replace(people[place], name=name)
+                people[place] = _renamed(people[place], name)
+
+
+def _renamed(person: _Person, name: str) -> _Person:
+    return replace(person, name=name) if isinstance(person, Hire) else person.arriving(name=name)

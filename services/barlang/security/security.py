@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from barlang_shared.game.names import ban_key, name_key
-from barlang_shared.game.player import AnyPlayer
+from barlang_shared.game.player import Player
 from barlang_shared.game.rules import MIN_PLAYERS
 from barlang_shared.messages import commands
 from barlang_shared.messages import events as ev
@@ -16,8 +16,8 @@ class Security:
 
     def __init__(
         self,
-        queue: TrackedDict[AnyPlayer],
-        passed_over: TrackedDict[AnyPlayer],
+        queue: TrackedDict[Player],
+        passed_over: TrackedDict[Player],
         inside: TrackedDict[str],
         bans: TrackedDict[str],
     ) -> None:
@@ -55,10 +55,10 @@ class Security:
         answer.street = len(self.queue) + len(self.passed_over)
         return answer
 
-    def is_banned(self, player: AnyPlayer) -> bool:
+    def is_banned(self, player: Player) -> bool:
         return ban_key(player.name) in self.bans
 
-    def add_to_street(self, player: AnyPlayer, log: list[ev.Event]) -> bool:
+    def add_to_street(self, player: Player, log: list[ev.Event]) -> bool:
         """jatekosHozzaad."""
         key = name_key(player.name)
         if key in self.queue or key in self.passed_over or key in self.inside:
@@ -67,7 +67,7 @@ class Security:
         log.append(ev.PlayerArrived(player.name, player.wallet, player.cheater))
         return True
 
-    def admit_next(self, default_strategy: str, log: list[ev.Event]) -> AnyPlayer | None:
+    def admit_next(self, default_strategy: str, log: list[ev.Event]) -> Player | None:
         """jatekosBelephet. Let in whoever has waited longest and is not banned."""
         player = self._next_in_line(log)
         if player:
@@ -78,7 +78,7 @@ class Security:
             )
         return player
 
-    def eject(self, player: AnyPlayer, log: list[ev.Event]) -> None:
+    def eject(self, player: Player, log: list[ev.Event]) -> None:
         """kitilt."""
         key = name_key(player.name)
         self.inside.take(key)
@@ -102,14 +102,14 @@ class Security:
         self._pardoned = self._find_pardoned()
         return True
 
-    def _find_pardoned(self) -> list[AnyPlayer]:
+    def _find_pardoned(self) -> list[Player]:
         """Those who were passed over keep their place, for when their ban is lifted."""
         return [player for player in self.passed_over if not self.is_banned(player)]
 
-    def _admissible(self) -> Iterator[AnyPlayer]:
+    def _admissible(self) -> Iterator[Player]:
         return chain(self._pardoned, (p for p in self.queue if not self.is_banned(p)))
 
-    def _next_in_line(self, log: list[ev.Event]) -> AnyPlayer | None:
+    def _next_in_line(self, log: list[ev.Event]) -> Player | None:
         if self._pardoned:
             return self.passed_over.take(name_key(self._pardoned.pop(0).name))
         while self.queue:

@@ -4,7 +4,7 @@ from barlang.security.security import Security
 from barlang_shared.bus.commit import load_tracked
 from barlang_shared.bus.inbox import Inbox
 from barlang_shared.bus.service import SingleService
-from barlang_shared.game.player import AnyPlayer
+from barlang_shared.game.player import Player
 from barlang_shared.messages.commands import DoorCommand
 from barlang_shared.messages.events import Batch
 
@@ -18,8 +18,8 @@ class SecurityService(SingleService):
         self._inbox: Inbox[DoorCommand] = Inbox(keys, keys.door_commands, DoorCommand)
         self._last_slot = int(bus.redis.hget(keys.security, "slot") or 0)
         self._security = Security(
-            load_tracked(bus, keys.queue, AnyPlayer),
-            load_tracked(bus, keys.passed_over, AnyPlayer),
+            load_tracked(bus, keys.queue, Player),
+            load_tracked(bus, keys.passed_over, Player),
             load_tracked(bus, keys.inside, str),
             load_tracked(bus, keys.bans, str),
         )

@@ -10,9 +10,8 @@ has vanished. So nothing is ever built on a den that has lost a part.
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-import msgspec
-
 from barlang_shared.bus.connection import Bus
+from barlang_shared.messages.codec import decoder, encode
 from barlang_shared.tracked_dict import TrackedDict
 
 # The field of a stream entry that holds its message.
@@ -59,8 +58,6 @@ return 1
 """
 
 Value = bytes | str | int
-
-encode = msgspec.json.Encoder().encode
 
 
 class Fenced(Exception):
@@ -133,6 +130,6 @@ class Commit:
 
 def load_tracked(bus: Bus, key: str, kind: Any) -> TrackedDict[Any]:
     """Read back what `Commit.save` wrote, in parts, so that no reply is large."""
-    decode = msgspec.json.Decoder(tuple[int, kind]).decode
+    decode = decoder(tuple[int, kind])
     stored = {name: decode(value) for name, value in bus.redis.hscan_iter(key, count=5000)}
     return TrackedDict((ticket, name.decode(), value) for name, (ticket, value) in stored.items())

@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 import msgspec
 
-from barlang_shared.bus.commit import encode
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.inbox import UNREADABLE
+from barlang_shared.messages.codec import encode
 
 BEAT_SECONDS = 1.0
 ALIVE_SECONDS = 4.0

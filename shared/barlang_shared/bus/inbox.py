@@ -8,6 +8,7 @@ import msgspec
 
 from barlang_shared.bus.commit import MESSAGE, Commit
 from barlang_shared.bus.keys import Keys
+from barlang_shared.messages.codec import decoder
 
 DEAD_LETTERS_KEPT = 1000
 
@@ -43,7 +44,7 @@ class Inbox(Generic[M]):
         upgrade: Callable[[bytes], bytes] = bytes,
     ) -> None:
         self.stream, self._group, self._dead_letters = stream, group, keys.dead_letters
-        self._decode, self._upgrade = msgspec.json.Decoder(kind).decode, upgrade
+        self._decode, self._upgrade = decoder(kind), upgrade
         self.position = b"0"
         self.letters: list[Letter[M]] = []
         self._rejected: list[DeadLetter] = []

@@ -1,33 +1,56 @@
 """Players, honest or not. A player and their wallet are in one place at a time."""
 
+from operator import attrgetter
 from typing import ClassVar
 
-import msgspec
+from mypy_extensions import mypyc_attr
 
 from barlang_shared.game.chance import ROLLS, Chance
-from barlang_shared.game.hand import BEST_TOTAL, NATURAL_TOTALS, strength
+from barlang_shared.game.hand import BEST_TOTAL, NATURAL_TOTALS, Cards, strength
 from barlang_shared.game.money import Money
 from barlang_shared.game.strategy import Seat, Turn, strategy_named, team_of
 
 # After n ticks without a game, a player stands up with a chance of n / (n + PATIENCE).
 PATIENCE = 3
 
+# The arguments that make the same player again.
+fields_of = attrgetter("name", "wallet", "strategy", "brought", "boredom", "cards", "total", "team")
 
-class Player(msgspec.Struct, tag="player", omit_defaults=True, gc=False):
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Player:
     """Jatekos."""
 
     cheater: ClassVar[bool] = False
 
-    name: str
-    wallet: Money
-    strategy: str = ""
-    """Empty until the door, for one who plays by the den's default."""
-    brought: Money = 0
-    boredom: int = 0
-    cards: tuple[int, ...] = ()
-    total: int = 0
-    team: str = ""
-    """While seated: the strategy's name, if its players see one another's cards."""
+    def __init__(
+        self,
+        name: str,
+        wallet: Money,
+        strategy: str = "",
+        brought: Money = 0,
+        boredom: int = 0,
+        cards: Cards = (),
+        total: int = 0,
+        team: str = "",
+    ) -> None:
+        self.name, self.wallet, self.brought, self.boredom = name, wallet, brought, boredom
+        self.cards, self.total = cards, total
+        self.strategy = strategy
+        """Empty until the door, for one who plays by the den's default."""
+        self.team = team
+        """While seated: the strategy's name, if its players see one another's cards."""
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and fields_of(other) == fields_of(self)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}{fields_of(self)}"
+
+    def arriving(self, name: str | None = None, wallet: Money | None = None) -> "Player":
+        """A copy that has only what a player brings to the street."""
+        wallet = self.wallet if wallet is None else wallet
+        return type(self)(name or self.name, wallet, self.strategy)
 
     def admit(self, default_strategy: str) -> None:
         """beenged."""
@@ -94,7 +117,8 @@ class Player(msgspec.Struct, tag="player", omit_defaults=True, gc=False):
         self.boredom, self.team = 0, ""
 
 
-class Cheater(Player, tag="cheater"):
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Cheater(Player):
     """CsalafintaJatekos."""
 
     cheater: ClassVar[bool] = True
@@ -106,7 +130,3 @@ class Cheater(Player, tag="cheater"):
             return self.total
         # Everybody sees the number of cards, and 22 from more than two would lose.
         return NATURAL_TOTALS[chance() % 2] if cards == 2 else BEST_TOTAL
-
-
-# What a message or a stored state may hold: the decoder needs each kind named.
-AnyPlayer = Player | Cheater

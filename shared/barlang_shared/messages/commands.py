@@ -7,7 +7,7 @@ one batch of events, both under the command's slot.
 import msgspec
 
 from barlang_shared.game.money import Money
-from barlang_shared.game.player import AnyPlayer
+from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Terms
 from barlang_shared.messages.events import ClosingReason, snake_case
 
@@ -19,7 +19,7 @@ class Command(msgspec.Struct, tag=snake_case, kw_only=True, gc=False):
 
 
 class Arrive(Command):
-    players: list[AnyPlayer]
+    players: list[Player]
 
 
 class CountWaiting(Command):
@@ -32,7 +32,7 @@ class Admit(Command):
 
 
 class ShowOut(Command):
-    ejected: list[AnyPlayer]
+    ejected: list[Player]
     gone_home: list[str]
 
 
@@ -57,7 +57,7 @@ class OpenTable(Command):
 
 class PlayRound(Command):
     table: str
-    newcomers: list[AnyPlayer]
+    newcomers: list[Player]
     credit: Money
 
 
@@ -82,7 +82,7 @@ class DoorAnswer(msgspec.Struct, tag="door", omit_defaults=True, gc=False):
     """How many on the street the door has yet to deal with."""
     street: int = 0
     """How many are on the street in all."""
-    admitted: list[AnyPlayer] = []
+    admitted: list[Player] = []
     """Admit."""
     enough: bool = False
     """CountWaiting: enough could come in for a game."""
@@ -98,8 +98,8 @@ class TableAnswer(msgspec.Struct, tag="table", gc=False):
     slot: int
     table: str
     till: Money
-    stood: list[AnyPlayer]
-    to_eject: list[AnyPlayer]
+    stood: list[Player]
+    to_eject: list[Player]
     closed: bool
 
 

@@ -11,7 +11,7 @@ import msgspec
 from barlang_shared.errors import BadInput
 from barlang_shared.game.money import CENT, DOLLAR, MAX_DOLLARS, Money
 from barlang_shared.game.names import clean_name
-from barlang_shared.game.player import AnyPlayer
+from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Hire
 from barlang_shared.messages.events import snake_case
 
@@ -31,7 +31,7 @@ class _Order(msgspec.Struct, tag=snake_case, kw_only=True):
 class Feed(_Order):
     """A part of a feed. Its parts are appended together, and share an id."""
 
-    players: list[AnyPlayer]
+    players: list[Player]
     last: bool = True
     total: int = 0
     """In the first part only, as are the warnings: how many players the whole feed has."""
@@ -41,7 +41,7 @@ class Feed(_Order):
         for player in self.players:
             _check_name(player.name)
             _check_money(player.wallet, unit=1)  # One who comes back may have a third of a pot.
-            if player != type(player)(player.name, player.wallet, player.strategy):
+            if player != player.arriving():
                 raise ValueError("a new player has only a name, a wallet and a strategy")
 
 
@@ -95,7 +95,7 @@ class Receipt(msgspec.Struct):
     """How many players a feed has put on the street."""
 
 
-def feed_of(players: list[AnyPlayer], warnings: Iterable[str] = ()) -> list[Order]:
+def feed_of(players: list[Player], warnings: Iterable[str] = ()) -> list[Order]:
     """Cut a feed into parts, so that no step and no message grows with the file."""
     if len(players) > MOST_ON_STREET:
         raise BadInput(f"the street holds at most {MOST_ON_STREET:,} players: feed fewer")

@@ -13,7 +13,7 @@ import msgspec
 from barlang.embedded.overrides import with_cheaters, with_dealers, with_referees
 from barlang.embedded.town import Calendar
 from barlang_shared.game.money import Money
-from barlang_shared.game.player import AnyPlayer
+from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Hire, Rules
 
 # A part is about this many rounds: a fraction of a second, so that little is lost with a worker,
@@ -37,7 +37,7 @@ class Setup(msgspec.Struct, frozen=True):
     calendar: Calendar | None = None
     """None in a study."""
 
-    def players_from(self, players: list[AnyPlayer]) -> list[AnyPlayer]:
+    def players_from(self, players: list[Player]) -> list[Player]:
         return players if self.cheaters is None else with_cheaters(players, self.cheaters)
 
     def staff_from(self, staff: list[Hire]) -> list[Hire]:
@@ -57,7 +57,7 @@ class Part(msgspec.Struct, frozen=True, order=True, array_like=True):
 class Plan(msgspec.Struct):
     seed: int
     days: int
-    players: list[AnyPlayer]
+    players: list[Player]
     staff: list[Hire]
     setups: list[Setup]
 
@@ -66,7 +66,7 @@ class Plan(msgspec.Struct):
         digest = blake2b(f"study/{self.seed}/{day}".encode(), digest_size=8).digest()
         return int.from_bytes(digest) % _SEEDS
 
-    def players_of(self, setup: Setup) -> list[AnyPlayer]:
+    def players_of(self, setup: Setup) -> list[Player]:
         return setup.players_from(self.players)
 
     def staff_of(self, setup: Setup) -> list[Hire]:

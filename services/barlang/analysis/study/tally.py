@@ -13,7 +13,7 @@ from barlang.analysis.study.plan import Part, Plan
 from barlang.embedded.direct import play_day
 from barlang.embedded.town import Calendar, Town, play_days
 from barlang_shared.game.money import Money
-from barlang_shared.game.player import AnyPlayer
+from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Charter, Rules
 from barlang_shared.messages import events as ev
 
@@ -94,7 +94,7 @@ def gather(plan: Plan, played: Iterable[tuple[Part, Tally]]) -> list[Tally]:
 
 
 def _play_run(
-    charter: Charter, rules: Rules, calendar: Calendar, players: list[AnyPlayer], names: set[str]
+    charter: Charter, rules: Rules, calendar: Calendar, players: list[Player], names: set[str]
 ) -> Tally:
     """A run that stops at ruin cannot tell what reserve it needed, so it is played with one that
     never ends. Only if the real one would have fallen short does that change the run."""
