@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
+COMPILED := .venv/compiled
 
-.PHONY: play run up test lint bench pins
+.PHONY: play run up test test-compiled lint bench compiled pins
 
 play: .venv/ready  ## Take a seat
 	@$(BIN)/barlang play $(ARGS)
@@ -22,8 +23,14 @@ lint: .venv/ready-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/ready-bench
+bench: .venv/ready-bench compiled
 	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+compiled: .venv/ready  ## Build what `pip install .` gives, apart from what the checkout runs
+	rm -rf $(COMPILED)
+	$(PIP) --no-deps --target $(COMPILED) .
+	@PYTHONPATH=$(COMPILED) $(BIN)/barlang --version | grep compiled \
+		|| { echo "Nothing was compiled. To see why: $(BIN)/pip wheel -v --no-deps -w dist ."; false; }
 
 pins:  ## Pin the newest versions that pyproject.toml allows
 	$(PYTHON) -m venv --clear .venv/pins
@@ -36,7 +43,7 @@ pins:  ## Pin the newest versions that pyproject.toml allows
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'
 	@echo "Setting up .venv ..." >&2
 	@$(PYTHON) -m venv .venv
-	@$(PIP) --constraint deploy/requirements.txt --editable .
+	@HATCH_BUILD_NO_HOOKS=1 $(PIP) --constraint deploy/requirements.txt --editable .
 	@touch $@
 
 .venv/ready-%: .venv/ready

@@ -55,8 +55,12 @@ class Table:
     def play(self, kind=Dealer, till=100, credit=0, **house_rules):
         deck = Deck(0)
         deck.cards = self.opening + self.later
-        self.monkeypatch.setattr(Dealer, "fresh_deck", lambda *_: deck)
-        self.dealer, self.log = kind("T", usd(till), Terms.within(rules(**house_rules)), 1), []
+
+        class Stacking(kind):
+            def fresh_deck(self, players, chance):
+                return deck
+
+        self.dealer, self.log = Stacking("T", usd(till), Terms.within(rules(**house_rules)), 1), []
         brought = sum(player.wallet for player in self.players) + usd(till)
         for player in self.players:
             self.dealer.seat(player, self.log)

@@ -73,11 +73,25 @@ class _Parser(argparse.ArgumentParser):
         super().error(re.sub(r"://\S*[@?][^\s']*", "://...", message))
 
 
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> NoReturn:
+        from importlib.metadata import version
+
+        from barlang_shared.game import hand
+
+        build = "from source" if hand.__file__.endswith(".py") else "compiled"
+        print(f"barlang {version('kartyabarlang')} ({build})")
+        parser.exit()
+
+
 def _parser(chosen: str) -> argparse.ArgumentParser:
     parser = _Parser(
         prog="barlang",
         description="Kártyabarlang: a card den that plays a local variant of 21.",
         epilog="To begin: barlang sample den && barlang run den/players.csv den/dealers.csv",
+    )
+    parser.add_argument(
+        "--version", action=_Version, nargs=0, help="show the version, and whether it is compiled"
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, (module, summary) in COMMANDS.items():

@@ -1,18 +1,19 @@
 """The deck."""
 
+from mypy_extensions import mypyc_attr
+
 from barlang_shared.game.chance import Chance
 
 CARDS = range(1, 12)
 COPIES_PER_PLAYER = 2
-
-# Bytes are quicker to copy and to draw from than a list.
-_ONE_OF_EACH = bytearray(CARDS)
+_ONE_OF_EACH = list(CARDS)
 
 
 class EmptyDeck(Exception):
     """There is no card left to draw."""
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Deck:
     """KartyaPakli. `copies` cards of each value, drawn from the top until it is shuffled."""
 
