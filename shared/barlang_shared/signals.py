@@ -5,7 +5,8 @@ import os
 import signal
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import FrameType
 
@@ -43,6 +44,23 @@ class StopSignal:
             signal.setitimer(signal.ITIMER_REAL, GRACE_SECONDS)
             # Python drops its handlers as it ends, and the alarm would then kill it.
             atexit.register(signal.setitimer, signal.ITIMER_REAL, 0)
+
+
+@contextmanager
+def deferred_interrupt() -> Iterator[None]:
+    """A Ctrl-C within the block takes effect at its end."""
+    usual = signal.getsignal(signal.SIGINT)
+    if not callable(usual) or threading.current_thread() is not threading.main_thread():
+        yield  # Nothing can be raised here.
+        return
+    received: list[int] = []
+    signal.signal(signal.SIGINT, lambda number, _: received.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+        if received:
+            signal.raise_signal(signal.SIGINT)
 
 
 def _end_with_honcho(lineage: list[int]) -> None:

@@ -3,10 +3,12 @@ import pty
 import signal
 import subprocess
 import sys
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
+from barlang import run_study
 from tests.study.studies import FILES, SHORT
 from tests.support.waiting import wait_until
 
@@ -47,6 +49,26 @@ def test_no_child_outlives_a_study(endless_study, send, number, status):
     # The children hold the pipes too, so these end only when all are gone.
     assert endless_study.communicate(timeout=60) == ("", "")
     assert endless_study.returncode == status
+
+
+def test_ctrl_c_never_lands_inside_the_pool(monkeypatch):
+    submit, submitted = ProcessPoolExecutor.submit, []
+
+    def interrupted(*args):
+        signal.raise_signal(signal.SIGINT)
+        submitted.append(submit(*args))
+        return submitted[-1]
+
+    monkeypatch.setattr(ProcessPoolExecutor, "submit", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        run_study(*FILES, days=100, jobs=2)
+    assert len(submitted) == 1
+
+
+def test_a_study_may_be_run_from_a_thread():
+    with ThreadPoolExecutor() as threads:
+        study = threads.submit(run_study, *FILES, days=8, seed=1, jobs=2).result()
+    assert study.results == run_study(*FILES, days=8, seed=1, jobs=1).results
 
 
 def test_a_killed_child_ends_the_study_with_a_message(endless_study):

@@ -2,11 +2,13 @@
 
 import os
 import signal
+import threading
 from collections.abc import Generator
 
 from barlang.analysis.study.plan import Part, Plan
 from barlang.analysis.study.tally import Tally, play_part
 from barlang_shared.errors import BarlangError
+from barlang_shared.signals import deferred_interrupt
 
 # The parts as they finish. Closing it stops the work.
 Played = Generator[tuple[Part, Tally], None, None]
@@ -27,16 +29,21 @@ def play_on_cores(plan: Plan, jobs: int) -> Played:
         yield from ((part, play_part(plan, part)) for part in parts)
         return
 
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
+    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+    from queue import SimpleQueue
 
     # A forked child starts at once, and knows every strategy that this process has registered.
     fork = multiprocessing.get_context("fork")
     lifeline = os.pipe()
     pool = ProcessPoolExecutor(jobs, fork, _begin_child, (plan, lifeline))
+    # An interrupt in `submit` or `as_completed` can leave a lock taken, and `shutdown` then hangs.
+    finished: SimpleQueue[Future[tuple[Part, Tally]]] = SimpleQueue()
     try:
-        futures = {pool.submit(_play, part): part for part in parts}
-        for future in as_completed(futures):
-            yield futures[future], future.result()
+        for part in parts:
+            with deferred_interrupt():
+                pool.submit(_play, part).add_done_callback(finished.put)
+        for _ in parts:
+            yield finished.get().result()
         pool.shutdown()
     except BrokenExecutor:
         raise BarlangError(
@@ -50,8 +57,6 @@ def play_on_cores(plan: Plan, jobs: int) -> Played:
 
 def _begin_child(plan: Plan, lifeline: tuple[int, int]) -> None:
     """The child ends when the parent lets go of the pipe, which it does however it is stopped."""
-    import threading
-
     global _plan
     _plan = plan
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -65,5 +70,5 @@ def _begin_child(plan: Plan, lifeline: tuple[int, int]) -> None:
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 
-def _play(part: Part) -> Tally:
-    return play_part(_plan, part)
+def _play(part: Part) -> tuple[Part, Tally]:
+    return part, play_part(_plan, part)
