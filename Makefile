@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
-COMPILED := .venv/compiled
+COMPILED := PYTHONPATH="$(CURDIR)/.venv/compiled"
 
 .PHONY: play run up test test-compiled lint bench compiled pins
 
@@ -17,6 +17,10 @@ up: .venv/ready  ## Start the services
 test: .venv/ready-test
 	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
 
+test-compiled: .venv/ready-test compiled  ## The tests that play the game, and patch nothing in it
+	$(COMPILED) $(MAKE) test \
+		ARGS="$(addprefix tests/,api dealer den game play release season solve) $(ARGS)"
+
 lint: .venv/ready-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -24,12 +28,12 @@ lint: .venv/ready-lint
 	$(BIN)/lint-imports
 
 bench: .venv/ready-bench compiled
-	$(BIN)/python -m tests.benchmarks $(ARGS)
+	$(COMPILED) $(BIN)/python -m tests.benchmarks $(ARGS)
 
 compiled: .venv/ready  ## Build what `pip install .` gives, apart from what the checkout runs
-	rm -rf $(COMPILED)
-	$(PIP) --no-deps --target $(COMPILED) .
-	@PYTHONPATH=$(COMPILED) $(BIN)/barlang --version | grep compiled \
+	rm -rf .venv/compiled
+	$(PIP) --no-deps --target .venv/compiled .
+	@$(COMPILED) $(BIN)/barlang --version | grep compiled \
 		|| { echo "Nothing was compiled. To see why: $(BIN)/pip wheel -v --no-deps -w dist ."; false; }
 
 pins:  ## Pin the newest versions that pyproject.toml allows

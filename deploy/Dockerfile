@@ -1,10 +1,14 @@
-FROM python:3.13-slim
+# The full image has a C compiler, which only the build needs.
+FROM python:3.13 AS build
 
 WORKDIR /src
-COPY pyproject.toml README.md deploy/requirements.txt ./
-COPY services services
-COPY shared shared
-RUN pip install --no-cache-dir --constraint requirements.txt . \
+COPY . .
+RUN pip wheel --no-deps --wheel-dir dist .
+
+FROM python:3.13-slim
+
+COPY --from=build /src/dist /src/deploy/requirements.txt /src/
+RUN pip install --no-cache-dir --constraint /src/requirements.txt /src/*.whl \
     && useradd --create-home barlang \
     && install -d -o barlang /den /den/logs
 

@@ -1,6 +1,7 @@
 """Whole commands, start-up included: `study` beside two blackjack engines, `solve` and `season`."""
 
 import json
+import os
 import random
 import resource
 import subprocess
@@ -8,11 +9,12 @@ import sys
 import time
 from statistics import median
 
-from tests.support.served import DEALERS, PLAYERS, environment
+from tests.support.served import DEALERS, PLAYERS, ROOT, environment
 
 DAYS = 300
 TURNS = 5
 PEER_SECONDS = 2
+SOURCE = f"{ROOT / 'services'}{os.pathsep}{ROOT / 'shared'}"
 EQUILIBRIA = """
 from barlang.analysis.solve.tables import Terms, best_play
 from barlang_shared.settings import load_settings
@@ -63,7 +65,7 @@ def hands_per_cpu_second(play, hands_a_call):
     return calls * hands_a_call / spent
 
 
-def study(folder, jobs):
+def study(folder, jobs, **env):
     """Hands per second of CPU time, and of the clock."""
 
     def cpu():
@@ -72,7 +74,7 @@ def study(folder, jobs):
     words = ["study", PLAYERS, DEALERS, "--days", DAYS, "--seed", 1, "--jobs", jobs, "--json"]
     cpu_before, start = cpu(), time.perf_counter()
     output = subprocess.check_output(
-        [sys.executable, "-m", "barlang", *map(str, words)], cwd=folder, env=environment()
+        [sys.executable, "-m", "barlang", *map(str, words)], cwd=folder, env=environment() | env
     )
     hands = json.loads(output)["hands"]
     return hands / (cpu() - cpu_before), hands / (time.perf_counter() - start)
@@ -88,15 +90,23 @@ def measure(folder):
     peers = openspiel(), rlcard()
     # In turns, so that a noisy moment does not fall on one side alone.
     turns = [
-        (*(hands_per_cpu_second(*peer) for peer in peers), *study(folder, 1), study(folder, 2)[1])
+        (
+            *(hands_per_cpu_second(*peer) for peer in peers),
+            *study(folder, 1),
+            study(folder, 1, PYTHONPATH=SOURCE)[0],
+            study(folder, 2)[1],
+        )
         for _ in range(TURNS)
     ]
-    spiel, card, ours, one_job, two_jobs = map(median, zip(*turns, strict=True))
+    spiel, card, ours, one_job, source, two_jobs = map(median, zip(*turns, strict=True))
     yield "OpenSpiel blackjack: hands per CPU second", f"{spiel:,.0f}"
     yield "RLCard blackjack: hands per CPU second", f"{card:,.0f}"
     yield "study --jobs 1: hands per CPU second", f"{ours:,.0f}"
     yield "  times OpenSpiel (target: 1)", f"{ours / spiel:.2f}"
     yield "  times RLCard", f"{ours / card:.1f}"
+    yield "  times the source (target: 1.5)", f"{ours / source:.2f}"
+    yield "the same from source: hands per CPU second", f"{source:,.0f}"
+    yield "  times OpenSpiel", f"{source / spiel:.2f}"
     yield "study --jobs 2: times --jobs 1 (target: 1.7)", f"{two_jobs / one_job:.2f}"
     yield "solve: seconds (target: 30)", seconds(folder, "-m", "barlang", "solve")
     yield "  best play alone (target: 10)", seconds(folder, "-c", EQUILIBRIA)

@@ -1,15 +1,39 @@
 """The package as a user gets it, in a virtual environment that knows nothing of the checkout."""
 
+import os
 import subprocess
 import sys
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from tests.support.served import ROOT, SERVICES
+from tests.support.served import ROOT, SERVICES, environment
 from tests.support.waiting import free_port, wait_until
 
 pytestmark = pytest.mark.slow
+
+LOGS = """
+from hashlib import sha256
+from barlang.cli.main import main
+from tests.audit.dens import play
+from tests.support.served import expected_log
+
+print([sha256(play(seed)).hexdigest() for seed in range(300)])
+for strategy in ("sensible", "best", "ring"):
+    print(sha256(expected_log(strategy=strategy)).hexdigest())
+main(["--version"])
+"""
+
+
+def install(folder, **env):
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", folder, ROOT]
+    subprocess.run(pip, env=environment() | env, check=True)
+
+
+def logs_and_version(*packages):
+    env = environment() | {"PYTHONPATH": os.pathsep.join(map(str, [*packages, ROOT]))}
+    *logs, version = subprocess.check_output([sys.executable, "-c", LOGS], env=env).splitlines()
+    return logs, version.decode()
 
 
 def fetch(url):
@@ -18,6 +42,17 @@ def fetch(url):
             return response.read()
     except OSError:
         return b""
+
+
+@pytest.mark.parametrize(
+    ("env", "build"), [({}, "(compiled)"), ({"CC": "no-such-compiler"}, "(from source)")]
+)
+def test_a_wheel_gives_the_checkouts_logs_with_a_compiler_or_without(env, build, tmp_path):
+    install(tmp_path / "installed", **env)
+    logs, version = logs_and_version(tmp_path / "installed")
+    expected, checkout = logs_and_version(ROOT / "services", ROOT / "shared")
+    assert version.endswith(build) and checkout.endswith("(from source)")
+    assert logs == expected and len(logs) == 4
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])

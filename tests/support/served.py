@@ -114,8 +114,8 @@ class ServedDen:
         self.bus.redis.close()
 
 
-def expected_log(seed=7, hours=2):
+def expected_log(seed=7, hours=2, **given):
     """The log of the example files where nothing goes wrong, played by direct calls."""
-    settings = load_settings(seed=seed, hours=hours)
+    settings = load_settings(seed=seed, hours=hours, **given)
     charter = settings.charter(read_dealers(DEALERS).entries)
     return encode_lines(number(play_day(charter, settings.rules(), read_players(PLAYERS).entries)))
