@@ -1,5 +1,6 @@
 """Whole commands, start-up included: `study` beside two blackjack engines, `solve` and `season`."""
 
+import compileall
 import json
 import os
 import random
@@ -14,7 +15,7 @@ from tests.support.served import DEALERS, PLAYERS, ROOT, environment
 DAYS = 300
 TURNS = 5
 PEER_SECONDS = 2
-SOURCE = f"{ROOT / 'services'}{os.pathsep}{ROOT / 'shared'}"
+SOURCE = [str(ROOT / "services"), str(ROOT / "shared")]
 EQUILIBRIA = """
 from barlang.analysis.solve.tables import Terms, best_play
 from barlang_shared.settings import load_settings
@@ -88,12 +89,14 @@ def seconds(folder, *words):
 
 def measure(folder):
     peers = openspiel(), rlcard()
+    for packages in SOURCE:  # An installed package has its bytecode ready, so the source must too.
+        compileall.compile_dir(packages, quiet=1)
     # In turns, so that a noisy moment does not fall on one side alone.
     turns = [
         (
             *(hands_per_cpu_second(*peer) for peer in peers),
             *study(folder, 1),
-            study(folder, 1, PYTHONPATH=SOURCE)[0],
+            study(folder, 1, PYTHONPATH=os.pathsep.join(SOURCE))[0],
             study(folder, 2)[1],
         )
         for _ in range(TURNS)

@@ -28,11 +28,23 @@ def terms(**given):
     return Terms.within(rules(**given))
 
 
-def at_the_table(given, players, rounds):
+class EndlessDeck(Deck):
+    def draw(self):
+        return CARDS[self._chance() % len(CARDS)]
+
+
+class EndlessDealer(Dealer):
+    def fresh_deck(self, players, chance):
+        deck = EndlessDeck(0)
+        deck.shuffle(chance)
+        return deck
+
+
+def at_the_table(given, players, rounds, kind):
     """The house's gain and the pot, each as a mean and its standard error."""
     gains, pots = [], []
     for number in range(rounds):
-        dealer, log = Dealer("T", 0, given, 1), []
+        dealer, log = kind("T", 0, given, 1), []
         dealer.seats = [honest(str(seat), 10_000, "best") for seat in range(players)]
         dealer.play_round(derive_chance(1, players, number, "T"), usd(10_000), log)
         gains.append(dealer.till / DOLLAR)
@@ -40,9 +52,9 @@ def at_the_table(given, players, rounds):
     return [(fmean(sample), stdev(sample) / rounds**0.5) for sample in (gains, pots)]
 
 
-def compare(given, players, rounds, allowances):
+def compare(given, players, rounds, allowances, kind=Dealer):
     solved = best_play(given, players)
-    measured = at_the_table(given, players, rounds)
+    measured = at_the_table(given, players, rounds, kind)
     for figure, (mean, error), allowance in zip(
         (solved.house_gain, solved.mean_pot), measured, allowances, strict=True
     ):
@@ -66,10 +78,10 @@ def test_best_brings_the_solved_figures_at_a_real_table(given, players, rounds):
 
 
 @pytest.mark.parametrize("rounds", [6000, pytest.param(400_000, marks=pytest.mark.slow)])
-def test_with_an_endless_deck_nothing_need_be_allowed_for(monkeypatch, rounds):
+def test_with_an_endless_deck_nothing_need_be_allowed_for(rounds):
     """Free cards and swaps are taken often, and make a second natural common enough to count."""
-    monkeypatch.setattr(Deck, "draw", lambda deck: CARDS[deck._chance() % len(CARDS)])
-    compare(terms(card_price=1, swap_price=0, rake=0.1, match_cap=5), 4, rounds, (0, 0))
+    given = terms(card_price=1, swap_price=0, rake=0.1, match_cap=5)
+    compare(given, 4, rounds, (0, 0), EndlessDealer)
 
 
 @pytest.mark.slow
