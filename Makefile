@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
+PYTEST := $(BIN)/pytest --numprocesses 3 --dist worksteal
 COMPILED := PYTHONPATH="$(CURDIR)/.venv/compiled"
 
 .PHONY: play run up test test-compiled lint bench compiled pins
@@ -15,11 +16,10 @@ up: .venv/ready  ## Start the services
 	@$(BIN)/honcho start $(ARGS)
 
 test: .venv/ready-test
-	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
+	$(PYTEST) $(ARGS)
 
 test-compiled: .venv/ready-test compiled  ## The tests that play the game, and patch nothing in it
-	$(COMPILED) $(MAKE) test \
-		ARGS="$(addprefix tests/,api dealer den game play release season solve) $(ARGS)"
+	$(COMPILED) $(PYTEST) $(addprefix tests/,api dealer den game play release season solve study) $(ARGS)
 
 lint: .venv/ready-lint
 	$(BIN)/ruff check .

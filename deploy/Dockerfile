@@ -9,6 +9,7 @@ FROM python:3.13-slim
 
 COPY --from=build /src/dist /src/deploy/requirements.txt /src/
 RUN pip install --no-cache-dir --constraint /src/requirements.txt /src/*.whl \
+    && barlang --version | grep compiled \
     && useradd --create-home barlang \
     && install -d -o barlang /den /den/logs
 

@@ -6,12 +6,13 @@ from typing import ClassVar
 from mypy_extensions import mypyc_attr
 
 from barlang.dealer.round import Round
-from barlang.dealer.upgrade import takes_flat_terms
+from barlang.dealer.upgrade import add_flat_terms, takes_flat_terms
 from barlang_shared.game.chance import Chance, whim
 from barlang_shared.game.deck import COPIES_PER_PLAYER, Deck
 from barlang_shared.game.guard import StrategyError
 from barlang_shared.game.money import Money
 from barlang_shared.game.player import Player
+from barlang_shared.game.record import Record
 from barlang_shared.game.rules import MIN_PLAYERS, Terms
 from barlang_shared.game.strategy import Seat
 from barlang_shared.messages import events as ev
@@ -20,9 +21,10 @@ Log = list[ev.Event]
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Dealer:
+class Dealer(Record):
     """Oszto. A table goes by its dealer's name."""
 
+    __match_args__ = ("name", "till", "terms", "seed", "seats", "stood", "to_eject")
     referee: ClassVar[bool] = False
 
     @takes_flat_terms
@@ -175,3 +177,6 @@ class Referee(Dealer):
     def believes(self, player: Player, declared: int) -> bool:
         """The ellenőrzés of the declared total."""
         return declared == player.total
+
+
+add_flat_terms(Dealer)

@@ -12,7 +12,7 @@ from barlang_shared.game.rules import Terms
 from barlang_shared.messages.codec import decoder, encode
 
 
-class _TableRecord(msgspec.Struct):
+class _StoredTable(msgspec.Struct):
     type: Literal["dealer", "referee"]
     name: str
     till: Money
@@ -22,12 +22,12 @@ class _TableRecord(msgspec.Struct):
     """Whoever has stood up is in the command's answer instead."""
 
 
-_decode = decoder(_TableRecord)
+_decode = decoder(_StoredTable)
 
 
 def encode_table(dealer: Dealer) -> bytes:
     return encode(
-        _TableRecord(
+        _StoredTable(
             "referee" if dealer.referee else "dealer",
             dealer.name,
             dealer.till,
@@ -39,6 +39,6 @@ def encode_table(dealer: Dealer) -> bytes:
 
 
 def decode_table(stored: bytes) -> Dealer:
-    table: _TableRecord = _decode(nest_terms(stored))
+    table: _StoredTable = _decode(nest_terms(stored))
     kind = Referee if table.type == "referee" else Dealer
     return kind(table.name, table.till, table.terms, table.seed, table.seats)

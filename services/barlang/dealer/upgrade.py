@@ -36,3 +36,16 @@ def takes_flat_terms(init: _Init) -> _Init:
         return init(dealer, terms=terms, **named)
 
     return cast(_Init, either_way)
+
+
+def add_flat_terms(kind: type) -> None:
+    """For `dealer.ante` and the like."""
+
+    def term(name: str) -> property:
+        def change(dealer: Any, value: object) -> None:
+            dealer.terms = msgspec.structs.replace(dealer.terms, **{name: value})
+
+        return property(lambda dealer: getattr(dealer.terms, name), change)
+
+    for name in _TERMS:
+        setattr(kind, name, term(name))

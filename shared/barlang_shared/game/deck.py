@@ -1,12 +1,16 @@
 """The deck."""
 
+from collections.abc import MutableSequence
+
 from mypy_extensions import mypyc_attr
 
 from barlang_shared.game.chance import Chance
 
 CARDS = range(1, 12)
 COPIES_PER_PLAYER = 2
-_ONE_OF_EACH = list(CARDS)
+
+# Bytes are quicker to copy and to draw from than a list.
+_ONE_OF_EACH = bytearray(CARDS)
 
 
 class EmptyDeck(Exception):
@@ -20,7 +24,7 @@ class Deck:
     __slots__ = ("_chance", "cards")
 
     def __init__(self, copies: int) -> None:
-        self.cards = _ONE_OF_EACH * copies
+        self.cards: MutableSequence[int] = _ONE_OF_EACH * copies
         self._chance: Chance = _top
 
     def shuffle(self, chance: Chance) -> None:

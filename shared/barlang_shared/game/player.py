@@ -1,6 +1,5 @@
 """Players, honest or not. A player and their wallet are in one place at a time."""
 
-from operator import attrgetter
 from typing import ClassVar
 
 from mypy_extensions import mypyc_attr
@@ -8,19 +7,18 @@ from mypy_extensions import mypyc_attr
 from barlang_shared.game.chance import ROLLS, Chance
 from barlang_shared.game.hand import BEST_TOTAL, NATURAL_TOTALS, Cards, strength
 from barlang_shared.game.money import Money
+from barlang_shared.game.record import Record
 from barlang_shared.game.strategy import Seat, Turn, strategy_named, team_of
 
 # After n ticks without a game, a player stands up with a chance of n / (n + PATIENCE).
 PATIENCE = 3
 
-# The arguments that make the same player again.
-fields_of = attrgetter("name", "wallet", "strategy", "brought", "boredom", "cards", "total", "team")
-
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Player:
+class Player(Record):
     """Jatekos."""
 
+    __match_args__ = ("name", "wallet", "strategy", "brought", "boredom", "cards", "total", "team")
     cheater: ClassVar[bool] = False
 
     def __init__(
@@ -40,12 +38,6 @@ class Player:
         """Empty until the door, for one who plays by the den's default."""
         self.team = team
         """While seated: the strategy's name, if its players see one another's cards."""
-
-    def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and fields_of(other) == fields_of(self)
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}{fields_of(self)}"
 
     def arriving(self, name: str | None = None, wallet: Money | None = None) -> "Player":
         """A copy that has only what a player brings to the street."""

@@ -1,19 +1,20 @@
 """JSON for whatever is sent or stored.
 
-msgspec knows the messages. A player is a plain class, which can be compiled, so it needs a record.
+msgspec knows the messages. A player is a plain class, so that it can be compiled, and needs hooks.
 """
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Any, Literal
 
 import msgspec
 
 from barlang_shared.game.hand import Cards
 from barlang_shared.game.money import Money
-from barlang_shared.game.player import Cheater, Player, fields_of
+from barlang_shared.game.player import Cheater, Player
 
 
-class _PlayerRecord(msgspec.Struct, omit_defaults=True):
+class _StoredPlayer(msgspec.Struct, omit_defaults=True):
     type: Literal["player", "cheater"]
     name: str
     wallet: Money
@@ -25,13 +26,21 @@ class _PlayerRecord(msgspec.Struct, omit_defaults=True):
     team: str = ""
 
 
-def _write_player(player: Player) -> _PlayerRecord:
-    return _PlayerRecord("cheater" if player.cheater else "player", *fields_of(player))
+_fields_of = attrgetter(*Player.__match_args__)
+
+
+def _write_player(player: object) -> _StoredPlayer:
+    if not isinstance(player, Player):
+        raise TypeError(f"a {type(player).__name__} cannot be written as JSON")
+    return _StoredPlayer("cheater" if player.cheater else "player", *_fields_of(player))
 
 
 def _read_player(kind: type[Player], written: object) -> Player:
-    record = msgspec.convert(written, _PlayerRecord)
-    return (Cheater if record.type == "cheater" else Player)(*fields_of(record))
+    try:
+        stored = msgspec.convert(written, _StoredPlayer)
+    except msgspec.ValidationError as error:
+        raise ValueError(error) from None  # To this kind, msgspec adds which player it was.
+    return (Cheater if stored.type == "cheater" else Player)(*_fields_of(stored))
 
 
 encode = msgspec.json.Encoder(enc_hook=_write_player).encode
