@@ -39,7 +39,7 @@ compiled: .venv/ready  ## Build what `pip install .` gives, apart from what the 
 pins:  ## Pin the newest versions that pyproject.toml allows
 	$(PYTHON) -m venv --clear .venv/pins
 	.venv/pins/bin/pip install --quiet --upgrade pip
-	.venv/pins/bin/pip install --quiet . --group test --group lint
+	HATCH_BUILD_NO_HOOKS=1 .venv/pins/bin/pip install --quiet . --group test --group lint
 	.venv/pins/bin/pip freeze --exclude kartyabarlang > deploy/requirements.txt
 	rm -r .venv/pins
 

@@ -88,10 +88,11 @@ class Inbox(Generic[M]):
 
 def readable(entries: Iterable[RawEntry], kind: type[M]) -> list[M]:
     """The messages of a stream that is only watched, less any that something else wrote there."""
-    messages = []
+    decode = decoder(kind)
+    messages: list[M] = []
     for _, fields in entries:
         with suppress(*UNREADABLE):
-            messages.append(msgspec.json.decode((fields or {})[MESSAGE], type=kind))
+            messages.append(decode((fields or {})[MESSAGE]))
     return messages
 
 

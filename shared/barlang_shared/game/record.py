@@ -2,6 +2,7 @@
 
 import inspect
 from copy import copy
+from operator import attrgetter
 from typing import Any, ClassVar
 
 import msgspec
@@ -18,7 +19,8 @@ class Record:
         _take_declared_fields(cls)
 
     def __eq__(self, other: object) -> Any:
-        return _fields(self) == _fields(other) if type(other) is type(self) else NotImplemented
+        values = attrgetter(*self.__match_args__)  # A feed compares every player, so no dicts.
+        return values(self) == values(other) if type(other) is type(self) else NotImplemented
 
     def __repr__(self) -> str:
         fields = ", ".join(f"{name}={value!r}" for name, value in _fields(self).items())
