@@ -37,19 +37,13 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from barlang.analysis.season.results import Season, SeasonResult
-    from barlang.analysis.solve.results import BestPlay, RingPlay, Solution, SolvedTable
-    from barlang.analysis.study.results import (
-        Effect,
-        Estimate,
-        Replay,
-        Result,
-        StrategyResult,
-        Study,
-    )
     from barlang.api.day import Day, play_day
     from barlang.api.plans import run_season, run_study
     from barlang.api.solving import solve
+    from barlang.estimates import Estimate
+    from barlang.experiment.results import Effect, Replay, Result, StrategyResult, Study
+    from barlang.experiment.season.results import Season, SeasonResult
+    from barlang.solution.results import BestPlay, RingPlay, Solution, SolvedTable
     from barlang_shared.errors import BadInput, BarlangError
     from barlang_shared.game.money import DOLLAR
     from barlang_shared.game.rules import Terms
@@ -62,9 +56,9 @@ else:
         "barlang_shared.game.money",
         "barlang_shared.game.rules",
         "barlang_shared.game.strategy",
-        "barlang.analysis.study.results",
-        "barlang.analysis.season.results",
-        "barlang.analysis.solve.results",
+        "barlang.experiment.results",
+        "barlang.experiment.season.results",
+        "barlang.solution.results",
         "barlang.api.day",
         "barlang.api.plans",
         "barlang.api.solving",

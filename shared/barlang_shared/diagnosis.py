@@ -6,7 +6,7 @@ from typing import get_args
 from barlang_shared.bus.heartbeat import Role
 from barlang_shared.bus.watch import Health
 from barlang_shared.game.rules import MIN_PLAYERS
-from barlang_shared.picture.floor import Floor
+from barlang_shared.log.floor import Floor
 from barlang_shared.wording.catalogue import Lang
 from barlang_shared.wording.words import Words
 

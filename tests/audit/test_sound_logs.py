@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-import barlang.analysis.audit
+import barlang.audit
 from barlang.audit import audit
 from barlang_shared.game.money import to_dollars
 from barlang_shared.messages.events import EVENT_TYPES
@@ -99,7 +99,7 @@ def test_the_audit_borrows_no_rule_from_the_den():
     allowed = {"errors", "game.money", "game.names", "messages.events", "messages.log"}
     imported = {
         node.module + (f".{name.name}" if node.module.endswith("messages") else "")
-        for path in Path(barlang.analysis.audit.__file__).parent.glob("*.py")
+        for path in Path(barlang.audit.__file__).parent.glob("*.py")
         for node in ast.walk(ast.parse(path.read_bytes()))
         if isinstance(node, ast.ImportFrom) and node.module.startswith("barlang_shared")
         for name in node.names
@@ -108,4 +108,4 @@ def test_the_audit_borrows_no_rule_from_the_den():
     code = "import sys, barlang.audit; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     own = {name for name in loaded if name.startswith("barlang.") and ".audit" not in name}
-    assert own == {"barlang.analysis"}
+    assert not own

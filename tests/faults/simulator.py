@@ -30,10 +30,10 @@ from barlang_shared.bus.watch import read_floor, read_health
 from barlang_shared.game.money import from_dollars
 from barlang_shared.game.player import Cheater
 from barlang_shared.game.rules import Hire
+from barlang_shared.log.picture import Picture
 from barlang_shared.messages.codec import decoder
 from barlang_shared.messages.log import number
 from barlang_shared.messages.orders import Ban, CloseDay, Dismiss, Feed, HireDealers, Unban
-from barlang_shared.picture.picture import Picture
 from barlang_shared.wording.sentences import line
 from tests.support.dens import HOUSE_RULES, Played, charter, crowd, honest, rules
 

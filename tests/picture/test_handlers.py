@@ -1,7 +1,7 @@
 import pytest
 
+from barlang_shared.log.handlers import handlers_of
 from barlang_shared.messages import events as ev
-from barlang_shared.picture.handlers import handlers_of
 
 OTHERS = [kind for kind in ev.EVENT_TYPES.values() if kind is not ev.JokeTold]
 

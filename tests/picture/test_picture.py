@@ -6,10 +6,7 @@ import pytest
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.game.player import Cheater
 from barlang_shared.game.rules import Hire
-from barlang_shared.messages import events as ev
-from barlang_shared.messages.log import TYPE_NAMES, Entry, number
-from barlang_shared.messages.orders import Ban, Dismiss, Unban, feed_of
-from barlang_shared.picture.floor import (
+from barlang_shared.log.floor import (
     HISTORY_POINTS,
     INCIDENTS_KEPT,
     NAMES_SHOWN,
@@ -17,7 +14,10 @@ from barlang_shared.picture.floor import (
     Guest,
     ShownHand,
 )
-from barlang_shared.picture.picture import Picture
+from barlang_shared.log.picture import Picture
+from barlang_shared.messages import events as ev
+from barlang_shared.messages.log import TYPE_NAMES, Entry, number
+from barlang_shared.messages.orders import Ban, Dismiss, Unban, feed_of
 from barlang_shared.tracked_dict import TrackedDict
 from tests.support.dens import Played, charter, crowd, honest, rules
 

@@ -3,7 +3,7 @@
 import json
 from fractions import Fraction
 
-from barlang.analysis.report.day import sum_up_day
+from barlang.report.day import sum_up_day
 from barlang_shared.game.rules import Hire
 from barlang_shared.messages.log import number
 from barlang_shared.messages.orders import feed_of

@@ -2,8 +2,8 @@ from fractions import Fraction
 
 import pytest
 
-from barlang.analysis.report.bookkeeper import MOST_MOMENTS
-from barlang.analysis.report.day import sum_up_day
+from barlang.report.bookkeeper import MOST_MOMENTS
+from barlang.report.day import sum_up_day
 from barlang_shared.errors import BadInput
 from barlang_shared.game.money import exact, from_dollars, to_dollars
 from barlang_shared.game.rules import Hire

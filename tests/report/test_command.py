@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from barlang.analysis.report.summary import print_summary
 from barlang.cli.main import main
+from barlang.report.summary import print_summary
 from barlang_shared.messages.orders import CloseDay
 from tests.report.days import (
     AWKWARD_NAMES,

@@ -1,7 +1,7 @@
 import pytest
 
-from barlang.analysis.report import logfile
-from barlang.analysis.report.logfile import read_day
+from barlang.report import logfile
+from barlang.report.logfile import read_day
 from barlang_shared.errors import BadInput
 from barlang_shared.messages.log import decode_line
 from tests.report.days import many_days, report_of

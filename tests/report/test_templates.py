@@ -4,9 +4,9 @@ import sys
 import pytest
 from jinja2 import UndefinedError
 
-from barlang.analysis.render.page import render
-from barlang.analysis.render.sheet import Sheet
 from barlang.cli.main import COMMANDS
+from barlang.output.page import render
+from barlang.output.sheet import Sheet
 from barlang_shared.wording.words import Words
 
 NAME = "<i>{{ 1 }}\x1b"
@@ -22,7 +22,7 @@ def page(**changes):
         "incidents": [NAME],
         "sheets": [Sheet(NAME, [NAME, NAME], [[NAME, NAME]])],
     }
-    return render("analysis/report/page.html", Words("report", "hu"), **values | changes)
+    return render("report/page.html", Words("report", "hu"), **values | changes)
 
 
 def test_text_stays_text_in_every_part_of_a_page():
@@ -37,7 +37,7 @@ def test_a_figure_is_coloured_and_a_range_is_not():
 
 def test_a_forgotten_value_is_an_error():
     with pytest.raises(UndefinedError, match="title"):
-        render("analysis/report/page.html", Words("report", "en"))
+        render("report/page.html", Words("report", "en"))
 
 
 def test_only_a_page_loads_the_templates():

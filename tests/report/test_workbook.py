@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 from python_calamine import CalamineWorkbook
 
-from barlang.analysis.render.workbook import to_xlsx
+from barlang.output.workbook import to_xlsx
 from barlang_shared.errors import BadInput
 
 RECORDS = [

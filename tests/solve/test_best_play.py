@@ -4,9 +4,9 @@ from statistics import fmean, stdev
 
 import pytest
 
-from barlang.analysis.solve.chart import strategy_chart
-from barlang.analysis.solve.tables import best_play
 from barlang.dealer.dealer import Dealer
+from barlang.solution.chart import strategy_chart
+from barlang.solution.tables import best_play
 from barlang_shared.game.chance import derive_chance
 from barlang_shared.game.deck import CARDS, Deck
 from barlang_shared.game.hand import Move

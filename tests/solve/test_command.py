@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 import barlang
-from barlang.analysis.solve.results import BestPlay, RingPlay, SolvedTable
-from barlang.analysis.solve.solution import verdict
 from barlang.cli.main import main
+from barlang.solution.results import BestPlay, RingPlay, SolvedTable
+from barlang.solution.solution import verdict
 from barlang_shared.game.rules import Terms
 from tests.support.dens import rules
 

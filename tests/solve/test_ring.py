@@ -3,8 +3,8 @@ from hashlib import sha256
 
 import pytest
 
-from barlang.analysis.solve.tables import ring_play
 from barlang.audit import audit
+from barlang.solution.tables import ring_play
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.game.rules import Hire, Terms
 from barlang_shared.game.strategy import STRATEGIES, Partner, Turn

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from barlang import play_day, run_study
-from barlang.analysis.study.comparison import Comparison
-from barlang.analysis.study.verdict import Verdicts
+from barlang.experiment.comparison import Comparison
+from barlang.experiment.verdict import Verdicts
 from barlang_shared.game.money import DOLLAR
 from tests.study.studies import FILES, study, write_files
 

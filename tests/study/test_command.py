@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from python_calamine import CalamineWorkbook
 
-from barlang.analysis.study import plan
 from barlang.cli.main import main
+from barlang.experiment import plan
 from tests.study.studies import FILES, SHORT, STRATEGY_FILE, study, write_files
 from tests.support.served import ROOT
 

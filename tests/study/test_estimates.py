@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from barlang.analysis.study.estimates import (
+from barlang.estimates import (
     chance_interval,
     days_to_tell,
     estimate,

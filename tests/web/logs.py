@@ -3,9 +3,9 @@
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.game.player import Cheater, Player
 from barlang_shared.game.rules import Hire
+from barlang_shared.log.picture import Picture
 from barlang_shared.messages.log import number
 from barlang_shared.messages.orders import Dismiss, feed_of
-from barlang_shared.picture.picture import Picture
 from tests.support.dens import HOUSE_RULES, Played, charter, crowd, rules
 
 

@@ -14,9 +14,9 @@ from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.keys import STATE_FORMAT
 from barlang_shared.bus.lines import LINES_KEPT
 from barlang_shared.bus.reset import clear_den
+from barlang_shared.log.floor import Floor
 from barlang_shared.messages.events import PlayerRefused
 from barlang_shared.messages.log import Entry, encode_lines
-from barlang_shared.picture.floor import Floor
 
 
 @pytest.fixture

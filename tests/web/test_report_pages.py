@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from barlang.analysis.render.page import render
-from barlang.analysis.render.sheet import Sheet
-from barlang.analysis.report.page import report_page
 from barlang.cli.main import main
+from barlang.output.page import render
+from barlang.output.sheet import Sheet
+from barlang.report.page import report_page
 from barlang_shared.wording.words import Words
 from tests.report.days import report_of
 from tests.support.served import DEALERS, PLAYERS
@@ -38,7 +38,7 @@ def many_columns(lang):
     say, columns = Words("report", lang), range(1, 21)
     sheet = Sheet("", [f"c{n}" for n in columns], [[say.money(n * 12_345_612) for n in columns]])
     parts = dict.fromkeys(("title", "headline", "lead", "tiles", "charts", "incidents"), "")
-    return render("analysis/report/page.html", say, sheets=[sheet], **parts)
+    return render("report/page.html", say, sheets=[sheet], **parts)
 
 
 def printed_words(page):

@@ -8,10 +8,10 @@ from barlang.web.views.room import room_view
 from barlang.web.views.table import FRESH_TICKS, table_view
 from barlang_shared.bus.watch import Backlog, Health
 from barlang_shared.game.money import from_dollars as usd
+from barlang_shared.log.floor import NAMES_SHOWN, Floor, FloorTable, Guest, Incident, ShownHand
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import Entry, encode_lines
 from barlang_shared.messages.orders import Ban
-from barlang_shared.picture.floor import NAMES_SHOWN, Floor, FloorTable, Guest, Incident, ShownHand
 from barlang_shared.wording.words import Words
 from tests.web.logs import floor_at, two_days
 

@@ -14,11 +14,11 @@ from barlang_shared.bus.inbox import Inbox, Letter, readable
 from barlang_shared.bus.lines import LINES_PER_CHUNK, publish
 from barlang_shared.bus.service import SingleService
 from barlang_shared.bus.watch import read_floor
+from barlang_shared.log.picture import Picture
 from barlang_shared.logger import logger
 from barlang_shared.messages.codec import encode
 from barlang_shared.messages.events import Batch, DayClosed
 from barlang_shared.messages.log import Entry, encode_lines, number
-from barlang_shared.picture.picture import Picture
 from barlang_shared.wording.catalogue import Lang
 from barlang_shared.wording.sentences import text_lines
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from barlang.analysis.report.day import sum_up_day
-from barlang.analysis.report.following import Follower, followed
-from barlang.analysis.report.hands import HandRows
-from barlang.analysis.study.combinations import combine
-from barlang.analysis.study.faults import FirstFailure, failure_warning
 from barlang.api.arguments import File, Number, People, Setting, flags, names, people, warn
 from barlang.embedded import direct
+from barlang.experiment.combinations import combine
+from barlang.experiment.faults import FirstFailure, failure_warning
+from barlang.report.day import sum_up_day
+from barlang.report.following import Follower, followed
+from barlang.report.hands import HandRows
 from barlang_shared.game.money import to_dollars
 from barlang_shared.messages.log import number
 from barlang_shared.wording.words import Words

@@ -3,21 +3,6 @@
 from contextlib import closing
 from typing import SupportsIndex
 
-from barlang.analysis.season.findings import conclude_season
-from barlang.analysis.season.limits import (
-    DEFAULT_DAYS_IN_A_ROW,
-    DEFAULT_RUNS,
-    MOST_RUNS,
-    check_size,
-)
-from barlang.analysis.season.results import Season
-from barlang.analysis.study.combinations import OVERNIGHT, Combination, combine
-from barlang.analysis.study.cores import play_on_cores, usable_cores
-from barlang.analysis.study.design import DEFAULT_DAYS, MOST_DAYS, Design, design_study
-from barlang.analysis.study.findings import conclude
-from barlang.analysis.study.plan import Part
-from barlang.analysis.study.results import Study
-from barlang.analysis.study.tally import Tally
 from barlang.api.arguments import (
     Number,
     People,
@@ -31,6 +16,21 @@ from barlang.api.arguments import (
     whole,
 )
 from barlang.embedded.town import MOST_DAYS_IN_A_ROW
+from barlang.experiment.combinations import OVERNIGHT, Combination, combine
+from barlang.experiment.cores import play_on_cores, usable_cores
+from barlang.experiment.design import DEFAULT_DAYS, MOST_DAYS, Design, design_study
+from barlang.experiment.findings import conclude
+from barlang.experiment.plan import Part
+from barlang.experiment.results import Study
+from barlang.experiment.season.findings import conclude_season
+from barlang.experiment.season.limits import (
+    DEFAULT_DAYS_IN_A_ROW,
+    DEFAULT_RUNS,
+    MOST_RUNS,
+    check_size,
+)
+from barlang.experiment.season.results import Season
+from barlang.experiment.tally import Tally
 
 
 def run_study(

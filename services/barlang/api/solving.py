@@ -2,10 +2,10 @@
 
 from typing import SupportsIndex
 
-from barlang.analysis.solve.results import Solution
-from barlang.analysis.solve.solution import DEFAULT_ROUNDS, FEWEST_ROUNDS, MOST_ROUNDS, solve_terms
-from barlang.analysis.study.combinations import combine
 from barlang.api.arguments import Setting, flags, whole
+from barlang.experiment.combinations import combine
+from barlang.solution.results import Solution
+from barlang.solution.solution import DEFAULT_ROUNDS, FEWEST_ROUNDS, MOST_ROUNDS, solve_terms
 from barlang_shared.game.rules import Terms
 from barlang_shared.wording.words import Words
 

@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from barlang.analysis.audit import audit
+from barlang.audit import audit
 from barlang.cli.options import Action, add_settings, settings_of
 from barlang_shared.wording.words import Words
 

@@ -6,9 +6,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import TypeVar
 
-from barlang.analysis.render.sheet import aligned
 from barlang.cli.options import ROSTER_SETTINGS, Action, add_settings, settings_of
 from barlang.cli.rosters import print_warnings
+from barlang.output.sheet import aligned
 from barlang.roster import Roster, read_dealers, read_names, read_players
 from barlang_shared.game.money import exact
 from barlang_shared.game.player import Player

@@ -5,13 +5,6 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from contextlib import closing
 
-from barlang.analysis.render.files import check_targets
-from barlang.analysis.study.combinations import Combination
-from barlang.analysis.study.cores import play_on_cores, usable_cores
-from barlang.analysis.study.design import Design, design_study
-from barlang.analysis.study.plan import Part
-from barlang.analysis.study.summary import with_progress
-from barlang.analysis.study.tally import Tally
 from barlang.cli.options import (
     ROSTER_SETTINGS,
     add_outputs,
@@ -21,6 +14,13 @@ from barlang.cli.options import (
     whole_number,
 )
 from barlang.cli.rosters import players_and_dealers
+from barlang.experiment.combinations import Combination
+from barlang.experiment.cores import play_on_cores, usable_cores
+from barlang.experiment.design import Design, design_study
+from barlang.experiment.plan import Part
+from barlang.experiment.summary import with_progress
+from barlang.experiment.tally import Tally
+from barlang.output.files import check_targets
 from barlang_shared.settings import BROKER_SETTINGS, GAME_SETTINGS
 
 

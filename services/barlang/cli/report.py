@@ -6,17 +6,17 @@ from collections import deque
 from pathlib import Path
 
 from barlang.aggregator.folder import JSON_LOG, TEXT_LOG
-from barlang.analysis.render.files import check_targets, save
-from barlang.analysis.report.accounts import DayReport
-from barlang.analysis.report.day import sum_up_day
-from barlang.analysis.report.following import Follower, LatestDay, entries_from, followed
-from barlang.analysis.report.hands import HandRows, hands_csv
-from barlang.analysis.report.homegoers import Homegoers
-from barlang.analysis.report.logfile import read_day
-from barlang.analysis.report.records import report_json, report_records
-from barlang.analysis.report.summary import print_report
 from barlang.cli.options import Action, add_outputs, add_settings, settings_of, whole_number
 from barlang.cli.spreadsheets import save_rows
+from barlang.output.files import check_targets, save
+from barlang.report.accounts import DayReport
+from barlang.report.day import sum_up_day
+from barlang.report.following import Follower, LatestDay, entries_from, followed
+from barlang.report.hands import HandRows, hands_csv
+from barlang.report.homegoers import Homegoers
+from barlang.report.logfile import read_day
+from barlang.report.records import report_json, report_records
+from barlang.report.summary import print_report
 from barlang.roster import write_players
 from barlang_shared.errors import BadInput, BarlangError
 from barlang_shared.messages.log import read_entries
@@ -68,7 +68,7 @@ def _report(args: Namespace) -> None:
 
     save_rows(args, report_records(report))
     if args.html:
-        from barlang.analysis.report.page import report_page  # Loads matplotlib.
+        from barlang.report.page import report_page  # Loads matplotlib.
 
         save(args.html, report_page(report, lang))
     if args.hands:

@@ -4,10 +4,6 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from barlang.aggregator.folder import JSON_LOG, TEXT_LOG, LogFolder
-from barlang.analysis.report.day import sum_up_day
-from barlang.analysis.report.days import print_days, sum_up_days
-from barlang.analysis.report.summary import print_summary
-from barlang.analysis.study.combinations import combine
 from barlang.cli.options import (
     ROSTER_SETTINGS,
     Action,
@@ -22,6 +18,10 @@ from barlang.cli.screen import show_while_read
 from barlang.embedded.direct import DirectDen, opening_orders
 from barlang.embedded.on_fakeredis import run_days
 from barlang.embedded.town import MOST_DAYS_IN_A_ROW, Calendar, Town
+from barlang.experiment.combinations import combine
+from barlang.report.day import sum_up_day
+from barlang.report.days import print_days, sum_up_days
+from barlang.report.summary import print_summary
 from barlang_shared.settings import GAME_SETTINGS
 
 

@@ -2,22 +2,22 @@
 
 from argparse import ArgumentParser, Namespace
 
-from barlang.analysis.render.files import save
-from barlang.analysis.season.findings import conclude_season
-from barlang.analysis.season.limits import (
+from barlang.cli.options import Action, add_overnight, given_settings, whole_number
+from barlang.cli.plans import add_plan, design_of, play
+from barlang.cli.spreadsheets import save_rows
+from barlang.embedded.town import MOST_DAYS_IN_A_ROW
+from barlang.experiment.combinations import OVERNIGHT, VARIABLES, combine, parse_vary
+from barlang.experiment.season.findings import conclude_season
+from barlang.experiment.season.limits import (
     DEFAULT_DAYS_IN_A_ROW,
     DEFAULT_RUNS,
     MOST_RUNS,
     check_size,
 )
-from barlang.analysis.season.records import season_json, season_rows
-from barlang.analysis.season.summary import season_summary
-from barlang.analysis.study.combinations import OVERNIGHT, VARIABLES, combine, parse_vary
-from barlang.analysis.study.summary import print_summary
-from barlang.cli.options import Action, add_overnight, given_settings, whole_number
-from barlang.cli.plans import add_plan, design_of, play
-from barlang.cli.spreadsheets import save_rows
-from barlang.embedded.town import MOST_DAYS_IN_A_ROW
+from barlang.experiment.season.records import season_json, season_rows
+from barlang.experiment.season.summary import season_summary
+from barlang.experiment.summary import print_summary
+from barlang.output.files import save
 from barlang_shared.wording.catalogue import say
 
 
@@ -53,7 +53,7 @@ def _season(args: Namespace) -> None:
     try:
         save_rows(args, season_rows(findings))
         if args.html:
-            from barlang.analysis.season.page import season_page  # Loads matplotlib.
+            from barlang.experiment.season.page import season_page  # Loads matplotlib.
 
             save(args.html, season_page(findings, lang))
     finally:  # A full disk must not cost the result.

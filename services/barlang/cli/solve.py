@@ -8,10 +8,12 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import Progress
 
-from barlang.analysis.render.files import check_targets, save
-from barlang.analysis.solve.output import print_solutions, solutions_json, solutions_page
-from barlang.analysis.solve.sheets import RuleSet
-from barlang.analysis.solve.solution import (
+from barlang.cli.options import Action, add_settings, add_vary, given_settings, whole_number
+from barlang.experiment.combinations import combine, parse_vary
+from barlang.output.files import check_targets, save
+from barlang.solution.output import print_solutions, solutions_json, solutions_page
+from barlang.solution.sheets import RuleSet
+from barlang.solution.solution import (
     DEFAULT_ROUNDS,
     DEFAULT_SEED,
     FEWEST_ROUNDS,
@@ -19,8 +21,6 @@ from barlang.analysis.solve.solution import (
     SOLVED_TERMS,
     solve_terms,
 )
-from barlang.analysis.study.combinations import combine, parse_vary
-from barlang.cli.options import Action, add_settings, add_vary, given_settings, whole_number
 from barlang_shared.errors import BadInput
 from barlang_shared.game.rules import MIN_PLAYERS, Terms
 from barlang_shared.settings import GAME_SETTINGS

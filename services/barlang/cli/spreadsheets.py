@@ -3,9 +3,9 @@
 from argparse import Namespace
 from collections.abc import Mapping, Sequence
 
-from barlang.analysis.render.files import save
-from barlang.analysis.render.records import to_csv
-from barlang.analysis.render.workbook import to_xlsx
+from barlang.output.files import save
+from barlang.output.records import to_csv
+from barlang.output.workbook import to_xlsx
 
 
 def save_rows(args: Namespace, rows: Sequence[Mapping[str, object]]) -> None:

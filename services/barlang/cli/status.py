@@ -4,17 +4,17 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
 
-from barlang.analysis.render.records import to_json
-from barlang.analysis.render.sheet import aligned
 from barlang.cli.connection import reach
 from barlang.cli.options import Action, add_settings, settings_of
+from barlang.output.records import to_json
+from barlang.output.sheet import aligned
 from barlang_shared.bus.heartbeat import BEAT_SECONDS, Heartbeat
 from barlang_shared.bus.watch import Health, money_by_place, read_floor, read_health
 from barlang_shared.diagnosis import faults, waiting_for, warnings
 from barlang_shared.errors import BarlangError
 from barlang_shared.game.money import exact
 from barlang_shared.game.names import printable
-from barlang_shared.picture.floor import Floor
+from barlang_shared.log.floor import Floor
 from barlang_shared.settings import BROKER_SETTINGS
 from barlang_shared.wording.figures import clock
 from barlang_shared.wording.words import Words

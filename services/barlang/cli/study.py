@@ -2,15 +2,15 @@
 
 from argparse import ArgumentParser, Namespace
 
-from barlang.analysis.render.files import save
-from barlang.analysis.study.combinations import VARIABLES, combine, parse_vary
-from barlang.analysis.study.design import DEFAULT_DAYS, MOST_DAYS
-from barlang.analysis.study.findings import conclude
-from barlang.analysis.study.records import study_json, study_rows
-from barlang.analysis.study.summary import print_summary, study_summary
 from barlang.cli.options import Action, given_settings, whole_number
 from barlang.cli.plans import add_plan, design_of, play
 from barlang.cli.spreadsheets import save_rows
+from barlang.experiment.combinations import VARIABLES, combine, parse_vary
+from barlang.experiment.design import DEFAULT_DAYS, MOST_DAYS
+from barlang.experiment.findings import conclude
+from barlang.experiment.records import study_json, study_rows
+from barlang.experiment.summary import print_summary, study_summary
+from barlang.output.files import save
 from barlang_shared.wording.catalogue import say
 
 
@@ -36,7 +36,7 @@ def _study(args: Namespace) -> None:
     try:
         save_rows(args, study_rows(findings))
         if args.html:
-            from barlang.analysis.study.page import study_page  # Loads matplotlib.
+            from barlang.experiment.page import study_page  # Loads matplotlib.
 
             save(args.html, study_page(findings, lang))
     finally:  # A full disk must not cost the result.

@@ -10,9 +10,9 @@ from itertools import count
 import msgspec
 import redis
 
-from barlang.analysis.study.cores import Played
-from barlang.analysis.study.plan import Part, Plan
-from barlang.analysis.study.tally import Tally
+from barlang.experiment.cores import Played
+from barlang.experiment.plan import Part, Plan
+from barlang.experiment.tally import Tally
 from barlang.jobs.queues import enqueue
 from barlang.jobs.study_queue import EXPIRY_SECONDS, PREFIX, TASK, Capabilities, StudyQueue
 from barlang_shared.bus.connection import UNREACHABLE, Bus, explain, open_client

@@ -36,9 +36,9 @@ def reports_queue(client: Redis, namespace: str, den_id: str) -> "Queue":
 
 
 def write_page(settings: Settings, den_id: str, day: int) -> None:
-    from barlang.analysis.render.files import write_whole
-    from barlang.analysis.report.logfile import read_day
-    from barlang.analysis.report.page import report_page
+    from barlang.output.files import write_whole
+    from barlang.report.logfile import read_day
+    from barlang.report.page import report_page
 
     folder = settings.served_log_dir
     if den_in(folder) != den_id:

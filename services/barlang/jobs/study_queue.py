@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 from redis import Redis
 
-from barlang.analysis.study.plan import Plan
+from barlang.experiment.plan import Plan
 from barlang.jobs.queues import open_queue
 from barlang_shared.game.strategy import STRATEGIES, Guarded
 from barlang_shared.messages.codec import decoder, encode

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from barlang.aggregator.folder import den_in
-from barlang.analysis.study.plan import Part, Plan
-from barlang.analysis.study.tally import play_part
+from barlang.experiment.plan import Part, Plan
+from barlang.experiment.tally import play_part
 from barlang.jobs import reports, study_queue
 from barlang.jobs.queues import load_rq
 from barlang.jobs.study_queue import Capabilities, StudyQueue

@@ -15,8 +15,8 @@ from barlang_shared.bus.heartbeat import BEAT_SECONDS
 from barlang_shared.bus.lines import LINES_KEPT, LineReader
 from barlang_shared.bus.watch import read_floor, read_health
 from barlang_shared.errors import BarlangError
+from barlang_shared.log.floor import Floor
 from barlang_shared.logger import logger
-from barlang_shared.picture.floor import Floor
 from barlang_shared.wording.catalogue import Lang
 
 LOOK_SECONDS = 0.25

@@ -20,7 +20,7 @@ from barlang_shared.diagnosis import faults, warnings
 from barlang_shared.errors import BarlangError
 from barlang_shared.game.money import DOLLAR
 from barlang_shared.game.names import printable
-from barlang_shared.picture.floor import Floor
+from barlang_shared.log.floor import Floor
 
 
 def monitoring_routes(bus: Bus) -> list[Route]:

@@ -10,10 +10,10 @@ import msgspec
 
 from barlang_shared.errors import BadInput
 from barlang_shared.game.names import printable
+from barlang_shared.log.floor import Floor
+from barlang_shared.log.picture import Picture
 from barlang_shared.messages.events import DayClosed, DayOpened
 from barlang_shared.messages.log import lines_of, read_entries
-from barlang_shared.picture.floor import Floor
-from barlang_shared.picture.picture import Picture
 
 # How far back a filter looks for its lines.
 LOOK_BACK_BYTES = 128 << 20

@@ -14,7 +14,7 @@ from starlette.responses import HTMLResponse
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from barlang.analysis.render.page import render
+from barlang.output.page import render
 from barlang.web.host_guard import HostGuard
 from barlang_shared.errors import BadInput
 from barlang_shared.game.rules import TICK_MINUTES

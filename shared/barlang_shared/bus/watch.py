@@ -12,7 +12,7 @@ from barlang_shared.bus.losses import loss
 from barlang_shared.bus.server import eviction_risk, write_refusal
 from barlang_shared.bus.street import count_entries
 from barlang_shared.game.money import Money
-from barlang_shared.picture.floor import Floor
+from barlang_shared.log.floor import Floor
 
 DEAD_LETTERS_SHOWN = 5
 

@@ -8,12 +8,12 @@ from typing import NamedTuple, Self
 
 import msgspec
 
-from barlang.analysis.render.page import unbroken
+from barlang.output.page import unbroken
 from barlang.web.views.room import moment_shown
 from barlang.web.views.table import INCIDENTS, View
 from barlang_shared.game.names import name_key
+from barlang_shared.log.floor import Floor
 from barlang_shared.messages.log import TYPE_NAMES, Entry, decode_line
-from barlang_shared.picture.floor import Floor
 from barlang_shared.wording.catalogue import Lang
 from barlang_shared.wording.figures import clock
 from barlang_shared.wording.sentences import sentence, stamp

@@ -2,11 +2,11 @@
 
 import shlex
 
-from barlang.analysis.render.page import unbroken
+from barlang.output.page import unbroken
 from barlang.web.views.table import INCIDENTS, View, change, incident_view, is_fresh, table_view
 from barlang_shared.game.rules import MIN_PLAYERS
+from barlang_shared.log.floor import NAMES_SHOWN, Floor
 from barlang_shared.messages.events import DayClosed
-from barlang_shared.picture.floor import NAMES_SHOWN, Floor
 from barlang_shared.wording.catalogue import Lang
 from barlang_shared.wording.figures import clock
 from barlang_shared.wording.house_rules import house_rules

@@ -7,9 +7,9 @@ from msgspec.structs import asdict
 from barlang_shared.game.hand import LOSING, NATURAL, strength
 from barlang_shared.game.money import Money
 from barlang_shared.game.rules import SEATS
+from barlang_shared.log.floor import Floor, FloorTable, Incident, ShownHand
 from barlang_shared.messages.events import TableClosed
 from barlang_shared.messages.log import TYPE_NAMES
-from barlang_shared.picture.floor import Floor, FloorTable, Incident, ShownHand
 from barlang_shared.wording.figures import clock
 from barlang_shared.wording.words import Words
 

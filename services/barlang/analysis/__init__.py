@@ -1,1 +1,0 @@
-"""What is learnt from days and logs, and how it is shown."""

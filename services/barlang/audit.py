@@ -1,5 +1,0 @@
-"""The audit's public names."""
-
-from barlang.analysis.audit import Account, Fault, audit
-
-__all__ = ["Account", "Fault", "audit"]

@@ -1,0 +1,141 @@
+"""The statistics. Sums are exact, and only an interval's square root is a float."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from math import ceil, comb, cos, fsum, log10, pi, sin, sqrt, tan
+from statistics import NormalDist
+
+from barlang_shared.game.money import DOLLAR, Money
+
+MISS = 0.05
+"""How often chance may fool all of one answer's comparisons together."""
+POWER = 0.8
+
+_NORMAL_975 = 1.959963984540054
+# For 1 to 4 degrees of freedom, where the series below is not yet good to three decimals.
+_STUDENT_975 = (12.7062, 4.3027, 3.1824, 2.7764)
+_AS_GOOD_AS_NORMAL = 2000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Estimate:
+    """A mean over the days or runs, and its 95% confidence interval. One alone gives none."""
+
+    mean: Fraction
+    interval: tuple[float, float] | None
+
+
+def estimate(amounts: Sequence[Money], comparisons: int = 1) -> Estimate:
+    """The interval is widened so that as many as `comparisons` all hold together (Bonferroni)."""
+    days, total = len(amounts), sum(amounts)
+    mean = Fraction(total, days * DOLLAR)
+    if days == 1:
+        return Estimate(mean=mean, interval=None)
+    spread = days * sum(amount * amount for amount in amounts) - total * total
+    reach = student_975(days - 1) if comparisons == 1 else student(days - 1, MISS / comparisons)
+    margin = reach * sqrt(spread / (days * days * (days - 1))) / DOLLAR
+    return Estimate(mean=mean, interval=(mean - margin, mean + margin))
+
+
+def paired_difference(
+    these: Sequence[Money], those: Sequence[Money], comparisons: int = 1
+) -> Estimate:
+    return estimate([this - that for this, that in zip(these, those, strict=True)], comparisons)
+
+
+def sign(found: Estimate) -> int:
+    """1 or -1 if the whole interval lies on that side of zero. Otherwise the days cannot tell."""
+    low, high = found.interval or (0, 0)
+    return (low > 0) - (high < 0)
+
+
+def margin(found: Estimate) -> float | None:
+    return found.interval and (found.interval[1] - found.interval[0]) / 2
+
+
+def is_clear(found: Estimate, days: int, comparisons: int) -> bool:
+    """Whether a plain estimate's sign would stand, were its interval widened."""
+    if not (width := margin(found)):
+        return sign(found) != 0
+    return abs(found.mean) > width * student(days - 1, MISS / comparisons) / student_975(days - 1)
+
+
+def days_to_tell(found: Estimate, days: int, comparisons: int) -> int | None:
+    """How many would show a mean of this size four times in five, to two digits."""
+    if not (found.mean and (width := margin(found))):
+        return None
+    miss, normal = MISS / comparisons, NormalDist().inv_cdf
+    errors = (normal(1 - miss / 2) + normal(POWER)) / student(days - 1, miss)
+    needed = max(days * (errors * width / found.mean) ** 2, 2 * days, 10)
+    step: int = 10 ** (int(log10(needed)) - 1)
+    return ceil(needed / step) * step
+
+
+def chance_interval(times: int, trials: int) -> tuple[float, float]:
+    """Wilson's 95% interval, which has a width even if it never or always happened."""
+    square = _NORMAL_975**2
+    middle = times + square / 2
+    reach = _NORMAL_975 * sqrt(times * (trials - times) / trials + square / 4)
+    low, high = ((middle + side * reach) / (trials + square) for side in (-1, 1))
+    return low if times else 0.0, high if times < trials else 1.0
+
+
+def happens_more(these: Sequence[bool], those: Sequence[bool], comparisons: int) -> bool:
+    """Whether it clearly does in `these`, by the exact sign test on the pairs that differ."""
+    differing = [this for this, that in zip(these, those, strict=True) if this != that]
+    tosses, against = len(differing), differing.count(False)
+    if tosses > _AS_GOOD_AS_NORMAL:
+        tail = NormalDist(tosses / 2, sqrt(tosses) / 2).cdf(against + 0.5)
+    else:
+        tail = sum(comb(tosses, heads) for heads in range(against + 1)) / 2**tosses
+    return 2 * tail <= MISS / comparisons
+
+
+def percentile(ordered: Sequence[Money], percent: int) -> Fraction:
+    """In dollars, interpolated between the two nearest days."""
+    below, beyond = divmod((len(ordered) - 1) * percent, 100)
+    step = ordered[below + 1] - ordered[below] if beyond else 0
+    return (ordered[below] + Fraction(step * beyond, 100)) / DOLLAR
+
+
+def enough_for(ordered: Sequence[int], percent: int) -> int:
+    """The least of the values that this share of them do not exceed."""
+    return ordered[ceil(len(ordered) * percent / 100) - 1]
+
+
+def student_975(freedom: int) -> float:
+    """The 97.5% point of Student's t, by its Cornish-Fisher series."""
+    if freedom <= len(_STUDENT_975):
+        return _STUDENT_975[freedom - 1]
+    z = _NORMAL_975
+    terms = (
+        z,
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+    )
+    return fsum(term / freedom**power for power, term in enumerate(terms))
+
+
+@cache
+def student(freedom: int, miss: float) -> float:
+    """The t that is exceeded, on either side, with this chance. That series fails so far out."""
+    freedom = min(freedom, _AS_GOOD_AS_NORMAL)
+    low, high = 0.0, pi / 2
+    for _ in range(50):
+        angle = (low + high) / 2
+        low, high = (angle, high) if _within(angle, freedom) < 1 - miss else (low, angle)
+    return sqrt(freedom) * tan(high)
+
+
+def _within(angle: float, freedom: int) -> float:
+    """The chance that |t| is under √freedom · tan(angle), which is a finite sum of cosines."""
+    odd = freedom % 2
+    total, term = 0.0, cos(angle) if odd else 1.0
+    for power in range(odd, freedom - 1, 2):
+        total += term
+        term *= cos(angle) ** 2 * (power + 1) / (power + 2)
+    return (angle + sin(angle) * total) * 2 / pi if odd else sin(angle) * total
