@@ -28,6 +28,7 @@ def waiting_for(floor: Floor | None, health: Health, lang: Lang = "en") -> list[
         if role not in running
     ]
     reasons += _troubles(health, say, stopping_play=True) + _stuck(health, say)
+    reasons += dict.fromkeys(fault for beat in health.heartbeats for fault in beat.faults)
     if floor and not floor.is_open and not (health.backlog.orders or health.street_entries):
         reasons.append(_lack(floor, say) or _next_day(floor, say))
     return reasons

@@ -1,7 +1,11 @@
 """Heartbeats: which processes are alive, and what each is waiting for."""
 
+import os
+import secrets
+import socket
 from contextlib import suppress
-from typing import Any, Literal
+from importlib.metadata import version
+from typing import Any, Literal, Self
 
 import msgspec
 
@@ -16,8 +20,8 @@ Role = Literal["coordinator", "security", "dealer", "aggregator"]
 """The den plays only while a process of each of these runs."""
 AnyRole = Literal[Role, "jobs"]
 
-# Redis's own clock is used, since the machines' clocks may differ. Deleting first lets a beat
-# through when Redis is out of memory, which is when its note matters most.
+# Redis's clock is used, since the machines' clocks may differ. A full Redis runs a script whose
+# first write is a delete, so heartbeats go on when it is out of memory.
 _BEAT = """
 local now = redis.call('TIME')
 redis.call('HDEL', KEYS[1], ARGV[1])
@@ -29,22 +33,31 @@ return {now, redis.call('HGETALL', KEYS[1])}
 class Heartbeat(msgspec.Struct):
     role: AnyRole
     name: str
-    rounds: int = 0
-    waiting_for: str = ""
-    warnings: list[str] = []
-    busy_seconds: float = 0
-    """How long it has been on the step, or the table, that it has in hand."""
-    table: str = ""
     release: str = ""
-    """Of a jobs worker, as are the strategies: a study takes only those that match its own."""
+    """The version of barlang. Most processes of 0.1.0 report none."""
+    waiting_for: str = ""
+    """Why the process does no work."""
+    faults: list[str] = []
+    """What makes the den's results wrong, though the process plays on."""
+    warnings: list[str] = []
+    rounds: int = 0
+    table: str = ""
+    busy_seconds: float = 0
+    """How long it has been on its current step, or table."""
     strategies: dict[str, str] = {}
+    """A jobs worker's. A study uses only the workers whose strategies match its own."""
+
+    @classmethod
+    def of_this_process(cls, role: AnyRole) -> Self:
+        name = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(2)}"
+        return cls(role, name, version("kartyabarlang"))
 
 
 _decode = msgspec.json.Decoder(tuple[int, int, Heartbeat]).decode
 
 
 def beat(bus: Bus, heartbeat: Heartbeat) -> list[Heartbeat]:
-    """Say that this process lives, forget those that do not, and return the living."""
+    """Store this process's heartbeat, delete the expired ones, and return the rest."""
     now, flat = bus.run_script(_BEAT, [bus.keys.heartbeats], [heartbeat.name, encode(heartbeat)])
     stored = dict(zip(flat[::2], flat[1::2], strict=True))
     alive = _living(stored, now)
@@ -62,7 +75,7 @@ def living(bus: Bus) -> list[Heartbeat]:
 
 
 def last_heard(bus: Bus) -> list[Heartbeat]:
-    """Those that lived when Redis last took a heartbeat."""
+    """Every stored heartbeat, however old."""
     return _living(bus.redis.hgetall(bus.keys.heartbeats), (0, 0))
 
 
