@@ -1,6 +1,9 @@
-"""Small dens for tests, played by direct calls."""
+"""Small dens for tests."""
 
-from barlang.embedded.direct import DirectDen, opening_orders
+import fakeredis
+
+from barlang.local import LocalDen
+from barlang_shared.bus.connection import Bus
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.game.player import Cheater, Player
 from barlang_shared.game.rules import Charter, Hire, Rules
@@ -9,6 +12,11 @@ from barlang_shared.messages.log import MONEY_FIELDS, encode_lines, number, to_r
 
 STAFF = (Hire("Piroska", referee=True), Hire("Gábor"), Hire("Előd"))
 HOUSE_RULES = {"seats": 3, "stop_at_bust": True, "rake": 0.035, "match_cap": 10}
+
+
+def fake_bus(server=None, namespace="barlang"):
+    server = server or fakeredis.FakeServer(version=(7, 0))
+    return Bus(fakeredis.FakeRedis(server=server, protocol=2), namespace, "redis://in-memory")
 
 
 def rules(capacity=8, ticks=10, cheat_rate=0.3, strategy="sensible", **others):
@@ -38,13 +46,12 @@ class Played:
     """A den that opens at once, with its log so far."""
 
     def __init__(self, players, terms=None, day_rules=None, banned=()):
-        self.den = DirectDen(terms or charter(), day_rules or rules())
+        self.den = LocalDen(terms or charter(), day_rules or rules(), players, banned)
         self.state = self.den.coordinator.state
-        self.batches = self.den.open(opening_orders(players, banned))
+        self.batches = list(self.den.opening)
 
     def order(self, *parts):
-        for part in parts:
-            self.batches += self.den.take(part)
+        self.batches += self.den.take(*parts)
         return self.den.receipts[-1]
 
     def tick(self, count=1):
