@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from math import ceil, comb, cos, fsum, log10, pi, sin, sqrt, tan
+from math import ceil, comb, cos, log10, pi, sin, sqrt, tan
 from statistics import NormalDist
 
 from barlang_shared.game.money import DOLLAR, Money
@@ -13,10 +13,9 @@ MISS = 0.05
 """How often chance may fool all of one answer's comparisons together."""
 POWER = 0.8
 
-_NORMAL_975 = 1.959963984540054
-# For 1 to 4 degrees of freedom, where the series below is not yet good to three decimals.
-_STUDENT_975 = (12.7062, 4.3027, 3.1824, 2.7764)
-_AS_GOOD_AS_NORMAL = 2000
+# With more observations than this, exact sums are slow and the normal curve is as good.
+_MANY = 2000
+_normal = NormalDist().inv_cdf
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,7 +33,7 @@ def estimate(amounts: Sequence[Money], comparisons: int = 1) -> Estimate:
     if days == 1:
         return Estimate(mean=mean, interval=None)
     spread = days * sum(amount * amount for amount in amounts) - total * total
-    reach = student_975(days - 1) if comparisons == 1 else student(days - 1, MISS / comparisons)
+    reach = student(days - 1, MISS / comparisons)
     margin = reach * sqrt(spread / (days * days * (days - 1))) / DOLLAR
     return Estimate(mean=mean, interval=(mean - margin, mean + margin))
 
@@ -59,15 +58,15 @@ def is_clear(found: Estimate, days: int, comparisons: int) -> bool:
     """Whether a plain estimate's sign would stand, were its interval widened."""
     if not (width := margin(found)):
         return sign(found) != 0
-    return abs(found.mean) > width * student(days - 1, MISS / comparisons) / student_975(days - 1)
+    return abs(found.mean) > width * student(days - 1, MISS / comparisons) / student(days - 1)
 
 
 def days_to_tell(found: Estimate, days: int, comparisons: int) -> int | None:
     """How many would show a mean of this size four times in five, to two digits."""
     if not (found.mean and (width := margin(found))):
         return None
-    miss, normal = MISS / comparisons, NormalDist().inv_cdf
-    errors = (normal(1 - miss / 2) + normal(POWER)) / student(days - 1, miss)
+    miss = MISS / comparisons
+    errors = (_normal(1 - miss / 2) + _normal(POWER)) / student(days - 1, miss)
     needed = max(days * (errors * width / found.mean) ** 2, 2 * days, 10)
     step: int = 10 ** (int(log10(needed)) - 1)
     return ceil(needed / step) * step
@@ -75,9 +74,10 @@ def days_to_tell(found: Estimate, days: int, comparisons: int) -> int | None:
 
 def chance_interval(times: int, trials: int) -> tuple[float, float]:
     """Wilson's 95% interval, which has a width even if it never or always happened."""
-    square = _NORMAL_975**2
+    z = _normal(1 - MISS / 2)
+    square = z**2
     middle = times + square / 2
-    reach = _NORMAL_975 * sqrt(times * (trials - times) / trials + square / 4)
+    reach = z * sqrt(times * (trials - times) / trials + square / 4)
     low, high = ((middle + side * reach) / (trials + square) for side in (-1, 1))
     return low if times else 0.0, high if times < trials else 1.0
 
@@ -86,7 +86,7 @@ def happens_more(these: Sequence[bool], those: Sequence[bool], comparisons: int)
     """Whether it clearly does in `these`, by the exact sign test on the pairs that differ."""
     differing = [this for this, that in zip(these, those, strict=True) if this != that]
     tosses, against = len(differing), differing.count(False)
-    if tosses > _AS_GOOD_AS_NORMAL:
+    if tosses > _MANY:
         tail = NormalDist(tosses / 2, sqrt(tosses) / 2).cdf(against + 0.5)
     else:
         tail = sum(comb(tosses, heads) for heads in range(against + 1)) / 2**tosses
@@ -105,25 +105,15 @@ def enough_for(ordered: Sequence[int], percent: int) -> int:
     return ordered[ceil(len(ordered) * percent / 100) - 1]
 
 
-def student_975(freedom: int) -> float:
-    """The 97.5% point of Student's t, by its Cornish-Fisher series."""
-    if freedom <= len(_STUDENT_975):
-        return _STUDENT_975[freedom - 1]
-    z = _NORMAL_975
-    terms = (
-        z,
-        (z**3 + z) / 4,
-        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
-        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
-        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
-    )
-    return fsum(term / freedom**power for power, term in enumerate(terms))
-
-
 @cache
-def student(freedom: int, miss: float) -> float:
-    """The t that is exceeded, on either side, with this chance. That series fails so far out."""
-    freedom = min(freedom, _AS_GOOD_AS_NORMAL)
+def student(freedom: int, miss: float = MISS) -> float:
+    """The value that Student's t exceeds, on either side, with the chance `miss`.
+
+    SciPy has this too, but takes over 100 MB to install and half a second to import.
+    """
+    if freedom > _MANY:  # Out here the distance from the normal curve falls as 1 / freedom.
+        limit = _normal(1 - miss / 2)
+        return limit + (student(_MANY, miss) - limit) * _MANY / freedom
     low, high = 0.0, pi / 2
     for _ in range(50):
         angle = (low + high) / 2

@@ -14,16 +14,16 @@ from barlang.estimates import (
     percentile,
     sign,
     student,
-    student_975,
 )
 from barlang_shared.game.money import DOLLAR
 
 
 @pytest.mark.parametrize(
-    ("freedom", "tabled"), [(1, 12.706), (4, 2.776), (5, 2.571), (10, 2.228), (30, 2.042)]
+    ("freedom", "tabled"),
+    [(1, 12.706), (4, 2.776), (5, 2.571), (10, 2.228), (30, 2.042), (10**6, 1.960)],
 )
 def test_students_t_is_as_tabled(freedom, tabled):
-    assert student_975(freedom) == pytest.approx(tabled, abs=0.001)
+    assert student(freedom) == pytest.approx(tabled, abs=0.001)
 
 
 def test_a_worked_interval():
