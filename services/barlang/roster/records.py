@@ -16,13 +16,15 @@ from barlang_shared.game.player import Player
 _EMPTY = ("None", "nan", "NaN", "<NA>", "NaT")
 
 
-def write_players(players: Iterable[Player]) -> str:
+def write_players(players: Iterable[Player], lang: str = "en") -> str:
     """A player file that reads back as it was, and is safe to open in a spreadsheet."""
-    lines = ["name,money,cheater,strategy\n"]
+    separator, mark = (";", ",") if lang == "hu" else (",", ".")
+    rows = [["name", "money", "cheater", "strategy"]]
     for player in players:
-        name, cheater = guarded(player.name).replace('"', '""'), "yes" if player.cheater else "no"
-        lines.append(f'"{name}",{exact(player.wallet)},{cheater},{player.strategy}\n')
-    return "".join(lines)
+        name, money = guarded(player.name).replace('"', '""'), exact(player.wallet)
+        cheater = "yes" if player.cheater else "no"
+        rows.append([f'"{name}"', money.replace(".", mark), cheater, player.strategy])
+    return "".join(separator.join(row) + "\n" for row in rows)
 
 
 def record_listing(records: Iterable[Mapping[str, object]], kind: Kind) -> Listing:
