@@ -1,1 +1,1 @@
-"""Events folded into a picture of the den, for those who only watch."""
+"""Reading the log: its lines from any position, its rounds, and the picture that watchers see."""

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from barlang_shared.errors import BadInput
 from barlang_shared.messages.events import Event
-from barlang_shared.messages.log import TYPE_NAMES
+from barlang_shared.messages.log import TYPE_NAMES, Entry
 
 Handler = Callable[[Any, Any], None]
 
@@ -22,3 +23,11 @@ def handlers_of(follower: type, ignored: Iterable[type[Event]]) -> dict[type[Eve
     if faults:
         raise TypeError(f"{follower.__name__}: {'; '.join(faults)}")
     return {kind: methods[name] for kind, name in TYPE_NAMES.items() if name in methods}
+
+
+def out_of_place(entry: Entry) -> BadInput:
+    """For an entry on which a handler raised KeyError or ValueError."""
+    return BadInput(
+        f"event {entry.seq} does not follow from those before it: the log is damaged, "
+        "and `barlang audit` can tell more"
+    )

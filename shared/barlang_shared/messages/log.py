@@ -1,6 +1,7 @@
 """The lines of `events.jsonl`: numbered events, with money written as exact dollars."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache, partial
 from io import IOBase
@@ -92,7 +93,7 @@ def decode_line(line: bytes) -> Entry:
     if len(line) > MAX_LINE_BYTES:
         raise ValueError(f"the line is longer than {MAX_LINE_BYTES:,} bytes")
     try:
-        record = _decode(line)
+        record = _decode(line.removeprefix(BOM_UTF8))
     except RecursionError:
         raise ValueError("the line is nested too deeply") from None
     if record.get("format", LOG_FORMAT) != LOG_FORMAT:

@@ -1,0 +1,227 @@
+"""Reads an `events.jsonl` from any position, forwards or backwards, in little memory."""
+
+import os
+import re
+import sys
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from io import BufferedIOBase
+from pathlib import Path
+from typing import cast
+
+import msgspec
+
+from barlang_shared.errors import BadInput
+from barlang_shared.game.names import name_key, printable
+from barlang_shared.messages.log import MAX_LINE_BYTES, Entry, decode_line
+
+# The files of a log folder.
+JSON_LOG = "events.jsonl"
+TEXT_LOG = "events.log"
+DEN_ID = "den.id"
+
+STANDARD_INPUT = "-"
+
+BLOCK_BYTES = 1 << 17
+_MOST_BLANK_LINES = 1000
+
+# Each finds what one field holds. A name cannot pass for a field, since its quotes are escaped.
+_TEXT = rb'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
+_TYPE = re.compile(rb'"type": ?(%b)' % _TEXT)
+_TABLE = re.compile(rb'"table": ?(%b)' % _TEXT)
+_PLAYERS = re.compile(rb'"players?": ?(%b|\[(?:%b,? ?)*\])' % (_TEXT, _TEXT))
+
+
+@dataclass(frozen=True)
+class Filter:
+    """A line passes if it has one of the names in each list that is given, in any letter case."""
+
+    players: tuple[str, ...] = ()
+    tables: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()
+
+    def lines_in(self, block: bytes) -> list[bytes]:
+        """The lines that pass. Searching their bytes is far cheaper than decoding them."""
+        lines = block.removesuffix(b"\n").split(b"\n")
+        for field, names in ((_TYPE, self.types), (_PLAYERS, self.players), (_TABLE, self.tables)):
+            if names:
+                keys = set(map(name_key, names))
+                values = {value for value in set(field.findall(block)) if keys & _keys_in(value)}
+                if not values:
+                    return []
+                lines = [line for line in lines if (at := field.search(line)) and at[1] in values]
+        return lines
+
+
+EVERY_LINE = Filter()
+
+
+def _keys_in(value: bytes) -> set[str]:
+    try:
+        names = msgspec.json.decode(value)
+    except ValueError:
+        return set()
+    return set(map(name_key, names if isinstance(names, list) else [names]))
+
+
+def log_path(source: str | Path) -> Path:
+    """A folder stands for the `events.jsonl` in it."""
+    path = Path(source)
+    return path / JSON_LOG if path.is_dir() else path
+
+
+def den_in(folder: Path) -> str | None:
+    """The id of the den whose log the folder holds."""
+    try:
+        return (folder / DEN_ID).read_text("utf-8").partition("\n")[0].strip() or None
+    except (OSError, ValueError):
+        return None
+
+
+@contextmanager
+def open_log(source: str | Path) -> Iterator["Log"]:
+    """`source` is a file, its folder, a named pipe, or the text `-` for standard input."""
+    if source == STANDARD_INPUT:
+        yield Log(cast(BufferedIOBase, sys.stdin.buffer), "<stdin>")
+        return
+    try:
+        path = log_path(source)
+        file = path.open("rb")
+    except OSError as error:
+        remedy = f"name an {JSON_LOG} or its folder, such as logs/run"
+        raise BadInput(printable(f"{error.filename}: {error.strerror}: {remedy}")) from None
+    with file:
+        yield Log(file, str(path), is_file=path.is_file())
+
+
+class Log:
+    """A file can be read again and again, by several threads. Anything else is read once, forwards.
+
+    A line that is not an event raises BadInput, which gives its number. Blank lines are skipped,
+    and so is a last line that is still being written.
+    """
+
+    def __init__(self, file: BufferedIOBase, name: str, is_file: bool = False) -> None:
+        self._file, self.name, self.is_file = file, name, is_file
+
+    def entries(
+        self, *, seq: int = 0, day: int = 0, before: int = sys.maxsize, only: Filter = EVERY_LINE
+    ) -> Iterator[Entry]:
+        """From this `seq` or `day` on, and up to the seq `before`. In a file it seeks to them."""
+        start, end = 0, sys.maxsize
+        if self.is_file and (seq or day):
+            start = self._first_line(lambda entry: entry.seq >= seq and entry.day >= day)
+        if self.is_file and before < sys.maxsize:
+            end = self._end_of(before)
+        lines_read = blanks = 0
+        for block in self._blocks(start, end):
+            for line in _lines(block, only):
+                try:
+                    entry = decode_line(line)
+                except ValueError as error:
+                    blanks += 1
+                    is_first = not (start or lines_read)
+                    if blanks > _MOST_BLANK_LINES or not _may_skip(line, block, is_first):
+                        place = lines_read + _place(line, block)
+                        raise self._refusal(error, start, place) from None
+                    continue
+                blanks = 0
+                if entry.seq >= before:
+                    return
+                if entry.seq >= seq and entry.day >= day:
+                    yield entry
+            lines_read += block.count(b"\n")
+
+    def backwards(self, *, before: int = sys.maxsize, only: Filter = EVERY_LINE) -> Iterator[Entry]:
+        """Newest first, from the end or from just before the seq `before`. Only for a file."""
+        for start, block in self._blocks_backwards(self._end_of(before)):
+            for line in reversed(_lines(block, only)):
+                try:
+                    entry = decode_line(line)
+                except ValueError as error:
+                    if not _may_skip(line, block, is_first=False):
+                        raise self._refusal(error, start, _place(line, block)) from None
+                    continue
+                if entry.seq < before:
+                    yield entry
+
+    def last_day(self) -> int:
+        """The last day that opened. It is 0 if none has, or if this is not a file."""
+        openings = self.backwards(only=Filter(types=("day_opened",))) if self.is_file else ()
+        return next((entry.day for entry in openings), 0)
+
+    def size(self) -> int:
+        return os.fstat(self._file.fileno()).st_size
+
+    def _read(self, offset: int, size: int) -> bytes:
+        if self.is_file:
+            return os.pread(self._file.fileno(), size, offset)
+        return self._file.read1(size)
+
+    def _blocks(self, offset: int, end: int) -> Iterator[bytes]:
+        """Whole lines. Only the last block may lack its line end."""
+        rest = b""
+        while len(rest) <= MAX_LINE_BYTES and (
+            read := self._read(offset, min(BLOCK_BYTES, end - offset))
+        ):
+            offset += len(read)
+            lines, line_end, rest = (rest + read).rpartition(b"\n")
+            if line_end:
+                yield lines + line_end
+        if rest:
+            yield rest
+
+    def _blocks_backwards(self, end: int) -> Iterator[tuple[int, bytes]]:
+        """Whole lines, with the offset at which they start."""
+        while end:
+            start = max(0, end - BLOCK_BYTES)
+            # Only a line that is longer than a block has no start in it. Its tail is refused.
+            if start and (line_start := self._line_start(start)) < end:
+                start = line_start
+            yield start, self._read(start, end - start)
+            end = start
+
+    def _line_start(self, offset: int) -> int:
+        """Of the first line that starts at this offset or soon after it."""
+        return offset and offset + max(0, self._read(offset - 1, MAX_LINE_BYTES).find(b"\n"))
+
+    def _first_line(self, is_reached: Callable[[Entry], bool], unreadable: bool = True) -> int:
+        """Its offset, by bisection. A line that cannot be read counts as `unreadable` says."""
+
+        def probe(offset: int) -> bool:
+            line = self._read(self._line_start(offset), MAX_LINE_BYTES).partition(b"\n")[0]
+            with suppress(ValueError):
+                return is_reached(decode_line(line))
+            return unreadable
+
+        return self._line_start(bisect_left(range(self.size()), True, key=probe))
+
+    def _end_of(self, before: int) -> int:
+        """An offset that leaves out no line before this seq."""
+        if before == sys.maxsize:
+            return self.size()
+        return self._first_line(lambda entry: entry.seq >= before, unreadable=False)
+
+    def _refusal(self, error: ValueError, offset: int, lines_after: int) -> BadInput:
+        number = lines_after + 1
+        for at in range(0, offset, BLOCK_BYTES):
+            number += self._read(at, min(BLOCK_BYTES, offset - at)).count(b"\n")
+        return BadInput(printable(f"{self.name}:{number}: not a line of an {JSON_LOG}: {error}"))
+
+
+def _lines(block: bytes, only: Filter) -> list[bytes]:
+    """A line that is too long passes any filter, so that it is refused."""
+    is_endless = len(block) > MAX_LINE_BYTES and b"\n" not in block
+    return [block] if is_endless else only.lines_in(block)
+
+
+def _may_skip(line: bytes, block: bytes, is_first: bool) -> bool:
+    """Whether it is blank, or a last line that may be still being written."""
+    is_unfinished = not is_first and block.rpartition(b"\n")[2] == line
+    return len(line) <= MAX_LINE_BYTES and (is_unfinished or not line.strip())
+
+
+def _place(line: bytes, block: bytes) -> int:
+    return block.split(b"\n").index(line)
