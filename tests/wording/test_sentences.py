@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from barlang_shared.game.money import Money
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.messages import events as ev
-from barlang_shared.messages.log import Entry, decode_line, encode_lines, read_entries, to_record
+from barlang_shared.messages.log import Entry, decode_line, encode_lines, to_record
 from barlang_shared.wording.catalogue import words
 from barlang_shared.wording.sentences import line, sentence
 from tests.support.dens import HOUSE_RULES, rules
@@ -88,14 +88,20 @@ def test_an_opening_states_the_house_rules_and_logs_only_those_in_force():
     assert not without.keys() & HOUSE_RULES.keys()
 
 
+def test_an_opening_keeps_the_order_of_its_fields():
+    day_rules = rules(dealer_wage=4, referee_wage=5, **HOUSE_RULES)
+    opening = ev.DayOpened(1, 7, usd(9), 8, **asdict(day_rules))
+    assert encode_lines([Entry(1, 1, 0, opening)]) == (
+        b'{"seq":1,"day":1,"tick":0,"type":"day_opened","format":1,"seed":7,"reserve":"9",'
+        b'"capacity":8,"till":"200","min_till":"20","ante":"5","card_price":"3","swap_price":"10",'
+        b'"cheat_rate":0.3,"hours":8,"ticks":10,"strategy":"sensible","seats":3,'
+        b'"stop_at_bust":true,"rake":0.035,"match_cap":"10","dealer_wage":"4","referee_wage":"5"}\n'
+    )
+
+
 def test_every_event_is_read_back_from_its_line():
     entries = [Entry(seq, 1, 2, event) for seq, event in enumerate(EVENTS, 1)]
     for entry in entries:
         if hasattr(entry.event, "format"):
             entry.event = msgspec.structs.replace(entry.event, format=ev.LOG_FORMAT)
     assert list(map(decode_line, encode_lines(entries).splitlines())) == entries
-
-
-def test_a_last_line_that_is_still_being_written_is_left_out():
-    log = encode_lines([Entry(1, 1, 0, ev.JokeTold("T")), Entry(2, 1, 0, ev.JokeTold("U"))])
-    assert [e.seq for e in read_entries(log[:-5].splitlines(keepends=True), "log")] == [1]

@@ -13,7 +13,6 @@ from msgspec.structs import fields
 from barlang_shared.errors import BadInput
 from barlang_shared.game.money import Money, exact, from_dollars, is_money
 from barlang_shared.game.names import printable
-from barlang_shared.game.rules import FIRST_SETTINGS
 from barlang_shared.messages.events import EVENT_TYPES, LOG_FORMAT, Batch, DayOpened, Event
 
 COMMON_FIELDS = ("seq", "day", "tick", "type")
@@ -27,6 +26,13 @@ _DEFAULTS = {
     kind: {field.name: field.default for field in fields(kind) if not field.required}
     for kind in TYPE_NAMES
 }
+
+# A seed's log must keep its bytes, however `Rules` orders its fields. Any others follow these.
+_OPENING_ORDER = (
+    *("format", "seed", "reserve", "capacity", "till", "min_till", "ante", "card_price"),
+    *("swap_price", "cheat_rate", "hours", "ticks", "strategy", "seats", "stop_at_bust", "rake"),
+    *("match_cap", "dealer_wage", "referee_wage"),
+)
 
 # The den's longest line is a few thousand bytes.
 MAX_LINE_BYTES = 1 << 16
@@ -71,7 +77,7 @@ def _line_maker(kind: type[Event]) -> Callable[[Entry], msgspec.Struct]:
     """
     order, defaults = kind.__struct_fields__, _DEFAULTS[kind]
     if kind is DayOpened:
-        order = tuple(dict.fromkeys(("format", "seed", "reserve", *FIRST_SETTINGS, *order)))
+        order = tuple(dict.fromkeys((*_OPENING_ORDER, *order)))
     own = [(name, Any, None) if name in defaults else name for name in order]
     shape = msgspec.defstruct("Line", [*COMMON_FIELDS, *own], omit_defaults=True, gc=False)
 
