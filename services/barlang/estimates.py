@@ -12,6 +12,9 @@ from barlang_shared.game.money import DOLLAR, Money
 MISS = 0.05
 """How often chance may fool all of one answer's comparisons together."""
 POWER = 0.8
+"""How often a sample of the size that `size_to_tell` gives shows the difference."""
+
+Amount = Money | Fraction
 
 # With more observations than this, exact sums are slow and the normal curve is as good.
 _MANY = 2000
@@ -26,26 +29,34 @@ class Estimate:
     interval: tuple[float, float] | None
 
 
-def estimate(amounts: Sequence[Money], comparisons: int = 1) -> Estimate:
+def estimate(amounts: Sequence[Amount], comparisons: int = 1) -> Estimate:
     """The interval is widened so that as many as `comparisons` all hold together (Bonferroni)."""
-    days, total = len(amounts), sum(amounts)
-    mean = Fraction(total, days * DOLLAR)
-    if days == 1:
+    size, total = len(amounts), sum(amounts)
+    mean = Fraction(total, size * DOLLAR)
+    if size == 1:
         return Estimate(mean=mean, interval=None)
-    spread = days * sum(amount * amount for amount in amounts) - total * total
-    reach = student(days - 1, MISS / comparisons)
-    margin = reach * sqrt(spread / (days * days * (days - 1))) / DOLLAR
+    spread = size * sum(amount * amount for amount in amounts) - total * total
+    error = sqrt(spread / (size * size * (size - 1))) / DOLLAR
+    margin = student(size - 1, MISS / comparisons) * error
     return Estimate(mean=mean, interval=(mean - margin, mean + margin))
 
 
 def paired_difference(
-    these: Sequence[Money], those: Sequence[Money], comparisons: int = 1
+    these: Sequence[Amount], those: Sequence[Amount], comparisons: int = 1
 ) -> Estimate:
     return estimate([this - that for this, that in zip(these, those, strict=True)], comparisons)
 
 
+def ratio_sample(amounts: Sequence[Money], counts: Sequence[int]) -> list[Fraction]:
+    """A sample whose mean is the sum of the amounts over the sum of the counts, and whose spread
+    is that ratio's uncertainty (the delta method)."""
+    ratio, mean_count = Fraction(sum(amounts), sum(counts)), Fraction(sum(counts), len(counts))
+    pairs = zip(amounts, counts, strict=True)
+    return [ratio + (amount - ratio * count) / mean_count for amount, count in pairs]
+
+
 def sign(found: Estimate) -> int:
-    """1 or -1 if the whole interval lies on that side of zero. Otherwise the days cannot tell."""
+    """1 or -1 if the whole interval lies on that side of zero. Otherwise the sample cannot tell."""
     low, high = found.interval or (0, 0)
     return (low > 0) - (high < 0)
 
@@ -54,20 +65,20 @@ def margin(found: Estimate) -> float | None:
     return found.interval and (found.interval[1] - found.interval[0]) / 2
 
 
-def is_clear(found: Estimate, days: int, comparisons: int) -> bool:
+def is_clear(found: Estimate, size: int, comparisons: int) -> bool:
     """Whether a plain estimate's sign would stand, were its interval widened."""
     if not (width := margin(found)):
         return sign(found) != 0
-    return abs(found.mean) > width * student(days - 1, MISS / comparisons) / student(days - 1)
+    return abs(found.mean) > width * student(size - 1, MISS / comparisons) / student(size - 1)
 
 
-def days_to_tell(found: Estimate, days: int, comparisons: int) -> int | None:
-    """How many would show a mean of this size four times in five, to two digits."""
+def size_to_tell(found: Estimate, size: int, comparisons: int) -> int | None:
+    """How large a sample would show a mean of this size four times in five, to two digits."""
     if not (found.mean and (width := margin(found))):
         return None
     miss = MISS / comparisons
-    errors = (_normal(1 - miss / 2) + _normal(POWER)) / student(days - 1, miss)
-    needed = max(days * (errors * width / found.mean) ** 2, 2 * days, 10)
+    errors = (_normal(1 - miss / 2) + _normal(POWER)) / student(size - 1, miss)
+    needed = max(size * (errors * width / found.mean) ** 2, 2 * size, 10)
     step: int = 10 ** (int(log10(needed)) - 1)
     return ceil(needed / step) * step
 
@@ -94,7 +105,7 @@ def happens_more(these: Sequence[bool], those: Sequence[bool], comparisons: int)
 
 
 def percentile(ordered: Sequence[Money], percent: int) -> Fraction:
-    """In dollars, interpolated between the two nearest days."""
+    """In dollars, interpolated between the two nearest values."""
     below, beyond = divmod((len(ordered) - 1) * percent, 100)
     step = ordered[below + 1] - ordered[below] if beyond else 0
     return (ordered[below] + Fraction(step * beyond, 100)) / DOLLAR

@@ -6,13 +6,14 @@ import pytest
 
 from barlang.estimates import (
     chance_interval,
-    days_to_tell,
     estimate,
     happens_more,
     is_clear,
     paired_difference,
     percentile,
+    ratio_sample,
     sign,
+    size_to_tell,
     student,
 )
 from barlang_shared.game.money import DOLLAR
@@ -89,6 +90,17 @@ def test_it_takes_six_runs_that_differ_to_be_sure():
 
 def test_the_days_that_are_said_to_be_needed_do_tell_four_times_in_five():
     chance = random.Random(3)
-    needed = days_to_tell(estimate([(3 + side) * DOLLAR for side in (-10, 10) * 10]), 20, 1)
+    needed = size_to_tell(estimate([(3 + side) * DOLLAR for side in (-10, 10) * 10]), 20, 1)
     samples = ([round(chance.gauss(300, 1000)) for _ in range(needed)] for _ in range(1000))
     assert 0.77 < statistics.mean(sign(estimate(sample)) for sample in samples) < 0.87
+
+
+def test_the_interval_of_a_ratio_holds_the_truth_95_times_in_100():
+    chance, held = random.Random(4), []
+    for _ in range(600):
+        hands = [chance.randrange(20, 400) for _ in range(30)]
+        won = [round(chance.gauss(DOLLAR * n, 9 * DOLLAR * n**0.5)) for n in hands]
+        found = estimate(ratio_sample(won, hands))
+        assert found.mean == Fraction(sum(won), sum(hands) * DOLLAR)
+        held.append(found.interval[0] < 1 < found.interval[1])
+    assert 0.92 < statistics.mean(held) < 0.975

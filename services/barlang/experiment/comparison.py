@@ -7,7 +7,7 @@ interval here is therefore widened for all the pairs.
 from collections.abc import Iterable, Mapping, Sequence
 from math import comb
 
-from barlang.estimates import Estimate, days_to_tell, estimate, paired_difference, sign
+from barlang.estimates import Estimate, estimate, paired_difference, sign, size_to_tell
 from barlang.experiment.results import Effect, Verdict
 from barlang_shared.game.money import Money
 
@@ -42,7 +42,7 @@ class Comparison:
         return _VERDICTS[sign(self.difference(this, that))]
 
     def needed(self, this: int, that: int) -> int | None:
-        return days_to_tell(self.difference(this, that), len(self.profits[this]), self.pairs)
+        return size_to_tell(self.difference(this, that), len(self.profits[this]), self.pairs)
 
     def ranked(self, among: Iterable[int] | None = None) -> list[int]:
         return sorted(among or self.places, key=lambda place: -self._totals[place])
