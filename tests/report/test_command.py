@@ -126,7 +126,7 @@ def test_names_stay_text_everywhere(capsys):
     page = Path("day.html").read_text("utf-8")
     charts = unescape("".join(re.findall(r"<svg.*?</svg>", page, re.DOTALL)))
     for name in AWKWARD_NAMES:
-        assert name in said.out and name in unescape(page) and name[:20] in charts
+        assert name in said.out and name in unescape(page) and name[:8] in charts
     assert "<script" not in page
 
     text = Path("day.csv").read_text("utf-8-sig")

@@ -1,1 +1,1 @@
-"""How reports and studies are shown: in a terminal, on a page, or in a spreadsheet."""
+"""One Document, and a renderer for each format: terminal text, HTML, JSON, CSV and XLSX."""

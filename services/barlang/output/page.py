@@ -1,4 +1,4 @@
-"""Fills in a page's template. Jinja2 is slow to load, so only a page may import this module."""
+"""A document as one HTML page. Jinja2 is slow to load, so import this only for a page."""
 
 import re
 
@@ -6,15 +6,21 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from rich.cells import cell_len
 
+from barlang.output.charts import to_svg
+from barlang.output.document import COMMAND, Cell, Chart, Document, Table
+from barlang.output.document import unbroken as unbroken
 from barlang.output.sheet import Sheet
 from barlang_shared.game.names import printable
 from barlang_shared.wording.words import Words
 
-_SPACE_IN_AN_AMOUNT = re.compile(r"(?<=\d) (?=\d{3}\b|\$)")
-# A range has words between its figures, and its first sign says nothing of the whole.
 _SIGNED_FIGURE = re.compile(r"[-+][\d$%., ]+")
-
 _LETTERS_OF_A_WRAPPED_NAME = 12
+
+
+def to_html(document: Document, command: str) -> str:
+    """The page names the `command` that wrote it, which may therefore replace it later."""
+    say = Words("common", document.lang)
+    return render("output/page.html", say, document=document, command=command)
 
 
 def render(template: str, say: Words, /, **values: object) -> str:
@@ -22,12 +28,34 @@ def render(template: str, say: Words, /, **values: object) -> str:
     return _templates.get_template(template).render(say=say, **values)
 
 
-def unbroken(text: str) -> str:
-    """No line may end within an amount, such as `12 345 $`."""
-    return _SPACE_IN_AN_AMOUNT.sub("\N{NO-BREAK SPACE}", text)
+def _sentence(text: str) -> Markup:
+    pieces = enumerate(COMMAND.split(printable(text)))
+    return Markup().join(
+        Markup("<code>{}</code>").format(piece) if place % 2 else unbroken(piece)
+        for place, piece in pieces
+    )
 
 
-def _widths(sheet: Sheet) -> list[int]:
+def _svg(chart: Chart) -> Markup:
+    attributes = Markup(to_svg(chart).partition("<svg ")[2])
+    return Markup('<svg role="img" aria-label="{}" ').format(printable(chart.title)) + attributes
+
+
+def _widths(table: Table) -> list[int]:
+    """The letters that each column needs, where names and headings wrap, and figures do not."""
+    widths = []
+    for place, cells in enumerate(zip(*table.rows, strict=True)):
+        widest = max(
+            cell_len(f"{cell.text} ± {cell.margin}" if cell.margin else cell.text)
+            for cell in map(Cell.of, cells)
+        )
+        if place < table.labels:
+            widest = min(widest, _LETTERS_OF_A_WRAPPED_NAME)
+        widths.append(max([widest, *map(cell_len, table.columns[place].split())]))
+    return widths
+
+
+def _old_widths(sheet: Sheet) -> list[int]:
     """The letters that each column needs, where names and headings wrap, and figures do not."""
     widths = []
     for place, (heading, *cells) in enumerate(zip(sheet.columns, *sheet.rows, strict=True)):
@@ -50,4 +78,12 @@ _templates = Environment(
     trim_blocks=True,
     keep_trailing_newline=True,
 )
-_templates.filters.update(unbroken=unbroken, widths=_widths, tone=_tone)
+_templates.filters.update(
+    unbroken=unbroken,
+    sentence=_sentence,
+    svg=_svg,
+    column_widths=_widths,
+    cell=Cell.of,
+    kind=lambda block: type(block).__name__,
+)
+_templates.filters.update(widths=_old_widths, tone=_tone)

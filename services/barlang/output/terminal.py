@@ -1,8 +1,143 @@
-"""Tables and sentences for a terminal. No name is cut, wrapped or read as markup."""
+"""A document as text. A terminal gets it wrapped to its width, and a pipe gets whole lines."""
 
-from barlang.output.sheet import Sheet, aligned
+import sys
+from collections.abc import Container, Iterator, Sequence
+
+import rich.table
+import rich.text
+from rich.cells import cell_len
+from rich.console import Console
+from rich.padding import Padding
+
+from barlang.output.document import COMMAND, Cell, Commands, Document, Table, Text, unbroken
+from barlang.output.sheet import Sheet
 from barlang_shared.game.names import printable
 from barlang_shared.stdout import wants_colour
+from barlang_shared.wording.catalogue import say
+
+# Rich breaks lines even at a no-break space, so this stands in for one until the text is laid out.
+# `printable` leaves none in the text itself.
+_GLUE = "\uffff"
+_INDENT = _GAP = 2
+_ENDLESS = 1_000_000
+_NARROWEST_NAME = 12
+# Rich takes about a millisecond for a row, so a longer table is only aligned.
+_MOST_WRAPPED_ROWS = 300
+
+
+def print_document(document: Document, details: bool = False) -> None:
+    console = Console(
+        width=None if sys.stdout.isatty() else _ENDLESS,
+        color_system="standard" if wants_colour() else None,
+    )
+    for text in _paragraphs(document, details, console):
+        print(text.replace(_GLUE, " "))
+
+
+def aligned(rows: Sequence[Sequence[str]], figures: Container[int]) -> list[str]:
+    """The rows as lines, however long. `figures` are the columns that stand to the right."""
+    columns = []
+    for place, cells in enumerate(zip(*rows, strict=True)):
+        widths = [cell_len(cell) for cell in cells]
+        widest = max(widths)
+        gaps = zip(cells, (" " * (widest - width) for width in widths), strict=True)
+        columns.append([gap + cell if place in figures else cell + gap for cell, gap in gaps])
+    return [(" " * _GAP).join(row).rstrip() for row in zip(*columns, strict=True)]
+
+
+def _paragraphs(document: Document, details: bool, console: Console) -> Iterator[str]:
+    def wrapped(sentence: str, style: str = "", indent: int = 0) -> str:
+        whole = COMMAND.sub(lambda found: found[0].replace(" ", _GLUE), printable(sentence))
+        text = rich.text.Text(unbroken(whole, _GLUE), style, overflow="fold")
+        return _laid_out(text, indent, console)
+
+    if document.title_in_terminal:
+        yield wrapped(document.title)
+    yield wrapped(document.headline, "bold")
+    yield from map(wrapped, document.lead)
+    blocks = [block for block in document.blocks if isinstance(block, Text | Table | Commands)]
+    for block in blocks:
+        if block.shown == "page" or (block.shown == "details" and not details) or block.is_empty:
+            continue
+        yield ""
+        if block.title:
+            yield wrapped(block.title, "bold")
+        match block:
+            case Text():
+                yield from map(wrapped, block.paragraphs)
+            case Table():
+                yield _table(block, console)
+                if block.note:
+                    yield wrapped(block.note, indent=_INDENT)
+            case Commands():
+                for what, command in block.commands:
+                    yield wrapped(what, indent=_INDENT)
+                    yield " " * 2 * _INDENT + printable(command)
+    if not details and any(block.shown == "details" and not block.is_empty for block in blocks):
+        yield wrapped(say("common", "more_details", document.lang), "dim")
+
+
+def _table(table: Table, console: Console) -> str:
+    headings = [printable(heading) for heading in table.columns]
+    columns = [_column(cells) for cells in zip(*table.rows, strict=True)]
+    if len(table.rows) > _MOST_WRAPPED_ROWS:
+        rows = [headings, *zip(*columns, strict=True)]
+        lines = aligned(rows, figures=range(table.labels, len(headings)))
+        return "\n".join(" " * _INDENT + line for line in lines)
+
+    room = console.width - _INDENT - _GAP * (len(headings) - 1)
+    grid = rich.table.Table.grid(padding=(0, _GAP, 0, 0))
+    grid.show_header = True
+    for place, width in enumerate(_widths(headings, columns, table.labels, room)):
+        heading = rich.text.Text(headings[place])
+        if place < table.labels:
+            grid.add_column(heading, width=width, overflow="fold")
+        else:
+            grid.add_column(heading, width=width, justify="right")
+    for cells, texts in zip(table.rows, zip(*columns, strict=True), strict=True):
+        grid.add_row(*map(rich.text.Text, texts, map(_colour, cells)))
+    width = sum(_GAP + (column.width or 0) for column in grid.columns) + _INDENT
+    return _laid_out(grid, _INDENT, console, width)
+
+
+def _column(cells: Sequence[Cell | str]) -> list[str]:
+    """The margins get one width, so that the figures before them line up."""
+    figures = [Cell.of(cell) for cell in cells]
+    widest = max(len(figure.margin) for figure in figures)
+    no_margin = _GLUE * (widest + len(" ± ")) if widest else ""
+    return [
+        printable(figure.text) + (f" ± {figure.margin:>{widest}}" if figure.margin else no_margin)
+        for figure in figures
+    ]
+
+
+def _widths(headings: list[str], columns: list[list[str]], labels: int, room: int) -> list[int]:
+    """Headings wrap first, and then names. No figure does, even if the table is then too wide."""
+    cells = [max(map(cell_len, column)) for column in columns]
+    words = [max(map(cell_len, heading.split()), default=0) for heading in headings]
+    names = [min(width, _NARROWEST_NAME) for width in cells[:labels]] + cells[labels:]
+    natural = list(map(max, cells, map(cell_len, headings)))
+    widths = natural.copy()
+    for least in (list(map(max, cells, words)), list(map(max, names, words))):
+        while sum(widths) > room and widths != least:
+            widths[max(range(len(widths)), key=lambda place: widths[place] - least[place])] -= 1
+    return widths if sum(widths) <= room else natural
+
+
+def _colour(cell: Cell | str) -> str:
+    tone = Cell.of(cell).tone
+    return "green" if tone > 0 else "red" if tone < 0 else ""
+
+
+def _laid_out(
+    part: rich.text.Text | rich.table.Table, indent: int, console: Console, width: int = 0
+) -> str:
+    """Rich only lays text out: it would meet a closed pipe by ending the program."""
+    usual, console.width = console.width, max(console.width, width)
+    with console.capture() as capture:
+        console.print(Padding.indent(part, indent))
+    console.width = usual
+    return "\n".join(line.rstrip(" " + _GLUE) for line in capture.get().splitlines())
 
 
 def print_heading(text: str) -> None:

@@ -1,6 +1,5 @@
 """A day's report in charts."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from matplotlib.artist import Artist
@@ -15,8 +14,8 @@ from barlang.output.charts import (
     SERIES,
     Chart,
     label,
+    legend,
     money_axis,
-    width_in_ems,
 )
 from barlang.report.accounts import DayReport
 from barlang.report.sheets import extremes, heading
@@ -64,7 +63,7 @@ def _tills(report: DayReport, say: Words, axes: Axes) -> None:
         if table.closed == "low_till" and table.closed_at is not None:
             axes.plot(table.closed_at, table.till / DOLLAR, "x", color=colour, mew=2)
     lines.append(axes.axhline(report.opening.min_till / DOLLAR, color=LOSS, ls=":", lw=1))
-    _legend(axes, lines, [*(label(table.name) for table in shown), say("min_till")])
+    legend(axes, lines, [*(label(table.name) for table in shown), say("min_till")])
     money_axis(axes.yaxis, say)
 
 
@@ -74,7 +73,7 @@ def _room(report: DayReport, say: Words, axes: Axes) -> None:
         *axes.step(ticks, [m.inside for m in report.moments], where="post", color=SERIES[0]),
         *axes.step(ticks, [m.street for m in report.moments], where="post", color=SERIES[1]),
     ]
-    _legend(axes, lines, [say("inside"), say("street")])
+    legend(axes, lines, [say("inside"), say("street")])
     axes.set_ylim(bottom=0)
     axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
     axes.yaxis.grid(True)
@@ -87,10 +86,10 @@ def _players(report: DayReport, say: Words, axes: Axes) -> None:
         colour = SERIES[1] if player.cheater else SERIES[0]
         bars = axes.barh(place, player.profit / DOLLAR, color=colour, height=0.7)
         kinds[say("cheater" if player.cheater else "honest")] = bars[0]
-    axes.set_yticks(range(len(shown)), [label(player.name) for player in shown], fontsize=9)
+    axes.set_yticks(range(len(shown)), [label(player.name) for player in shown])
     axes.set_ylim(len(shown) - 0.4, -0.6)
     axes.axvline(0, color=FAINT, lw=1)
-    _legend(axes, list(kinds.values()), list(kinds))
+    legend(axes, list(kinds.values()), list(kinds))
     money_axis(axes.xaxis, say)
 
 
@@ -102,11 +101,6 @@ def _clock_axis(report: DayReport, say: Words, axes: Axes) -> list[int]:
     axes.set_xlim(0, max(ticks[-1], 1) * 1.02)
     axes.set_xlabel(say("hours"))
     return ticks
-
-
-def _legend(axes: Axes, marks: Sequence[Artist], names: Sequence[str]) -> None:
-    columns = 3 if max(map(width_in_ems, names), default=0) <= 9 else 2
-    axes.figure.legend(marks, names, loc="outside lower center", ncols=columns)
 
 
 def _selection(key: str, most: int, total: int, say: Words) -> str:
