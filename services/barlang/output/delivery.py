@@ -19,12 +19,12 @@ from barlang.output.targets import (
 
 
 @dataclass(frozen=True)
-class Outputs:
+class Delivery:
     command: str
     html: Path | None = None
     csv: Path | None = None
     xlsx: Path | None = None
-    json: bool = False
+    as_json: bool = False
     details: bool = False
     force: bool = False
 
@@ -38,15 +38,15 @@ class Outputs:
         files that the command writes by itself.
         """
         flags = [flag.name for flag in fields(cls)[1:] if hasattr(request, flag.name)]
-        outputs = cls(command, **{flag: getattr(request, flag) for flag in flags})
-        check_targets([*outputs._targets(), *others], inputs, outputs.force)
-        return outputs
+        delivery = cls(command, **{flag: getattr(request, flag) for flag in flags})
+        check_targets([*delivery._targets(), *others], inputs, delivery.force)
+        return delivery
 
     def deliver(self, document: Document) -> None:
         try:
             self.write(document)
         finally:  # A full disk must not cost the result.
-            if self.json:
+            if self.as_json:
                 print(to_json(document.record))
             else:
                 from barlang.output.terminal import print_document
