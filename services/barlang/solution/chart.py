@@ -12,9 +12,8 @@ import numpy as np
 from barlang_shared.game.hand import Cards, Move
 from barlang_shared.game.money import Money
 from barlang_shared.game.solver.equilibrium import Equilibrium, SeatPlay
-from barlang_shared.game.solver.hands import MOST_BOUGHT, Array, all_hands
+from barlang_shared.game.solver.hands import MOST_BOUGHT, ONE, Array, all_hands, follow
 from barlang_shared.game.solver.payoffs import expect
-from barlang_shared.game.solver.seat import ONE, follow
 
 # A second move is shown only if it gains this share of the mean stake, each time that it applies.
 WORTH_A_MENTION = 0.002

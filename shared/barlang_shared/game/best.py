@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class Best(Strategy):
-    """Always joins, and plays so that no honest rival's play could be bettered against it."""
+    """Always joins, and makes the moves that the solver finds for its seat."""
 
     def buys(self, turn: Turn) -> bool:
         return equilibrium_at(turn).move(turn) is Move.BUY

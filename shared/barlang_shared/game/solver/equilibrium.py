@@ -15,13 +15,22 @@ from barlang_shared.game.chance import ROLLS
 from barlang_shared.game.hand import Move
 from barlang_shared.game.money import CENT
 from barlang_shared.game.rules import Terms
-from barlang_shared.game.solver.hands import MOST_BOUGHT, STRENGTHS, Array, all_hands
+from barlang_shared.game.solver.hands import (
+    FORBIDDEN,
+    MOST_BOUGHT,
+    ONE,
+    STRENGTHS,
+    Array,
+    Endings,
+    Reply,
+    all_hands,
+    best_reply,
+)
 from barlang_shared.game.solver.payoffs import Payoffs, expect
-from barlang_shared.game.solver.seat import FORBIDDEN, ONE, Endings, Reply, best_reply
 from barlang_shared.game.strategy import Turn
 
 SMALL_GAP = Fraction(CENT, 10)
-# The first replies are to poor play, so enough must follow for them to weigh next to nothing.
+# The first replies answer poor play. After this many, they have next to no weight in the mixture.
 FEWEST_REPLIES = 24
 MOST_REPLIES = 300
 
@@ -32,11 +41,12 @@ class SeatPlay(NamedTuple):
     value: Fraction
     stake: Fraction
     gap: Fraction
-    """What this seat could gain by playing `reply`, which nothing betters."""
+    """What this seat would gain by changing from the mixture to `reply`, its best reply."""
     reply: Reply
     pot_chances: Array
     worth: Endings
     mixture: list[list[Array]]
+    """The moves of each reply so far."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +54,7 @@ class Equilibrium:
     payoffs: Payoffs
     seats: list[SeatPlay]
     weights: list[int]
-    """Of the moves in a mixture, added up."""
+    """The running total of the replies' weights, which is the same for every seat."""
 
     def move(self, turn: Turn) -> Move:
         """The mixture's move, or if the wallet cannot pay for that, the best that it can."""
@@ -64,7 +74,10 @@ class Equilibrium:
         return {move: self.payoffs.money(worths[move]) for move in possible}
 
     def locate(self, turn: Turn) -> tuple[SeatPlay, int, int, int]:
-        """For up to MOST_BOUGHT cards bought. An unforeseen pot counts as the next lower."""
+        """The turn's seat, and its indexes there: the cards bought, the pot and the hand.
+
+        A pot that the solver did not foresee counts as the next lower one.
+        """
         place, bought = turn.rivals - turn.to_play, len(turn.cards) - 2
         pot = self.payoffs.pots[place].searchsorted(turn.pot - bought * turn.card_price, "right")
         return self.seats[place], bought, max(0, int(pot) - 1), all_hands().number(turn.cards)

@@ -1,4 +1,4 @@
-"""Every hand that a turn can reach. Hands with the same prospects share one number."""
+"""One seat's turn: every hand that it can reach, and the best move with each."""
 
 from functools import cache
 from typing import NamedTuple
@@ -7,15 +7,34 @@ import numpy as np
 from numpy.typing import NDArray
 
 from barlang_shared.game.deck import CARDS
-from barlang_shared.game.hand import BEST_TOTAL, LOSING, LOWEST_WINNING, NATURAL, Cards, strength
+from barlang_shared.game.hand import (
+    BEST_TOTAL,
+    LOSING,
+    LOWEST_WINNING,
+    NATURAL,
+    Cards,
+    Move,
+    strength,
+)
 from barlang_shared.game.odds import after_a_swap
 
 Array = NDArray[np.int64]
+# Indexed by the pot as the turn began, the cards bought, whether one was swapped, and the strength.
+Endings = Array
 
 STRENGTHS = (LOSING, *range(LOWEST_WINNING, BEST_TOTAL + 1), NATURAL)
 
 # Ten cards add up to less than 17 in three turns of ten million.
 MOST_BOUGHT = 8
+
+# A chance of 1, and also the largest pot. The product of two such numbers fits 64 bits.
+ONE = 1 << 30
+
+HOLD, BUY, SWAP = Move
+# The worth of a move that the rules do not allow: less than that of any other.
+FORBIDDEN = -8 * ONE
+# Divisions round down, so worths this close count as equal. Hold is then preferred, and next buy.
+_TIE = 256
 
 
 class Stage(NamedTuple):
@@ -24,7 +43,7 @@ class Stage(NamedTuple):
     examples: list[Cards]
     is_bust: NDArray[np.bool_]
     held: Array
-    """For each of STRENGTHS, 11 if holding ends in it."""
+    """For each of STRENGTHS, 11 if the hand has it and else 0, to match the scale of `swapped`."""
     swapped: Array
     """For each of STRENGTHS, how many of the 11 cards make the best swap end in it."""
     drawn: Array
@@ -39,6 +58,8 @@ class _Prospects(NamedTuple):
 
 
 class Hands:
+    """Hands from which every move leads to the same endings share a number, and so a row."""
+
     def __init__(self) -> None:
         self._numbers: list[dict[_Prospects, int]] = [{} for _ in range(MOST_BOUGHT + 1)]
         self._examples: dict[tuple[int, int], Cards] = {}
@@ -48,7 +69,7 @@ class Hands:
         self.stages = [self._stage(bought) for bought in range(MOST_BOUGHT + 1)]
 
     def number(self, cards: Cards) -> int:
-        """Its row in its stage."""
+        """The hand's row in the arrays of its stage."""
         bought, total = len(cards) - 2, sum(cards)
         is_beyond_help = total - max(cards) >= BEST_TOTAL
         key = (bought, 0, frozenset[int]()) if is_beyond_help else (bought, total, frozenset(cards))
@@ -78,3 +99,57 @@ class Hands:
 
 
 all_hands = cache(Hands)
+
+
+class Reply(NamedTuple):
+    """Each list has an array for each stage, indexed by the pot and the hand."""
+
+    moves: list[Array]
+    worths: list[Array]
+    """What each `Move` is worth, with the best play after it."""
+    reached: list[Array]
+    """The chance of holding that hand at some point."""
+    endings: Endings
+    """The chance of each ending."""
+
+
+def best_reply(worth: Endings, stop_at_bust: bool) -> Reply:
+    moves, worths = _choose(worth, stop_at_bust)
+    return Reply(moves, worths, *follow(moves))
+
+
+def _choose(worth: Endings, stop_at_bust: bool) -> tuple[list[Array], list[Array]]:
+    """The recurrence for V: each stage needs the values of the stage after it."""
+    moves: list[Array] = []
+    worths: list[Array] = []
+    values = None
+    for bought, stage in reversed(list(enumerate(all_hands().stages))):
+        holding = worth[:, bought, 0] @ stage.held.T // len(CARDS)
+        swapping = worth[:, bought, 1] @ stage.swapped.T // len(CARDS)
+        buying = np.full_like(holding, FORBIDDEN)
+        if values is not None:
+            buying = values @ stage.drawn.T // len(CARDS)
+            buying[:, stage.is_bust & stop_at_bust] = FORBIDDEN
+        options = np.stack([holding, buying, swapping], axis=-1)
+        values = np.maximum(holding, np.maximum(buying, swapping))
+        good_enough = values - _TIE
+        move = np.where(holding >= good_enough, HOLD, np.where(buying >= good_enough, BUY, SWAP))
+        moves.insert(0, move.astype(np.int8))
+        worths.insert(0, options)
+    return moves, worths
+
+
+def follow(moves: list[Array]) -> tuple[list[Array], Endings]:
+    """The chance of reaching each hand, and of each ending, for one who makes these moves."""
+    hands = all_hands()
+    chances = np.tile(hands.dealt * ONE // hands.dealt.sum(), (len(moves[0]), 1))
+    reached, endings = [], []
+    for stage, move in zip(hands.stages, moves, strict=True):
+        reached.append(chances)
+        held, swapped = (
+            chances * (move == HOLD) @ stage.held,
+            chances * (move == SWAP) @ stage.swapped,
+        )
+        endings.append(np.stack([held, swapped], axis=1) // len(CARDS))
+        chances = chances * (move == BUY) @ stage.drawn // len(CARDS)
+    return reached, np.stack(endings, axis=1)

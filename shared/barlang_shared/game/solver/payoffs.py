@@ -12,15 +12,15 @@ import numpy as np
 
 from barlang_shared.game.money import DOLLAR, Money
 from barlang_shared.game.rules import SEATS, Terms
-from barlang_shared.game.solver.hands import MOST_BOUGHT, STRENGTHS, Array
-from barlang_shared.game.solver.seat import ONE, Endings
+from barlang_shared.game.solver.hands import MOST_BOUGHT, ONE, STRENGTHS, Array, Endings
 
 Rivals = Array
 
 _LOSING, _NATURAL = 0, -1
-# A pot that best play never makes is believed to hide what the pots do on the whole.
+# A seat infers the earlier hands from the pot. So that it also has a belief at a pot that best play
+# never makes, one part in this many of the average over all pots is mixed into each.
 _RARELY = 1 << 20
-# Best play never pays a price that is so many times the other stakes.
+# Best play never pays a price that is this many times the other stakes.
 _PROHIBITIVE = 200
 
 
@@ -32,8 +32,9 @@ class Payoffs:
         card_price, swap_price = _prices(terms)
         paid = np.add.outer(np.arange(MOST_BOUGHT + 1) * card_price, [0, swap_price])
         self.pots: list[Array] = [np.array([players * terms.ante])]
-        """Those that each seat may find, in rising order, and last those of the showdown."""
+        """For each seat, and then for the showdown: the pots that it may find, in rising order."""
         self._next: list[Array] = []
+        """For each seat, pot and payment: where the new pot stands in the next seat's list."""
         for _ in range(players):
             pots, places = np.unique(np.add.outer(self.pots[-1], paid), return_inverse=True)
             self.pots.append(pots)
@@ -60,6 +61,7 @@ class Payoffs:
         ]
 
     def _before(self, endings: list[Endings]) -> Iterator[Rivals]:
+        """For each seat from the first, the rivals who have played."""
         rivals = _nobody(np.array([ONE]))
         for seat, chances in enumerate(endings):
             yield rivals
@@ -68,7 +70,10 @@ class Payoffs:
             np.add.at(rivals, self._next[seat], joined)
 
     def _after(self, endings: list[Endings]) -> Iterator[tuple[Rivals, Array]]:
-        """From the last seat back. These chances are times the prize, beside the bank's match."""
+        """For each seat from the last, the rivals yet to play, and the bank's match to expect.
+
+        These rivals still add to the pot, so each chance is multiplied by the prize it leads to.
+        """
         rivals, matches = _nobody(self._prizes), self._matches
         for chances, to in zip(reversed(endings), reversed(self._next), strict=True):
             yield rivals, matches
@@ -96,25 +101,30 @@ class Payoffs:
 
 
 def expect(pot_chances: Array, endings: Endings, amounts: Array) -> int:
+    """The mean of an amount that depends on the pot and the ending."""
     return int(pot_chances @ ((endings * amounts).sum((1, 2, 3)) // ONE)) // ONE
 
 
 def _prices(terms: Terms) -> list[Money]:
-    """One that nobody would pay is lowered to one that nobody would pay either. Left as it is, it
-    would make the largest pot so large that the real stakes were lost in the rounding."""
+    """The prices of a card and a swap, each capped at _PROHIBITIVE times the other stakes.
+
+    Best play pays neither the cap nor more, so no move changes. Without the cap, a huge price would
+    set the scale of all amounts, and the real stakes would be lost in the rounding.
+    """
     prices, ante = (terms.card_price, terms.swap_price), max(terms.ante, DOLLAR)
     payable = [price for price in prices if price <= _PROHIBITIVE * ante]
     return [min(price, _PROHIBITIVE * max([ante, *payable])) for price in prices]
 
 
 def _nobody(weights: Array) -> Rivals:
+    """No rivals yet: every strength is unbeaten, with no ties."""
     rivals = np.zeros((len(weights), len(STRENGTHS), SEATS), np.int64)
     rivals[:, :, 0] = weights[:, None]
     return rivals
 
 
 def _join(rivals: Rivals, chances: Endings) -> Rivals:
-    """With one more rival, who is either weaker than a strength or ties with it."""
+    """Adds a rival. A strength stays unbeaten if that rival ends weaker, or ties with it."""
     joined: Rivals = rivals * (chances.cumsum(-1) - chances)[..., None]
     joined[..., 1:] += rivals[..., :-1] * chances[..., None]
     return joined // ONE
