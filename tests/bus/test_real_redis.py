@@ -72,6 +72,16 @@ def test_a_den_that_redis_evicts_from_is_recognised_and_can_be_reset(real, tmp_p
     assert den.settle().order(Ban("Vendég 1")).feed(crowd()).settle().log() == WHOLE_DAY
 
 
+def test_a_pinned_bus_notices_a_restart_that_a_pool_hides(real, redis_server):
+    pinned = real.pinned()
+    assert real.den_id() is pinned.den_id() is None
+    redis_server.kill()
+    redis_server.start()
+    assert real.den_id() is None
+    with pytest.raises(redis.ConnectionError):
+        pinned.den_id()
+
+
 def make_replica(client, server_folder):
     client.replicaof("127.0.0.1", free_port())
     return lambda: client.replicaof("NO", "ONE")

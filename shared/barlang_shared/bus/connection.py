@@ -113,6 +113,10 @@ class Bus:
     def connect(cls, url: str, namespace: str) -> Self:
         return cls(open_client(url, protocol=2), namespace, url)
 
+    def pinned(self) -> "Bus":
+        """The same den over one connection. Unlike a pool, it fails if Redis was restarted."""
+        return Bus(self.redis.client(), self.namespace, self._url)
+
     def den_id(self) -> str | None:
         """None until a den is founded. Raises UnknownFormat."""
         den_id, found = self.redis.hmget(self.keys.den, "id", "format")
