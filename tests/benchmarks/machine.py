@@ -1,12 +1,22 @@
-"""A den of real processes, and what Linux says that they use."""
+"""A den of real processes, what Linux says that they use, and how a figure is stated."""
 
 import os
 from contextlib import contextmanager
 from pathlib import Path
+from statistics import median
 from tempfile import mkdtemp
 
 from tests.support.redis_server import RedisServer
 from tests.support.served import ServedDen
+
+# Measurements take turns, so that a change in the machine's speed affects them all alike.
+TURNS = 5
+
+
+def spread(values, form=".2f"):
+    """The median, and the range."""
+    values = sorted(values)
+    return f"{median(values):{form}} ({values[0]:{form}} to {values[-1]:{form}})"
 
 
 @contextmanager

@@ -2,17 +2,15 @@
 
 import os
 import time
-from statistics import median
 
 from barlang_shared.bus.orders import submit
 from barlang_shared.bus.watch import read_floor
 from barlang_shared.game.rules import SEATS, Hire
 from barlang_shared.messages.orders import HireDealers, OpenDay
 from tests.benchmarks import brokers
-from tests.benchmarks.machine import cpu_seconds, peak_megabytes, real_den
+from tests.benchmarks.machine import TURNS, cpu_seconds, peak_megabytes, real_den, spread
 from tests.support.waiting import wait_until
 
-TURNS = 3
 # Tables, people on the street at the start, and hours.
 USUAL, LARGE = (100, 2000, 8), (1000, 100_000, 2)
 
@@ -68,11 +66,13 @@ def baselines(folder):
 
 def describe(title, days):
     day = sorted(days, key=lambda day: day["rate"])[len(days) // 2]
-    yield f"{title}: rounds a second ({day['hands']:.2f} hands each)", f"{day['rate']:,.0f}"
-    yield "  CPU microseconds a round", _each(day["cpu"])
-    ratio = day["cpu"]["aggregator"] / (day["cpu"]["dealer"] + day["cpu"]["dealer 2"])
-    yield "  the aggregator's CPU against both workers' (target: at most 1)", f"{ratio:.2f}"
-    yield "  peak MB", _each(day["memory"])
+    rates = spread((day["rate"] for day in days), ",.0f")
+    yield f"{title}: rounds a second ({day['hands']:.2f} hands each)", rates
+    yield "  CPU microseconds a round, on the median day", _each(day["cpu"])
+    yield "  peak MB, on the median day", _each(day["memory"])
+    cpus = [day["cpu"] for day in days]
+    ratios = spread(cpu["aggregator"] / (cpu["dealer"] + cpu["dealer 2"]) for cpu in cpus)
+    yield "  the aggregator's CPU against both workers' (target: at most 1)", ratios
 
 
 def _each(figures):
@@ -80,20 +80,22 @@ def _each(figures):
 
 
 def measure(folder):
+    """A ratio is taken within each turn."""
     turns = [
         (baselines(folder), served_day(folder, *USUAL), served_day(folder, *LARGE))
         for _ in range(TURNS)
     ]
     peers, usual, large = zip(*turns, strict=True)
-    rates = {name: median(turn[name] for turn in peers) for name in peers[0]}
-    for name, rate in rates.items():
-        yield f"{name}: messages a second", f"{rate:,.0f}"
-    usual_rate, large_rate = (median(day["rate"] for day in days) for days in (usual, large))
+
+    def against(peer):
+        return spread(day["rate"] / rates[peer] for rates, day, _ in turns)
+
+    for name in peers[0]:
+        yield f"{name}: messages a second", spread((rates[name] for rates in peers), ",.0f")
     yield from describe("100 tables", usual)
-    ratio = usual_rate / rates["FastStream, unbatched"]
-    yield "  times unbatched FastStream (target: 2)", f"{ratio:.2f}"
-    ratio = usual_rate / rates["bare redis-py, batches of 64"]
-    yield "  times the bare batched loop (target: 0.5)", f"{ratio:.2f}"
+    yield "  times unbatched FastStream (target: 2)", against("FastStream, unbatched")
+    yield "  times the bare batched loop (target: 0.6)", against("bare redis-py, batches of 64")
     yield from describe("1,000 tables, 100,000 outside", large)
-    yield "  time a round, against 100 tables (target: 1.3)", f"{usual_rate / large_rate:.2f}"
-    yield "  seconds to feed them", f"{median(day['feeding'] for day in large):.1f}"
+    ratios = spread(small["rate"] / big["rate"] for _, small, big in turns)
+    yield "  time a round, against 100 tables (target: 1.3)", ratios
+    yield "  seconds to feed them", spread((day["feeding"] for day in large), ".1f")

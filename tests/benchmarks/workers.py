@@ -2,11 +2,12 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
+from operator import truediv
 
 from barlang_shared.bus.orders import submit
 from barlang_shared.game.rules import SEATS, Hire
 from barlang_shared.messages.orders import HireDealers, feed_of
-from tests.benchmarks.machine import real_den
+from tests.benchmarks.machine import TURNS, real_den, spread
 from tests.support.dens import honest
 from tests.support.waiting import wait_until
 
@@ -44,8 +45,10 @@ def slow_day(folder, workers):
 def measure(folder):
     (folder / "slow.py").write_text(SLOW)
     with ThreadPoolExecutor() as pool:  # Both dens mostly sleep, so they can share the machine.
-        (one, log), (four, same_log) = pool.map(slow_day, [folder] * 2, [1, 4])
-    assert log == same_log
-    rates = (f"{TABLES * TICKS / seconds:.2f}" for seconds in (one, four))
-    yield "a slow strategy: rounds a second with one worker, and with four", ", ".join(rates)
-    yield "  four against one (target: 3.5)", f"{one / four:.2f}"
+        days = [day for _ in range(TURNS) for day in pool.map(slow_day, [folder] * 2, [1, 4])]
+    seconds, logs = zip(*days, strict=True)
+    assert len(set(logs)) == 1
+    ones, fours = seconds[::2], seconds[1::2]
+    yield "a slow strategy, one worker: rounds a second", spread(TABLES * TICKS / s for s in ones)
+    yield "  four workers", spread(TABLES * TICKS / s for s in fours)
+    yield "  four against one (target: 3.5)", spread(map(truediv, ones, fours))
