@@ -7,19 +7,18 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from barlang.coordinator.coordinator import Coordinator
 from barlang.coordinator.outbox import Outgoing
+from barlang.coordinator.state import Outcome
+from barlang.coordinator.town import ONE_DAY, Calendar
 from barlang.dealer.tables import Tables
-from barlang.embedded.town import Calendar, Outcome, Town
 from barlang.security.security import Security
 from barlang_shared.errors import BadInput
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Charter, Rules
 from barlang_shared.messages.commands import Answer, TableCommand
 from barlang_shared.messages.events import Batch, Event, OpeningRefused
-from barlang_shared.messages.orders import Order, Receipt
+from barlang_shared.messages.orders import Order, Receipt, opening_orders
 from barlang_shared.tracked_dict import TrackedDict
 from barlang_shared.wording.catalogue import say
-
-ONE_DAY = Calendar()
 
 
 class LocalDen:
@@ -32,20 +31,18 @@ class LocalDen:
         calendar: Calendar = ONE_DAY,
     ) -> None:
         """Found the den and open its first day. Raises BadInput if no day can open."""
-        self.coordinator, founding = Coordinator.found(charter, rules)
+        self.coordinator, founding = Coordinator.found(charter, rules, calendar)
         self.security = Security(TrackedDict(), TrackedDict(), TrackedDict(), TrackedDict())
         self.tables = Tables()
         self.receipts: list[Receipt] = []
-        self._town = Town(charter, rules, calendar, players, banned)
-        self._mornings = self._town.mornings()
-        self.opening = self._deliver(founding) + self.take(*next(self._mornings))
+        self.opening = self._deliver(founding) + self.take(*opening_orders(players, banned))
         """The log up to the first tick."""
         if isinstance(last := self.opening[-1].events[-1], OpeningRefused):
             raise BadInput("no day can open: " + say("orders", f"obstacle.{last.reason}", "en"))
 
     @property
     def outcome(self) -> Outcome:
-        return self._town.outcome
+        return self.coordinator.state.outcome
 
     def play(self, on_batch: Callable[[Batch], object]) -> Outcome:
         """Play every day, and call back with each batch of the log, from its first."""
@@ -56,13 +53,8 @@ class LocalDen:
     def batches(self) -> Iterator[Batch]:
         """The same log for a reader who asks for it: a tick is played when it is read."""
         yield from self.opening
-        state = self.coordinator.state
-        while True:
-            while state.is_open:
-                yield from self.play_tick()
-            if (orders := next(self._mornings, None)) is None:
-                return
-            yield from self.take(*orders)
+        while self.coordinator.has_more_to_play:
+            yield from self.play_tick()
 
     def take(self, *orders: Order) -> list[Batch]:
         """Carry out an operator's orders, between two ticks."""
@@ -82,7 +74,6 @@ class LocalDen:
                     answers.append(self.tables.handle(message, log))
                 elif isinstance(message, Batch):
                     log = message.events
-                    self._town.watch(log)
                 elif isinstance(message, Receipt):
                     self.receipts.append(message)
                     continue

@@ -28,6 +28,9 @@ class TrackedDict(Generic[V]):
     def __iter__(self) -> Iterator[V]:
         return iter(self._entries.values())
 
+    def __getitem__(self, key: str) -> V:
+        return self._entries[key]
+
     def get(self, key: str) -> V | None:
         return self._entries.get(key)
 

@@ -19,8 +19,6 @@ from barlang.aggregator.service import AggregatorService
 from barlang.coordinator.service import CoordinatorService
 from barlang.coordinator.state import DenState
 from barlang.dealer.worker import DealerWorker
-from barlang.embedded.direct import opening_orders
-from barlang.embedded.on_fakeredis import fake_bus
 from barlang.roster.street_entry import feed_in
 from barlang.security.service import SecurityService
 from barlang_shared.bus.heartbeat import Heartbeat
@@ -33,9 +31,17 @@ from barlang_shared.game.rules import Hire
 from barlang_shared.log.picture import Picture
 from barlang_shared.messages.codec import decoder
 from barlang_shared.messages.log import number
-from barlang_shared.messages.orders import Ban, CloseDay, Dismiss, Feed, HireDealers, Unban
+from barlang_shared.messages.orders import (
+    Ban,
+    CloseDay,
+    Dismiss,
+    Feed,
+    HireDealers,
+    Unban,
+    opening_orders,
+)
 from barlang_shared.wording.sentences import line
-from tests.support.dens import HOUSE_RULES, Played, charter, crowd, honest, rules
+from tests.support.dens import HOUSE_RULES, Played, charter, crowd, fake_bus, honest, rules
 
 ROLES = ("coordinator", "security", "aggregator") * 2 + ("dealer",) * 3
 MOST_TURNS = 6000

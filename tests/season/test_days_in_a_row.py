@@ -7,7 +7,8 @@ import pytest
 
 from barlang.audit import audit
 from barlang.cli.main import main
-from barlang.embedded.town import Calendar, Town, play_days
+from barlang.coordinator.town import Calendar
+from barlang.local import LocalDen
 from barlang.roster import read_dealers, read_players
 from barlang_shared.game.money import DOLLAR, MAX_DOLLARS, from_dollars
 from barlang_shared.game.names import ban_key
@@ -23,9 +24,9 @@ LOG = Path("logs", "run", "events.jsonl")
 class Days:
     def __init__(self, players, calendar, founded=None, **settings):
         founded, terms = founded or charter(), rules(**settings)
-        town = Town(founded, terms, calendar, players)
-        self.records = [*map(to_record, number(play_days(founded, terms, town)))]
-        self.outcome = town.outcome
+        den = LocalDen(founded, terms, players, calendar=calendar)
+        self.records = [*map(to_record, number(den.batches()))]
+        self.outcome = den.outcome
 
     def wallets(self, kind, day):
         found = (e for e in self.records if (e["type"], e["day"]) == (kind, day))
@@ -92,8 +93,9 @@ def test_run_plays_the_days_of_a_season_into_one_sound_log(capsys, monkeypatch):
     said = capsys.readouterr().out
     settings = load_settings(seed=7, hours="0.4", dealer_wage=3)
     founded, terms = settings.charter(read_dealers(DEALERS).entries), settings.rules()
-    town = Town(founded, terms, Calendar(3, from_dollars("2.50"), 2), read_players(PLAYERS).entries)
-    assert LOG.read_bytes() == encode_lines(number(play_days(founded, terms, town)))
+    calendar = Calendar(3, from_dollars("2.50"), 2)
+    den = LocalDen(founded, terms, read_players(PLAYERS).entries, calendar=calendar)
+    assert LOG.read_bytes() == encode_lines(number(den.batches()))
     assert audit(io.BytesIO(LOG.read_bytes())).days == 3
     reserve = from_dollars(json.loads(LOG.read_bytes().splitlines()[-1])["reserve"]) / DOLLAR
     assert "3 days in a row" in said and f"from $10,000.00 to ${reserve:,.2f}" in said

@@ -13,7 +13,6 @@ from barlang.aggregator.service import AggregatorService
 from barlang.audit import audit
 from barlang.coordinator.service import MOST_UNLOGGED
 from barlang.dealer import dealer
-from barlang.embedded.on_fakeredis import fake_bus
 from barlang_shared.bus.reset import clear_den
 from barlang_shared.bus.runner import Runner
 from barlang_shared.bus.watch import read_floor, read_health
@@ -23,7 +22,7 @@ from barlang_shared.game.strategy import STRATEGIES, Strategy
 from barlang_shared.messages.log import number
 from barlang_shared.messages.orders import FEED_CHUNK, HireDealers, OpenDay
 from barlang_shared.wording.sentences import text_lines
-from tests.support.dens import Played, charter, crowd, honest, rules
+from tests.support.dens import Played, charter, crowd, fake_bus, honest, rules
 from tests.support.in_process import InProcessDen
 from tests.support.snapshots import dump, restore
 

@@ -4,12 +4,12 @@ from barlang.aggregator.folder import LogFolder
 from barlang.aggregator.service import AggregatorService
 from barlang.coordinator.service import CoordinatorService
 from barlang.dealer.worker import DealerWorker
-from barlang.embedded.direct import opening_orders
 from barlang.roster.street_entry import feed_in
 from barlang.security.service import SecurityService
 from barlang_shared.bus.orders import submit
 from barlang_shared.bus.runner import Runner
 from barlang_shared.bus.watch import read_floor
+from barlang_shared.messages.orders import opening_orders
 from tests.support.dens import charter, rules
 
 

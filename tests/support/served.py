@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from barlang.embedded.direct import play_day
+from barlang.local import LocalDen
 from barlang.roster import read_dealers, read_players
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.orders import submit
@@ -118,4 +118,5 @@ def expected_log(seed=7, hours=2, **given):
     """The log of the example files where nothing goes wrong, played by direct calls."""
     settings = load_settings(seed=seed, hours=hours, **given)
     charter = settings.charter(read_dealers(DEALERS).entries)
-    return encode_lines(number(play_day(charter, settings.rules(), read_players(PLAYERS).entries)))
+    den = LocalDen(charter, settings.rules(), read_players(PLAYERS).entries)
+    return encode_lines(number(den.batches()))

@@ -1,39 +1,73 @@
 """Works through the steps of a tick or an order, and waits wherever a step has sent commands."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Self
 
-from barlang.coordinator.den import Den, Steps
+from barlang.coordinator.den import Den
 from barlang.coordinator.order_handler import OrderHandler
 from barlang.coordinator.outbox import Outgoing
-from barlang.coordinator.state import DenState
+from barlang.coordinator.state import DenState, Step
+from barlang.coordinator.town import ONE_DAY, Calendar, Town
 from barlang_shared.game.rules import Charter, Rules
 from barlang_shared.messages.commands import Answer, TableAnswer
 from barlang_shared.messages.events import LOG_FORMAT, DenFounded
-from barlang_shared.messages.orders import Order
+from barlang_shared.messages.orders import Order, OrderResult
 from barlang_shared.tracked_dict import TrackedDict
 
 
 class Coordinator:
-    """Each method returns what to send. Until `state.awaited` is empty, only `hear` is due."""
+    """Each method returns what to send. While `state.awaited` holds a slot, call only `hear`."""
 
-    def __init__(self, den: Den, next_rules: Rules) -> None:
-        self.den, self.state = den, den.state
-        self._orders = OrderHandler(den, next_rules)
+    def __init__(self, den: Den, seen_orders: TrackedDict[tuple[str, OrderResult]]) -> None:
+        self.den, self.state, self.seen_orders = den, den.state, seen_orders
+        self._orders = orders = OrderHandler(den, seen_orders)
+        self._steps: dict[Step, Callable[[], list[Step] | None]] = {
+            "close_low_tables": den.close_low_tables,
+            "let_in": den.let_in,
+            "play": den.play,
+            "show_out": den.show_out,
+            "next_tick": den.next_tick,
+            "close_tables": den.close_tables,
+            "send_home": den.send_home,
+            "pay_wages": den.pay_wages,
+            "close_day": den.close_day,
+            "count_waiting": den.count_waiting,
+            "open_next_day": den.open_next_day,
+            "open_day": orders.open_day,
+            "confirm_feed": orders.confirm_feed,
+            "ban": orders.ban,
+            "confirm_ban": orders.confirm_ban,
+            "confirm_unban": orders.confirm_unban,
+            "reply": orders.reply,
+        }
 
     @classmethod
-    def found(cls, charter: Charter, rules: Rules) -> tuple[Self, list[Outgoing]]:
-        den = Den(DenState(charter.seed, charter.reserve, rules), TrackedDict(), TrackedDict())
+    def found(
+        cls, charter: Charter, rules: Rules, calendar: Calendar = ONE_DAY
+    ) -> tuple[Self, list[Outgoing]]:
+        state = DenState(charter.seed, charter.reserve, rules)
+        town = Town(calendar, TrackedDict(), TrackedDict(), TrackedDict())
+        den = Den(state, TrackedDict(), TrackedDict(), town, rules)
         den.outbox.log(DenFounded(LOG_FORMAT, charter.seed, charter.reserve))
         for hire in charter.staff:
             den.hire(hire)
-        return cls(den, rules), den.outbox.drain()
+        return cls(den, TrackedDict()), den.outbox.drain()
+
+    @property
+    def has_more_to_play(self) -> bool:
+        """A day is open, or the calendar has another one to follow."""
+        state = self.state
+        return state.is_open or (
+            state.outcome == "lasted" and 0 < state.days_in_a_row < self.den.town.calendar.days
+        )
 
     def take(self, order: Order) -> list[Outgoing]:
         return self._carry_on(self._orders.take(order))
 
     def play_tick(self) -> list[Outgoing]:
-        return self._carry_on(self.den.begin_tick())
+        """Play the next tick or, between two days in a row, open the next day."""
+        den = self.den
+        return self._carry_on(den.begin_tick() if self.state.is_open else den.begin_morning())
 
     def hear(self, answers: Iterable[Answer]) -> list[Outgoing]:
         """Take all the awaited answers, in slot order."""
@@ -46,13 +80,12 @@ class Coordinator:
         self.state.awaited = []
         return self._carry_on(None)
 
-    def _carry_on(self, steps: Steps | None) -> list[Outgoing]:
+    def _carry_on(self, steps: list[Step] | None) -> list[Outgoing]:
         """Steps that are given here, or that a step returns, replace those that were left."""
         state = self.state
         while True:
             if steps is not None:
-                state.agenda = [step.__name__ for step in steps]
+                state.agenda = steps
             if state.awaited or not state.agenda:
                 return self.den.outbox.drain()
-            name = state.agenda.pop(0)
-            steps = getattr(self._orders if hasattr(self._orders, name) else self.den, name)()
+            steps = self._steps[state.agenda.pop(0)]()

@@ -1,11 +1,10 @@
 """The steps of a day. A step may send commands, and the next one sees the answers."""
 
-from collections.abc import Callable, Sequence
-
 from msgspec.structs import asdict, replace
 
 from barlang.coordinator.outbox import Outbox
-from barlang.coordinator.state import DenState, TableSummary
+from barlang.coordinator.state import DenState, PendingOrder, Step, TableSummary
+from barlang.coordinator.town import Town
 from barlang_shared.game.chance import Chance, derive_chance, whim
 from barlang_shared.game.guard import StrategyError
 from barlang_shared.game.money import CENT, Money
@@ -15,27 +14,50 @@ from barlang_shared.game.rules import MIN_PLAYERS, TICK_MINUTES, Hire, Rules, Te
 from barlang_shared.game.strategy import Seat, team_of
 from barlang_shared.messages import commands
 from barlang_shared.messages import events as ev
+from barlang_shared.messages.orders import in_parts
 from barlang_shared.tracked_dict import TrackedDict
-
-Steps = Sequence[Callable[[], "Steps | None"]]
 
 
 class Den:
-    """KartyaBarlang."""
+    """KartyaBarlang: the clock, the reserve, the staff, and the players who are standing."""
 
     def __init__(
-        self, state: DenState, staff: TrackedDict[Hire], standing: TrackedDict[Player]
+        self,
+        state: DenState,
+        staff: TrackedDict[Hire],
+        standing: TrackedDict[Player],
+        town: Town,
+        next_rules: Rules,
     ) -> None:
-        self.state, self.staff, self.standing = state, staff, standing
+        self.state, self.staff, self.standing, self.town = state, staff, standing, town
+        self.next_rules = next_rules
+        """Those by which the next day will open."""
         self.outbox = Outbox(state)
+        # Read only by the step that follows the answer, in the same commit, so it is not stored.
+        self._enough_waiting = False
 
-    def begin_tick(self) -> Steps:
+    def begin_tick(self) -> list[Step]:
         """napiMenet. A day is these steps over and over, until `play` finds that it has ended."""
-        return [self.close_low_tables, self.let_in, self.play, self.show_out, self.next_tick]
+        return ["close_low_tables", "let_in", "play", "show_out", "next_tick"]
 
-    def begin_closing(self, ending: ev.Ending) -> Steps:
+    def begin_closing(self, ending: ev.Ending) -> list[Step]:
         self.state.ending = ending
-        return [self.close_tables, self.send_home, self.pay_wages, self.close_day]
+        return ["close_tables", "send_home", "pay_wages", "close_day"]
+
+    def begin_morning(self) -> list[Step]:
+        """The town's guests join the street, and the next day in a row opens."""
+        antes = (Terms.within(self.next_rules, ante=hire.ante).ante for hire in self.staff)
+        for players in in_parts(self.town.morning(self.state, min(antes, default=0))):
+            self.outbox.send(commands.Arrive(players))
+        return ["count_waiting", "open_next_day"]
+
+    def count_waiting(self) -> None:
+        self.outbox.send(commands.CountWaiting())
+
+    def open_next_day(self) -> None:
+        self.state.pending_order = PendingOrder()  # The morning's arrivals belong to no order.
+        if obstacle := self.open_day():
+            self.state.outcome = "no_guests" if obstacle == "too_few_players" else "no_funds"
 
     def close_low_tables(self) -> None:
         min_till = self.state.rules.min_till
@@ -49,7 +71,7 @@ class Den:
         if places > 0 and state.queued and state.tables and state.tick < state.rules.ticks:
             self.outbox.send(commands.Admit(places, state.rules.strategy))
 
-    def play(self) -> Steps | None:
+    def play(self) -> list[Step] | None:
         """jatek. Offer the free seats and have every table play, unless the day is over."""
         state = self.state
         if ending := self._ending():
@@ -121,12 +143,16 @@ class Den:
             paid = min(due, self.state.reserve)
             self.state.reserve -= paid
             self.outbox.log(ev.WagesPaid(paid, due - paid))
+            if paid < due:
+                self.state.outcome = "unpaid_wages"
 
     def close_day(self) -> None:
         state = self.state
         self.outbox.log(ev.DayClosed(state.reserve, state.ending))
         self.outbox.seal()
         state.is_open, state.day, state.tick = False, state.day + 1, 0
+        if self.town.calendar.days > 1:
+            state.days_in_a_row += 1
 
     def see_out(self, going_home: list[Player], reason: ev.LeavingReason) -> None:
         """Hand security those to be ejected, and tell it who goes home."""
@@ -138,10 +164,11 @@ class Den:
         state.to_eject = []
         for player in going_home:
             self.standing.take(player.name)
+            self.town.come_home(player)
             self.outbox.log(ev.PlayerLeft(player.name, player.send_home(), reason))
 
     def hire(self, hire: Hire) -> bool:
-        """biroBelep. True for a new dealer, who opens at once. New terms hold from the next day."""
+        """biroBelep. A new dealer (True) opens at once. New terms hold from the next day."""
         known = self.staff.get(name_key(hire.name))
         if known:
             hire = replace(hire, name=known.name)
@@ -157,16 +184,12 @@ class Den:
         if hire.name in self.state.tables:
             self.outbox.send(commands.CloseTable(hire.name, "dismissed"))
 
-    def obstacle(self, rules: Rules, enough_players: bool) -> ev.Obstacle | None:
-        """What keeps a day from opening."""
-        if not self.staff:
-            return "no_dealers"
-        if all(_till_of(hire, rules) > self.state.reserve for hire in self.staff):
-            return "no_funds"
-        return None if enough_players else "too_few_players"
-
-    def open_day(self, rules: Rules) -> None:
-        state = self.state
+    def open_day(self) -> ev.Obstacle | None:
+        """Open the day, or return what keeps it from opening. `count_waiting` comes first."""
+        state, rules = self.state, self.next_rules
+        if obstacle := self._obstacle():
+            self.outbox.log(ev.OpeningRefused(obstacle))
+            return obstacle
         state.is_open, state.rules = True, rules
         hours = rules.ticks * TICK_MINUTES / 60
         self.outbox.log(
@@ -180,9 +203,11 @@ class Den:
         )
         for hire in self.staff:
             self._open_table(hire, state.reserve)
+        return None
 
     def hear_door(self, answer: commands.DoorAnswer) -> None:
-        self.state.queued = answer.queued
+        self.state.queued, self.state.street = answer.queued, answer.street
+        self._enough_waiting = answer.enough
         self.state.inside += len(answer.admitted)
         for player in answer.admitted:
             self.standing.add(player.name, player)
@@ -200,6 +225,13 @@ class Den:
         if answer.closed:
             state.reserve += state.tables.pop(table.name).till
 
+    def _obstacle(self) -> ev.Obstacle | None:
+        if not self.staff:
+            return "no_dealers"
+        if all(_till_of(hire, self.next_rules) > self.state.reserve for hire in self.staff):
+            return "no_funds"
+        return None if self._enough_waiting else "too_few_players"
+
     def _ending(self) -> ev.Ending | None:
         state = self.state
         if not state.tables:
@@ -209,7 +241,7 @@ class Den:
         return "too_few_players" if state.inside < MIN_PLAYERS else None
 
     def _free_reserve(self) -> Money:
-        """Overdrawn tills are made good at the next tick, so that much is spoken for."""
+        """The reserve, less what it must pay into overdrawn tills at the next tick."""
         return self.state.reserve + sum(min(0, table.till) for table in self.state.tables.values())
 
     def _open_table(self, hire: Hire, funds: Money) -> None:

@@ -1,39 +1,43 @@
 """Operators' orders, carried out between two ticks. Each ends in a receipt."""
 
-from barlang.coordinator.den import Den, Steps
-from barlang.coordinator.state import Mention, PendingOrder
+from barlang.coordinator.den import Den
+from barlang.coordinator.state import Mention, PendingOrder, Step
 from barlang_shared.game.names import name_key
-from barlang_shared.game.rules import Rules
 from barlang_shared.messages import commands, orders
-from barlang_shared.messages.events import OpeningRefused
+from barlang_shared.tracked_dict import TrackedDict
 from barlang_shared.wording.catalogue import say
 from barlang_shared.wording.words import Words
 
 NAMES_IN_A_RECEIPT = 20
+ORDERS_REMEMBERED = 10_000
 
 
 class OrderHandler:
-    def __init__(self, den: Den, next_rules: Rules) -> None:
+    def __init__(self, den: Den, seen: TrackedDict[tuple[str, orders.OrderResult]]) -> None:
         self._den, self._state, self._outbox = den, den.state, den.outbox
-        self._next_rules = next_rules
-        # Read only by the step that follows it, in the same commit, so it need not be stored.
-        self._door = commands.DoorAnswer(0)
+        self._seen = seen
+        """The ids of the latest orders, and how each ended."""
+        # Read only by the step that follows the answer, in the same commit, so it is not stored.
+        self._bans_changed = False
 
-    def take(self, order: orders.Order) -> Steps:
+    def take(self, order: orders.Order) -> list[Step]:
         """Begin an order, and return the steps that finish it."""
         den, state = self._den, self._state
+        if order.id in self._seen:
+            self._confirm_again(order)
+            return []
         if order.id != state.pending_order.order:  # The parts of a feed share one receipt.
             state.pending_order = PendingOrder(order.id, lang=order.lang)
         match order:
             case orders.Feed():
                 return self._feed(order)
             case orders.OpenDay() if not state.is_open:
-                return [self.count_waiting, self.open_day]
+                return ["count_waiting", "open_day"]
             case orders.OpenDay():
                 self._note("open.already", day=state.day)
             case orders.CloseDay() if state.is_open:
                 self._note("closed", day=state.day)
-                return [den.close_low_tables, *den.begin_closing("ordered"), self.reply]
+                return ["close_low_tables", *den.begin_closing("ordered"), "reply"]
             case orders.CloseDay():
                 self._note("closed.already")
             case orders.HireDealers():
@@ -48,69 +52,76 @@ class OrderHandler:
             case orders.Ban():
                 state.pending_order.name = order.name
                 self._fetch(order.name)
-                return [self.ban]
+                return ["ban"]
             case orders.Unban():
                 state.pending_order.name = order.name
                 self._outbox.send(commands.LiftBan(order.name))
-                return [self.confirm_unban]
+                return ["confirm_unban"]
         self.reply()
         return []
 
     def hear_door(self, answer: commands.DoorAnswer) -> None:
-        self._door, pending = answer, self._state.pending_order
-        self._state.street = answer.street
+        self._bans_changed, pending = answer.changed, self._state.pending_order
         pending.added += answer.added
         for mention, names in ((pending.present, answer.present), (pending.banned, answer.banned)):
             mention.count += len(names)
             mention.names += names[: NAMES_IN_A_RECEIPT - len(mention.names)]
 
-    def confirm_feed(self) -> Steps:
+    def confirm_feed(self) -> list[Step]:
         pending = self._state.pending_order
         self._note("fed", count=pending.added)
         self._mention("fed.present", pending.present)
         self._mention("fed.banned", pending.banned)
-        return [self.reply] if self._state.is_open else [self.count_waiting, self.open_day]
-
-    def count_waiting(self) -> None:
-        self._outbox.send(commands.CountWaiting())
+        return ["reply"] if self._state.is_open else ["count_waiting", "open_day"]
 
     def open_day(self) -> None:
+        state = self._state
         # A feed has done its work, whether or not a day follows.
-        was_fed = bool(self._state.pending_order.notes)
-        if obstacle := self._den.obstacle(self._next_rules, self._door.enough):
-            self._outbox.log(OpeningRefused(obstacle))
-            cause = say("orders", f"obstacle.{obstacle}", self._state.pending_order.lang)
+        was_fed = bool(state.pending_order.notes)
+        if obstacle := self._den.open_day():
+            cause = say("orders", f"obstacle.{obstacle}", state.pending_order.lang)
             self._note("open.refused", cause=cause)
         else:
-            self._den.open_day(self._next_rules)
-            self._note("open", day=self._state.day)
+            state.days_in_a_row, state.outcome = 0, "lasted"
+            self._note("open", day=state.day)
         self.reply("impossible" if obstacle and not was_fed else "done")
 
-    def ban(self) -> Steps:
+    def ban(self) -> list[Step]:
         state = self._state
         self._fetch(state.pending_order.name)  # A table that failed has handed them back standing.
         if state.to_eject:
             self._note("banned.ejected", name=state.to_eject[0].name)
             self._den.see_out([], "closing")
-            return [self.reply]
+            return ["reply"]
         self._outbox.send(commands.AddBan(state.pending_order.name))
-        return [self.confirm_ban]
+        return ["confirm_ban"]
 
     def confirm_ban(self) -> None:
         name = self._state.pending_order.name
-        self._note("banned" if self._door.changed else "banned.already", name=name)
+        self._note("banned" if self._bans_changed else "banned.already", name=name)
         self.reply()
 
     def confirm_unban(self) -> None:
         name = self._state.pending_order.name
-        self._note("unbanned" if self._door.changed else "unbanned.unknown", name=name)
-        self.reply("done" if self._door.changed else "unknown_name")
+        self._note("unbanned" if self._bans_changed else "unbanned.unknown", name=name)
+        self.reply("done" if self._bans_changed else "unknown_name")
 
-    def reply(self, outcome: orders.Outcome = "done") -> None:
+    def reply(self, outcome: orders.OrderResult = "done") -> None:
         pending, self._state.pending_order = self._state.pending_order, PendingOrder()
         self._outbox.reply(orders.Receipt(pending.order, outcome, pending.notes, pending.added))
+        if pending.order:
+            self._seen.add(pending.order, (pending.order, outcome))
+            if len(self._seen) > ORDERS_REMEMBERED:
+                oldest, _ = next(iter(self._seen))
+                self._seen.take(oldest)
 
-    def _feed(self, part: orders.Feed) -> Steps:
+    def _confirm_again(self, order: orders.Order) -> None:
+        if not isinstance(order, orders.Feed) or order.last:
+            _, outcome = self._seen[order.id]
+            note = say("orders", "seen" if outcome == "done" else "seen.refused", order.lang)
+            self._outbox.reply(orders.Receipt(order.id, outcome, [note]))
+
+    def _feed(self, part: orders.Feed) -> list[Step]:
         """A feed for which the street has no room is refused whole."""
         state, pending = self._state, self._state.pending_order
         waiting = max(state.street, state.queued)  # Format 1 stored only the second.
@@ -123,8 +134,9 @@ class OrderHandler:
                 self.reply("refused")
             return []
         pending.notes += part.warnings
+        self._den.town.remember(part.players)
         self._outbox.send(commands.Arrive(part.players))
-        return [self.confirm_feed] if part.last else []
+        return ["confirm_feed"] if part.last else []
 
     def _hire(self, order: orders.HireDealers) -> None:
         state = self._state
@@ -132,7 +144,7 @@ class OrderHandler:
         self._note("hired", count=len(new))
         if known := len(order.staff) - len(new):
             self._note("hired.already", count=known)
-        minimum = self._next_rules.min_till
+        minimum = self._den.next_rules.min_till
         low = [hire.name for hire in order.staff if hire.till is not None and hire.till < minimum]
         shut = [name for name in new if state.is_open and name not in state.tables]
         for key, names in (("hired.low_till", low), ("hired.unfunded", shut)):

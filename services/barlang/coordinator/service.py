@@ -10,6 +10,7 @@ from barlang.coordinator.founding import drift
 from barlang.coordinator.outbox import Outgoing
 from barlang.coordinator.state import DenState
 from barlang.coordinator.street import ReadEntry, StreetInbox
+from barlang.coordinator.town import ONE_DAY, Town
 from barlang_shared.bus.commit import Commit, load_tracked
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.inbox import Inbox, Letter
@@ -24,6 +25,7 @@ from barlang_shared.messages.codec import decoder, encode
 from barlang_shared.messages.commands import Answer, TableCommand
 from barlang_shared.messages.events import Batch
 from barlang_shared.messages.orders import Order, Receipt
+from barlang_shared.tracked_dict import TrackedDict
 
 # Entries of the event stream. At this many, nothing new starts until the aggregator catches up.
 MOST_UNLOGGED = 128
@@ -71,8 +73,10 @@ class CoordinatorService(SingleService):
             decoder(DenState)(state),
             load_tracked(bus, keys.staff, Hire),
             load_tracked(bus, keys.standing, Player),
+            Town(ONE_DAY, TrackedDict(), TrackedDict(), TrackedDict()),
+            self._rules,
         )
-        self.coordinator = Coordinator(den, self._rules)
+        self.coordinator = Coordinator(den, TrackedDict())
         self._note_drift()
 
     def step(self, patience: float) -> bool:

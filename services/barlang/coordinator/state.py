@@ -1,5 +1,7 @@
 """What the coordinator must remember, beside its staff and the players who are standing."""
 
+from typing import Literal
+
 import msgspec
 
 from barlang_shared.game.money import Money
@@ -7,6 +9,17 @@ from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Rules
 from barlang_shared.messages.events import Ending
 from barlang_shared.messages.orders import Lang
+
+# These names are stored, so renaming one takes a migration.
+Step = Literal[
+    "close_low_tables", "let_in", "play", "show_out", "next_tick",
+    "close_tables", "send_home", "pay_wages", "close_day", "count_waiting", "open_next_day",
+    "open_day", "confirm_feed", "ban", "confirm_ban", "confirm_unban", "reply",
+]  # fmt: skip
+
+# How a run of days has ended, or "lasted" while nothing has ended it early.
+Outcome = Literal["lasted", "unpaid_wages", "no_funds", "no_guests"]
+RUINS: tuple[Outcome, ...] = ("unpaid_wages", "no_funds")
 
 
 class TableSummary(msgspec.Struct, omit_defaults=True, gc=False):
@@ -56,8 +69,13 @@ class DenState(msgspec.Struct):
     street: int = 0
     to_eject: list[Player] = []
     ending: Ending = "time"
-    agenda: list[str] = []
-    """The steps left of the tick or the order in hand, by their methods' names, which must last."""
+    days_in_a_row: int = 0
+    """The days that have closed since an operator last opened one, if the calendar has several."""
+    outcome: Outcome = "lasted"
+    last_newcomer: int = 0
+    """The number in the latest newcomer's name."""
+    agenda: list[Step] = []
+    """The steps that are left of the tick or the order in hand."""
     pending_order: PendingOrder = msgspec.field(default_factory=PendingOrder, name="errand")
     next_slot: int = 1
     awaited: list[int] = []

@@ -17,9 +17,11 @@ from barlang_shared.messages.events import Batch, Event
 class WatchedDen(DirectDen):
     def __init__(self, charter: Charter, rules: Rules) -> None:
         super().__init__(charter, rules)
-        founded = self.coordinator.den
-        self.room = _WatchedRoom(founded.state, founded.staff, founded.standing)
-        self.coordinator, self.state = Coordinator(self.room, rules), founded.state
+        founded, seen = self.coordinator.den, self.coordinator.seen_orders
+        self.room = _WatchedRoom(
+            founded.state, founded.staff, founded.standing, founded.town, rules
+        )
+        self.coordinator, self.state = Coordinator(self.room, seen), founded.state
         self._tables = self.tables = _WatchedTables()
         self.on_event: Callable[[Event], None] = lambda event: None
         self._seen = 0

@@ -38,6 +38,10 @@ class Keys:
         self.coordinator = prefix + "coordinator"
         self.staff = prefix + "coordinator:staff"
         self.standing = prefix + "coordinator:standing"
+        self.seen_orders = prefix + "coordinator:seen_orders"
+        self.town_fed = prefix + "coordinator:town:fed"
+        self.town_people = prefix + "coordinator:town:people"
+        self.town_at_home = prefix + "coordinator:town:at_home"
         self.security = prefix + "security"
         self.queue = prefix + "security:queue"
         self.passed_over = prefix + "security:passed_over"
@@ -51,7 +55,8 @@ class Keys:
 
         # The den cannot go on if the data of one of these is lost.
         self.vital_hashes = (
-            self.coordinator, self.staff, self.standing,
+            self.coordinator, self.staff, self.standing, self.seen_orders,
+            self.town_fed, self.town_people, self.town_at_home,
             self.security, self.queue, self.passed_over, self.inside, self.bans,
             self.tables, self.table_versions,
             self.aggregator, self.seen_street, self.seen_bans, self.picture,

@@ -84,12 +84,12 @@ class Dismiss(_Named):
 
 Order = Feed | OpenDay | CloseDay | HireDealers | Ban | Unban | Dismiss
 
-Outcome = Literal["done", "impossible", "unknown_name", "refused"]
+OrderResult = Literal["done", "impossible", "unknown_name", "refused"]
 
 
 class Receipt(msgspec.Struct):
     order: str
-    outcome: Outcome
+    outcome: OrderResult
     notes: list[str]
     added: int = 0
     """How many players a feed has put on the street."""
@@ -99,13 +99,21 @@ def feed_of(players: list[Player], warnings: Iterable[str] = ()) -> list[Order]:
     """Cut a feed into parts, so that no step and no message grows with the file."""
     if len(players) > MOST_ON_STREET:
         raise BadInput(f"the street holds at most {MOST_ON_STREET:,} players: feed fewer")
-    parts = [
-        Feed(players[start : start + FEED_CHUNK], last=start + FEED_CHUNK >= len(players))
-        for start in range(0, len(players), FEED_CHUNK)
-    ]
+    parts = [Feed(some, last=False) for some in in_parts(players)]
     if parts:
         parts[0].total, parts[0].warnings = len(players), list(warnings)
+        parts[-1].last = True
     return [*parts]
+
+
+def in_parts(players: list[Player]) -> list[list[Player]]:
+    return [players[start : start + FEED_CHUNK] for start in range(0, len(players), FEED_CHUNK)]
+
+
+def opening_orders(players: Iterable[Player], banned: Iterable[str] = ()) -> list[Order]:
+    """The orders that start a day. The players are copies, since a day changes their wallets."""
+    copies = [player.arriving() for player in players]
+    return [*map(Ban, banned), *(feed_of(copies) or [OpenDay()])]
 
 
 def _check_name(name: str) -> None:
