@@ -83,7 +83,7 @@ def _table(table: Table, console: Console) -> str:
     if len(table.rows) > _MOST_WRAPPED_ROWS:
         rows = [headings, *zip(*columns, strict=True)]
         lines = aligned(rows, figures=range(table.labels, len(headings)))
-        return "\n".join(" " * _INDENT + line for line in lines)
+        return "\n".join(" " * _INDENT + line.rstrip(_GLUE) for line in lines)
 
     room = console.width - _INDENT - _GAP * (len(headings) - 1)
     grid = rich.table.Table.grid(padding=(0, _GAP, 0, 0))
