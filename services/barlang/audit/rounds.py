@@ -10,6 +10,11 @@ from barlang.audit.street import AuditedPlayer
 from barlang_shared.game.money import CENT, Money
 from barlang_shared.messages import events as ev
 
+# The strategy of somebody who plays by hand, and who may lie without being listed as a cheater.
+_PERSON = "person"
+# Any other strategy may choose for itself when a cheater lies.
+_LIE_AT_THE_RATE = ("threshold", "sensible", "odds", "timid", "bold", "best", "ring")
+
 
 class RoundCheck:
     def __init__(self, log: Reader, books: Books, table: AuditedTable, today: ev.DayOpened) -> None:
@@ -119,12 +124,16 @@ class RoundCheck:
         """False if the hand is out."""
         log, table, guest, account = self._log, self._table, hand.guest, self._books.account
         why = "each declares a total, in seat order"
+        may_lie = guest.cheater or guest.strategy == _PERSON
+        failed = may_lie and hand.lies() and self._failed(guest, "lies")
         actual, declared = sum(hand.cards), log.look(ev.HandDeclared, why).total
+        rate = self._today.cheat_rate if guest.strategy in _LIE_AT_THE_RATE else None
         if declared != actual:
-            log.require(guest.cheater, f"{guest.name} is honest, and holds {actual}")
-            log.require(self._today.cheat_rate > 0, "nobody lies at a cheat rate of 0")
+            log.require(may_lie, f"{guest.name} is honest, and holds {actual}")
+            log.require(not failed, "a player whose strategy fails declares the truth")
+            log.require(rate != 0, "this strategy never lies at a cheat rate of 0")
             log.require(declared in hand.lies(), f"no cheater with {hand.cards} tells this lie")
-        elif guest.cheater and self._today.cheat_rate == 1:
+        elif guest.cheater and rate == 1:
             log.require(not hand.lies(), "at a cheat rate of 1, a cheater lies with this hand")
         log.expect(ev.HandDeclared(table.name, guest.name, declared), why)
         hand.declared = declared
