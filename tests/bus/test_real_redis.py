@@ -6,11 +6,10 @@ import redis
 from barlang.cli.main import main
 from barlang_shared.bus import orders
 from barlang_shared.bus.commit import Commit
-from barlang_shared.bus.connection import Bus
+from barlang_shared.bus.connection import Bus, check_version
+from barlang_shared.bus.group import Consumer
 from barlang_shared.bus.reset import clear_den
-from barlang_shared.bus.server import check_version
-from barlang_shared.bus.watch import read_health
-from barlang_shared.diagnosis import waiting_for, warnings
+from barlang_shared.bus.watch import read_health, waiting_for, warnings
 from barlang_shared.errors import BarlangError
 from barlang_shared.messages.orders import Ban
 from tests.support.dens import Played, crowd
@@ -31,9 +30,9 @@ def in_mid_day(bus, path):
 
 
 def test_a_policy_that_could_evict_the_den_is_warned_of(real, tmp_path, caplog):
-    real.redis.config_set("maxmemory-policy", "allkeys-lru")
+    real.redis.config_set("maxmemory-policy", "volatile-lru")
     assert warnings(read_health(real)) == []
-    real.redis.config_set("maxmemory", "1gb")
+    real.redis.config_set("maxmemory-policy", "allkeys-lru")
     InProcessDen(real, tmp_path).settle()
     [warning] = warnings(read_health(real))
     assert "allkeys-lru" in warning and "noeviction" in warning
@@ -189,3 +188,21 @@ def test_a_refusal_after_a_lost_reply_does_not_say_that_nothing_was_sent(
 def test_a_feed_that_reaches_no_broker_says_that_nothing_was_sent(capsys):
     assert main(["feed", str(PLAYERS), "--redis-url", f"redis://127.0.0.1:{free_port()}"]) == 1
     assert "nothing was sent: no broker answers" in capsys.readouterr().err
+
+
+def test_a_dead_workers_entry_is_found_behind_many_that_are_held(real):
+    *_, last = (real.redis.xadd("work", {"m": number}) for number in range(50))
+    busy, looking = (Consumer(real, "work", "group", name, 60) for name in ("busy", "looking"))
+    busy.read(50, 0)
+    real.redis.xclaim("work", "group", "dead", 0, [last], idle=61_000)
+    assert [entry_id for entry_id, _ in looking.read(1, 0)] == [last]
+
+
+@pytest.mark.parametrize("denied", ["-time", "-xadd"])
+def test_a_command_that_the_acl_denies_is_named_with_the_rules_that_work(
+    real, tmp_path, caplog, denied
+):
+    real.redis.execute_command("ACL", "SETUSER", "default", denied)
+    InProcessDen(real, tmp_path).settle()
+    assert "denies what the den needs" in caplog.text
+    assert "+@all -@dangerous -@admin" in caplog.text

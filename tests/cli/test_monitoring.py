@@ -8,8 +8,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from barlang.cli.main import main
 from barlang.embedded.on_fakeredis import fake_bus
-from barlang_shared.bus.watch import read_floor, read_health
-from barlang_shared.diagnosis import faults
+from barlang_shared.bus.watch import faults, read_floor, read_health
 from tests.support.dens import charter
 from tests.support.in_process import InProcessDen
 from tests.support.served import ROOT
@@ -46,7 +45,7 @@ def test_the_three_checks_follow_the_den(served, redis_server, capsys):
     assert found["barlang_can_play",] == found["barlang_processes", "dealer"] == 1
     assert found["barlang_events_total",] == closing["seq"]
     assert found["barlang_money_dollars", "reserve"] == float(closing["reserve"])
-    manual = (ROOT / "docs" / "operating.md").read_text("utf-8")
+    manual = (ROOT / "docs" / "monitoring.md").read_text("utf-8")
     assert {name for name, *_ in found} == set(re.findall(r"`(barlang_\w+)", manual))
 
     dealer.terminate()

@@ -1,13 +1,14 @@
 import json
 import signal
 import subprocess
+import time
 import zlib
 from pathlib import Path
 
 import pytest
 
 from barlang.jobs import reports
-from barlang.jobs.queues import enqueue
+from barlang.jobs.queues import RETRIES, enqueue
 from barlang.jobs.reports import reports_queue, request_report, write_page
 from barlang.jobs.worker import JobsService
 from barlang_shared.bus.connection import UNREACHABLE, Bus
@@ -81,23 +82,58 @@ def test_a_page_that_failed_is_taken_up_at_the_next_start(settings, folder):
     assert pages(folder) == ["day-1.html"]
 
 
+def take_a_job(service, queue, begin=True):
+    job, _ = queue.dequeue_any([queue], None, queue.connection, queue.job_class, "json")
+    if begin:
+        service._worker.prepare_execution(job)
+        service._worker.prepare_job_execution(job)
+    return job
+
+
+@pytest.fixture
+def no_grace(monkeypatch):
+    monkeypatch.setattr("barlang.jobs.rq_overrides.GRACE_SECONDS", 0)
+
+
 @pytest.mark.parametrize("begun", [False, True])
 def test_a_page_whose_worker_died_is_written_by_another(
     settings, folder, queue, monkeypatch, caplog, begun
 ):
-    monkeypatch.setattr("barlang.jobs.job.ALIVE_SECONDS", 1)
-    living, dying = started(settings), started(settings)._worker
+    monkeypatch.setattr("barlang.jobs.rq_overrides.GRACE_SECONDS", 0.5)
+    living = started(settings)
     request_report(settings, DEN, 3)
-    job, _ = queue.dequeue_any([queue], None, queue.connection, queue.job_class, "json")
-    if begun:
-        dying.prepare_execution(job)
-        dying.prepare_job_execution(job)
+    take_a_job(started(settings), queue, begun)
+    # As a worker leaves it that is killed during RQ's cleanup.
+    queue.connection.set(queue.started_job_registry.cleanup_lock_key, 1, ex=300)
     wait_until(lambda: living.step(0), seconds=20)
     assert pages(folder) == ["day-3.html"]
-    assert "was left unfinished, and is queued again" in caplog.text
+    assert caplog.text.count("was left unfinished, and is queued again") == 1
+    assert queue.connection.keys("*:wip:*") == queue.intermediate_queue.get_job_ids() == []
 
 
-def test_a_page_that_the_first_release_queued_is_written(settings, folder, queue):
+def test_a_worker_whose_clock_is_ahead_takes_no_job_from_the_living(
+    settings, queue, monkeypatch, no_grace
+):
+    busy, ahead = started(settings), started(settings)
+    request_report(settings, DEN, 3)
+    job = take_a_job(busy, queue)
+    monkeypatch.setattr("rq.registry.current_timestamp", lambda: int(time.time()) + 3600)
+    ahead.peers = [busy.heartbeat]
+    assert not ahead.step(0) and job.get_status() == "started"
+    ahead.peers = []
+    assert ahead.step(0)
+
+
+def test_a_job_that_kills_every_worker_is_given_up_in_plain_words(settings, queue, no_grace):
+    request_report(settings, DEN, 3)
+    for _ in range(RETRIES + 1):
+        job = take_a_job(started(settings), queue)
+        started(settings)._worker.retry_abandoned(queue, living=())
+    assert job.get_status() == "failed"
+    assert job.latest_result().exc_string.startswith("one worker after another died on it")
+
+
+def test_a_page_that_was_queued_without_retries_is_written(settings, folder, queue):
     call = json.dumps(["barlang.write_page", None, [DEN, 2], {}]).encode()
     stored = {"created_at": "2026-01-02T03:04:05.000000Z", "data": zlib.compress(call)}
     stored |= {"origin": "reports-d1", "status": "queued", "timeout": -1, "result_ttl": 0}
@@ -113,7 +149,7 @@ def test_a_worker_shows_in_status_and_in_the_manuals_rq_info(served, settings):
     [service] = served.status()["services"]
     assert service["role"] == "jobs"
     assert f"jobs worker     {service['name']}" in served.command("status").stdout
-    manual = (ROOT / "docs" / "operating.md").read_text("utf-8")
+    manual = (ROOT / "docs" / "monitoring.md").read_text("utf-8")
     [command] = [line for line in manual.splitlines() if line.startswith("RQ_KEY_PREFIX")]
     command = command.replace("redis://127.0.0.1:6379/0", settings.broker_url)
     assert settings.broker_url in command

@@ -11,10 +11,10 @@ from barlang_shared.errors import BarlangError
 if TYPE_CHECKING:
     from rq import Queue
 
-# Long enough to be looked into, after which Redis lets a failed job go.
+# How long a failed job is kept for inspection.
 FAILURE_SECONDS = 24 * 3600
 NO_TIME_LIMIT = -1
-# For a job whose worker dies. Without an end, a job that kills its worker would kill them all.
+# For a job whose worker dies. With no limit, a job that kills its worker would kill them all.
 RETRIES = 5
 
 
@@ -33,7 +33,7 @@ def open_queue(client: Redis, namespace: str, name: str) -> "Queue":
     load_rq(namespace)
     from rq import Queue
 
-    from barlang.jobs.job import OwnJob
+    from barlang.jobs.rq_overrides import OwnJob
 
     return Queue(name, client, NO_TIME_LIMIT, job_class=OwnJob, serializer="json")
 
@@ -43,7 +43,7 @@ def enqueue(queue: "Queue", task: str, *args: object, name: object, wait: int, k
     from rq import Retry
 
     job_id = f"{queue.name}-{name}"
-    lives: dict[str, Any] = {"ttl": wait, "result_ttl": keep, "failure_ttl": FAILURE_SECONDS}
-    queue.enqueue_call(task, args, job_id=job_id, retry=Retry(RETRIES), **lives)
+    lifetimes: dict[str, Any] = {"ttl": wait, "result_ttl": keep, "failure_ttl": FAILURE_SECONDS}
+    queue.enqueue_call(task, args, job_id=job_id, retry=Retry(RETRIES), **lifetimes)
     queue.connection.expire(queue.key, wait)
     return job_id

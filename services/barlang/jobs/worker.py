@@ -3,11 +3,8 @@ slow to stop, and cannot change its queues. Every job is safe to cut short, and 
 
 import logging
 import math
-import os
-import socket
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -35,21 +32,13 @@ class JobsService(Service):
     def __init__(self, bus: Bus, settings: Settings) -> None:
         super().__init__(bus)
         load_rq(bus.namespace)
-        from barlang.jobs.job import OwnJob, OwnWorker
+        from barlang.jobs.rq_overrides import OwnJob, OwnWorker
 
         self._settings, self._capabilities = settings, Capabilities.here(settings)
         self.heartbeat.release = self._capabilities.release
         self.heartbeat.strategies = self._capabilities.strategies
         self._client = open_client(settings.broker_url)  # RQ wants one with the default protocol.
-        self._worker = worker = OwnWorker(
-            [],
-            self.heartbeat.name,
-            connection=self._client,
-            job_class=OwnJob,
-            serializer="json",
-            prepare_for_work=False,
-        )
-        worker.hostname, worker.pid = socket.gethostname(), os.getpid()
+        self._worker = OwnWorker(self.heartbeat.name, self._client)
         logging.getLogger("rq").propagate = False
         logging.getLogger("rq").addHandler(logging.NullHandler())
         OwnJob.tasks = {
@@ -64,34 +53,22 @@ class JobsService(Service):
         self.den_id = None
 
     def step(self, patience: float) -> bool:
-        from rq import Queue
-        from rq.exceptions import DequeueTimeout
-
         self.bus.den_id()  # Refuses an unknown format.
-        worker = self._worker
-        worker.queues = [*self._pages(), *self._studies()]
-        if not worker.queues:
+        queues = self._worker.queues = [*self._pages(), *self._studies()]
+        if not queues:
             time.sleep(patience)
-        for queue in worker.queues:
-            worker.retry_abandoned(queue)
-            # Only from a single queue does RQ take a job in a way that a kill cannot lose it.
-            seconds = math.ceil(patience) if patience and queue is worker.queues[-1] else None
-            with suppress(DequeueTimeout):
-                if taken := Queue.dequeue_any(
-                    [queue], seconds, self._client, worker.job_class, "json"
-                ):
-                    try:
-                        worker.execute_job(*taken)
-                    finally:
-                        worker.executions.clear()  # Or a job that Redis cut short stays held.
-                    return True
+        for queue in queues:
+            self._worker.retry_abandoned(queue, {peer.name for peer in self.peers})
+            seconds = math.ceil(patience) if patience and queue is queues[-1] else None
+            if self._worker.work_on(queue, seconds):
+                return True
         return False
 
     def keep_work(self) -> None:
-        self._worker.show_life()
+        self._worker.renew()
 
     def _pages(self) -> Iterator["Queue"]:
-        """The queue of the den whose log is at hand. Pages that failed get another try at first."""
+        """The queue of the den whose log is at hand. At a start, failed pages are tried again."""
         if den_id := den_in(self._settings.served_log_dir):
             queue = reports.reports_queue(self._client, self.bus.namespace, den_id)
             if den_id != self.den_id:

@@ -1,12 +1,16 @@
-"""The way to the broker, and its failures in words that never hold the password."""
+"""The connection to Redis: opening it, checking the server, and explaining its errors.
 
+No message shows the password.
+"""
+
+import ssl
 from functools import cache
 from typing import Any, Self
 from urllib.parse import parse_qs, unquote, urlsplit
 
 import redis
 from redis.connection import parse_url
-from redis.exceptions import AuthenticationError, BusyLoadingError, OutOfMemoryError, ReadOnlyError
+from redis.exceptions import NoPermissionError, OutOfMemoryError
 
 from barlang_shared.bus.keys import EARLIER_FORMATS, STATE_FORMAT, Keys
 from barlang_shared.errors import BadInput, BarlangError
@@ -14,6 +18,8 @@ from barlang_shared.game.names import printable
 from barlang_shared.logger import logger
 
 SOCKET_TIMEOUT_SECONDS = 5
+# For XAUTOCLAIM, LMOVE and exclusive ranges.
+OLDEST_VERSION = "6.2"
 
 # redis-py's TimeoutError is not a kind of its ConnectionError.
 UNREACHABLE = (redis.ConnectionError, redis.TimeoutError)
@@ -25,6 +31,8 @@ _IGNORED = {
     "a repeated command could count twice": ("retry", "retry_on_timeout", "retry_on_error"),
     "heartbeats need a connection of their own": ("max_connections",),
 }
+# As Redis words it before 7.2, and since.
+_DENIED_IN_A_SCRIPT = ("The user executing the script can't", "ACL failure in script")
 
 
 class UnknownFormat(BarlangError):
@@ -55,7 +63,7 @@ def open_client(url: str, **options: Any) -> redis.Redis:
 
 @cache  # So each warning comes once.
 def _usable_options(url: str) -> dict[str, Any]:
-    """The URL may be shared with programs that want other options, so those are only left out."""
+    """Harmful options are ignored and not refused, since other programs may share the URL."""
     options: dict[str, Any] = parse_url(url)  # type: ignore[no-untyped-call]
     ignored = {name: why for why, names in _IGNORED.items() for name in names if name in options}
     if options.get("socket_timeout", _LEAST_TIMEOUT_SECONDS) < _LEAST_TIMEOUT_SECONDS:
@@ -63,6 +71,10 @@ def _usable_options(url: str) -> dict[str, Any]:
     for name, why in ignored.items():
         del options[name]
         logger.warning("`%s` in the Redis URL is ignored, since %s: leave it out", name, why)
+    if "ssl_ca_certs" in options and "ssl_include_verify_flags" not in options:
+        # Python 3.13 and later would refuse the CA that a plain `openssl req -x509` makes, for its
+        # lack of a key usage extension. The chain, the dates and the host name are still checked.
+        options.setdefault("ssl_exclude_verify_flags", [ssl.VERIFY_X509_STRICT])
     return options
 
 
@@ -74,10 +86,23 @@ def explain(error: redis.RedisError, url: str) -> str:
     where, text = address(url), printable(str(error)).rstrip(".")
     if secret := password(url):
         text = text.replace(secret, "***")
-    if isinstance(error, AuthenticationError):
+    if isinstance(error, redis.AuthenticationError):
         return f"the broker at {where} wants another password: check BARLANG_REDIS_URL"
-    if isinstance(error, BusyLoadingError):
+    if isinstance(error, redis.BusyLoadingError):
         return f"the broker at {where} is still loading its data"
+    if isinstance(tls := error.__context__, ssl.SSLCertVerificationError):
+        return (
+            f"the certificate of {where} is not trusted ({tls.verify_message.rstrip('.')}): it "
+            "must be in date and name that host, and a CA of your own needs ?ssl_ca_certs=FILE "
+            "in BARLANG_REDIS_URL"
+        )
+    if isinstance(tls, ssl.SSLError | FileNotFoundError) and url.startswith("rediss:"):
+        return (
+            f"TLS with {where} failed ({text}): check the files that BARLANG_REDIS_URL names. "
+            "A server that asks for a client's certificate needs ssl_certfile and ssl_keyfile there"
+        )
+    if isinstance(error, UNREACHABLE) and url.startswith("rediss:"):
+        return f"no broker answers at {where} ({text}): start it, and check that its port uses TLS"
     if isinstance(error, UNREACHABLE):
         return (
             f"no broker answers at {where} ({text}): "
@@ -86,7 +111,7 @@ def explain(error: redis.RedisError, url: str) -> str:
     if is_out_of_memory(error):
         return f"Redis at {where} is out of memory: raise its maxmemory, or free some"
     # Within a script, the error's kind is lost in some versions, and only its text tells.
-    if isinstance(error, ReadOnlyError) or "READONLY" in text:
+    if isinstance(error, redis.ReadOnlyError) or "READONLY" in text:
         return (
             f"Redis at {where} is a read-only replica (READONLY): "
             "point BARLANG_REDIS_URL at the primary, or make this one the primary"
@@ -95,6 +120,11 @@ def explain(error: redis.RedisError, url: str) -> str:
         return (
             f"Redis at {where} cannot save to its disk, and so takes no writes (MISCONF): "
             "make room in its folder, or see its own log for the cause"
+        )
+    if isinstance(error, NoPermissionError) or any(sign in text for sign in _DENIED_IN_A_SCRIPT):
+        return (
+            f"Redis at {where} denies what the den needs ({text}): give its user the ACL rules "
+            "`~NAMESPACE:* +@all -@dangerous -@admin`, with the den's namespace"
         )
     return f"Redis at {where} refuses a command: {text}"
 
@@ -138,3 +168,54 @@ class Bus:
 
     def explain(self, error: redis.RedisError) -> str:
         return explain(error, self._url)
+
+
+def is_too_old(version: str) -> bool:
+    return _numbers(version) < _numbers(OLDEST_VERSION)
+
+
+def check_version(bus: Bus) -> None:
+    bus.redis.time()  # Only heartbeats use TIME, so no step would notice an ACL that denies it.
+    if version := str(_info(bus, "server").get("redis_version", "")):
+        too_old = is_too_old(version)
+    else:
+        too_old = not _has_exclusive_ranges(bus)
+    if too_old:
+        found = f"version {version}" if version else "too old"
+        raise BarlangError(
+            f"Redis at {bus.address} is {found}, and the den needs {OLDEST_VERSION} or newer: "
+            "upgrade it, or use Valkey"
+        )
+
+
+def eviction_risk(bus: Bus) -> str:
+    """The risk in words, or "". The `volatile` policies spare the den, whose keys never expire."""
+    policy = str(_info(bus, "memory").get("maxmemory_policy"))
+    if not policy.startswith("allkeys"):
+        return ""
+    return (
+        f"Redis at {bus.address} has the policy {policy}, so when it is full it drops "
+        "wallets, bans and the books: set `maxmemory-policy noeviction`"
+    )
+
+
+def _info(bus: Bus, section: str) -> dict[str, Any]:
+    """Empty if an ACL denies INFO."""
+    try:
+        return dict(bus.redis.info(section))
+    except redis.ResponseError:
+        return {}
+
+
+def _has_exclusive_ranges(bus: Bus) -> bool:
+    try:
+        bus.redis.xrange(bus.keys.probe, "(0-1", "+")
+    except redis.ResponseError as error:
+        if not any(sign in str(error) for sign in ("Invalid stream ID", "unknown command")):
+            raise
+        return False
+    return True
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(part) for part in version.split(".")[:2] if part.isdecimal()]

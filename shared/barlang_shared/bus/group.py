@@ -1,4 +1,4 @@
-"""One consumer of a group: new work, its own unfinished work, and that of the dead."""
+"""A member of a consumer group: it reads new entries, and takes over a dead member's."""
 
 import time
 from collections.abc import Collection
@@ -8,12 +8,12 @@ import redis
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.inbox import RawEntry
 
-# A consumer renews its hold at each heartbeat. Should it be robbed all the same, the fences keep
-# that harmless.
+# A living consumer renews its entries on every heartbeat. If one is claimed all the same, the
+# fences let only one of the two commit.
 CLAIM_AFTER_SECONDS = 3.0
-LOOK_EVERY_SECONDS = 0.5
+CLAIM_EVERY_SECONDS = 0.5
 
-# Deleting a consumer drops what it has pending, so the look and the deed are one step.
+# Deleting a consumer drops what it has pending, so the check and the delete are one script.
 _REMOVE_IF_IDLE = """
 if #redis.call('XPENDING', KEYS[1], ARGV[1], '-', '+', 1, ARGV[2]) == 0 then
   redis.call('XGROUP', 'DELCONSUMER', KEYS[1], ARGV[1], ARGV[2])
@@ -25,9 +25,9 @@ class Consumer:
     def __init__(self, bus: Bus, stream: str, group: str, name: str, claim_after: float) -> None:
         self._bus, self._stream, self._group, self._name = bus, stream, group, name
         self._claim_after = claim_after
-        # A lost reply leaves entries pending here, but never seen.
+        # If the reply to a read was lost, its entries are pending under this name.
         self._may_hold_work = True
-        self._next_look = 0.0
+        self._next_claim = 0.0
         try:
             bus.redis.xgroup_create(stream, group, id="0", mkstream=True)
         except redis.ResponseError as error:
@@ -39,15 +39,10 @@ class Consumer:
             if entries := self._read("0", count, None):
                 return entries
             self._may_hold_work = False
-        if time.monotonic() >= self._next_look:
-            idle_ms = int(1000 * self._claim_after)
-            claimed = self._bus.redis.xautoclaim(
-                self._stream, self._group, self._name, idle_ms, count=count
-            )
-            # Redis 6.2 gives nil for an entry that was deleted while it was pending.
-            if entries := [entry for entry in claimed[1] if entry[0]]:
+        if time.monotonic() >= self._next_claim:
+            if entries := self._claim(count):
                 return entries
-            self._next_look = time.monotonic() + min(LOOK_EVERY_SECONDS, self._claim_after)
+            self._next_claim = time.monotonic() + min(CLAIM_EVERY_SECONDS, self._claim_after)
         return self._read(">", count, int(1000 * patience) or None)
 
     def renew(self, entry_ids: list[bytes]) -> None:
@@ -59,6 +54,18 @@ class Consumer:
                 self._bus.run_script(
                     _REMOVE_IF_IDLE, [self._stream], [self._group, consumer["name"]]
                 )
+
+    def _claim(self, count: int) -> list[RawEntry]:
+        """XAUTOCLAIM scans only ten times `count` entries a call, so follow its cursor."""
+        idle_ms, cursor = int(1000 * self._claim_after), b"0-0"
+        while True:
+            cursor, claimed, *_ = self._bus.redis.xautoclaim(
+                self._stream, self._group, self._name, idle_ms, cursor, count
+            )
+            # Redis 6.2 gives nil for an entry that was deleted while it was pending.
+            entries = [entry for entry in claimed if entry[0]]
+            if entries or cursor == b"0-0":
+                return entries
 
     def _read(self, position: str, count: int, block_ms: int | None) -> list[RawEntry]:
         streams = self._bus.redis.xreadgroup(

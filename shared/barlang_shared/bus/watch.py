@@ -1,20 +1,30 @@
-"""What `status` and the page may read: the published picture, heartbeats and stream lengths."""
+"""Watching a served den: its published picture, its health, and what it is waiting for."""
 
 import os
+from collections import Counter
 from pathlib import Path
+from typing import get_args
 
 import msgspec
+import redis
+from redis.exceptions import NoPermissionError
 
-from barlang_shared.bus.connection import Bus, is_out_of_memory
-from barlang_shared.bus.heartbeat import Heartbeat, last_heard, living
+from barlang_shared.bus.connection import Bus, eviction_risk, is_out_of_memory
+from barlang_shared.bus.heartbeat import Heartbeat, Role, last_heard, living
 from barlang_shared.bus.inbox import DeadLetter, readable
 from barlang_shared.bus.losses import loss
-from barlang_shared.bus.server import eviction_risk, write_refusal
 from barlang_shared.bus.street import count_entries
 from barlang_shared.game.money import Money
+from barlang_shared.game.rules import MIN_PLAYERS
 from barlang_shared.log.floor import Floor
+from barlang_shared.wording.catalogue import Lang
+from barlang_shared.wording.words import Words
 
 DEAD_LETTERS_SHOWN = 5
+# A process that has been on one step or one table for this long counts as stuck.
+STUCK_SECONDS = 10
+
+_NEEDED = get_args(Role)
 
 
 class Backlog(msgspec.Struct):
@@ -62,8 +72,8 @@ def read_health(bus: Bus) -> Health:
     pipeline.xlen(keys.dead_letters)
     pipeline.xrevrange(keys.dead_letters, count=DEAD_LETTERS_SHOWN)
     *lengths, dead_letters, latest = pipeline.execute()
-    refusal = write_refusal(bus)
-    # Out of memory, Redis still takes heartbeats. Under any other refusal, silence proves nothing.
+    refusal = _write_refusal(bus)
+    # A Redis that refuses writes refuses heartbeats too, unless it is only out of memory.
     muted = refusal and not is_out_of_memory(refusal)
     return Health(
         last_heard(bus) if muted else living(bus),
@@ -83,3 +93,88 @@ def money_by_place(floor: Floor) -> dict[str, Money]:
         "inside": sum(guest.wallet for guest in floor.guests.values()),
         "street": floor.street_money,
     }
+
+
+def _write_refusal(bus: Bus) -> redis.ResponseError | None:
+    """Why Redis would refuse a write now, if it would. The trial write changes nothing."""
+    try:
+        bus.redis.set(bus.keys.probe, "", xx=True)
+    except NoPermissionError:
+        pass  # A read-only user may watch a den that plays.
+    except redis.ResponseError as error:
+        return error
+    return None
+
+
+def waiting_for(floor: Floor | None, health: Health, lang: Lang = "en") -> list[str]:
+    """What stops or spoils play. With a floor, also what a closed den needs to open."""
+    if health.redis_faults:  # The services' own troubles only follow from these.
+        return list(health.redis_faults)
+    say = Words("status", lang)
+    running = {heartbeat.role for heartbeat in health.heartbeats}
+    reasons = [
+        say("missing", process=say(f"process.{role}"), role=role)
+        for role in _NEEDED
+        if role not in running
+    ]
+    reasons += _troubles(health, say, stopping_play=True) + _stuck(health, say)
+    reasons += dict.fromkeys(fault for beat in health.heartbeats for fault in beat.faults)
+    if floor and not floor.is_open and not (health.backlog.orders or health.street_entries):
+        reasons.append(_lack(floor, say) or _next_day(floor, say))
+    return reasons
+
+
+def faults(floor: Floor | None, health: Health, lang: Lang = "en") -> list[str]:
+    """Why the den cannot play. A closed den that only waits for players has no fault."""
+    lack = floor and not floor.is_open and _lack(floor, Words("status", lang))
+    return waiting_for(None, health, lang) + ([lack] if lack else [])
+
+
+def warnings(health: Health, lang: Lang = "en") -> list[str]:
+    say, heartbeats = Words("status", lang), health.heartbeats
+    counts = Counter(beat.role for beat in heartbeats if beat.role not in ("dealer", "jobs"))
+    return [
+        *health.redis_warnings,
+        *([say("street.misused")] if health.street_entries is None else []),
+        *([] if health.redis_faults else _troubles(health, say, stopping_play=False)),
+        *dict.fromkeys(warning for heartbeat in heartbeats for warning in heartbeat.warnings),
+        *(say("doubled", count, role=say(role)) for role, count in counts.items() if count > 1),
+    ]
+
+
+def _troubles(health: Health, say: Words, stopping_play: bool) -> list[str]:
+    """A process's trouble stops play only if no other process of its role is at work."""
+    lacking = set(_NEEDED) - {beat.role for beat in health.heartbeats if not beat.waiting_for}
+    troubles = (
+        f"{say(f'process.{heartbeat.role}')}: {heartbeat.waiting_for}"
+        for heartbeat in health.heartbeats
+        if heartbeat.waiting_for and (heartbeat.role in lacking) == stopping_play
+    )
+    return list(dict.fromkeys(troubles))
+
+
+def _stuck(health: Health, say: Words) -> list[str]:
+    return [
+        say(
+            "stuck.table" if heartbeat.table else "stuck",
+            int(heartbeat.busy_seconds),
+            table=heartbeat.table,
+            process=say(f"process.{heartbeat.role}"),
+            name=heartbeat.name,
+        )
+        for heartbeat in health.heartbeats
+        if heartbeat.role in _NEEDED and heartbeat.busy_seconds >= STUCK_SECONDS
+    ]
+
+
+def _lack(floor: Floor, say: Words) -> str:
+    """What keeps the den closed however many players come."""
+    if not floor.staff:
+        return say("obstacle.no_dealers")
+    return say("obstacle.no_funds") if floor.obstacle == "no_funds" else ""
+
+
+def _next_day(floor: Floor, say: Words) -> str:
+    if floor.street - floor.street_banned < MIN_PLAYERS:
+        return say("obstacle.too_few_players") if floor.street else say("next.feed")
+    return say("next.open")
