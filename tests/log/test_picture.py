@@ -12,7 +12,6 @@ from barlang_shared.log.floor import (
     NAMES_SHOWN,
     Floor,
     Guest,
-    ShownHand,
 )
 from barlang_shared.log.picture import Picture
 from barlang_shared.messages import events as ev
@@ -28,7 +27,7 @@ def picture_of(entries):
     return picture
 
 
-def eventful_days(seed):
+def eventful_batches(seed):
     """Two days, with orders between the ticks, namesakes on the street and tills that run low."""
     day_rules = rules(capacity=10, ticks=20, cheat_rate=0.5, till=25)
     players = [*crowd(40), honest("Anna"), honest("Anna (2)")]
@@ -37,7 +36,11 @@ def eventful_days(seed):
     played.tick(3).order(Dismiss("Előd"))
     played.tick(2).order(Unban("Anna"))
     played.finish().order(*feed_of(crowd(9, "Másnap")))
-    return list(number(played.finish().batches))
+    return played.finish().batches
+
+
+def eventful_days(seed):
+    return list(number(eventful_batches(seed)))
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -72,15 +75,16 @@ def test_it_agrees_with_the_coordinator_after_every_tick():
     assert floor.tick > 10
 
 
-@pytest.mark.parametrize("lines_a_commit", [1, 97])
-def test_a_picture_restored_from_its_stored_form_carries_on_identically(lines_a_commit):
-    entries = eventful_days(seed=1)
+@pytest.mark.parametrize("batches_a_commit", [1, 7])
+def test_a_picture_restored_from_its_stored_form_carries_on_identically(batches_a_commit):
+    batches = eventful_batches(seed=1)
     unbroken, stored, street, bans = Picture(), msgspec.json.encode(Floor()), {}, {}
-    for start in range(0, len(entries), lines_a_commit):
+    for start in range(0, len(batches), batches_a_commit):
         floor = msgspec.json.decode(stored, type=Floor)
         restored = Picture(floor, TrackedDict(street.values()), TrackedDict(bans.values()))
+        entries = list(number(batches[start : start + batches_a_commit], floor.seq))
         for picture in (unbroken, restored):
-            picture.follow(entries[start : start + lines_a_commit])
+            picture.follow(entries)
         stored = msgspec.json.encode(restored.floor())
         assert stored == msgspec.json.encode(unbroken.floor())
         for register, rows in ((restored.street, street), (restored.bans, bans)):
@@ -158,9 +162,9 @@ def test_a_caught_hand_stays_on_show_after_its_player_is_ejected():
         played.tick()
     floor = picture_of(number(played.batches)).floor()
     (caught,) = played.events("cheat_caught")
-    hand = floor.tables["Piroska"].hands["Csaló"]
-    assert hand == ShownHand(hand.cards, caught["declared"], caught=True, stood=hand.stood)
-    assert hand.stood == Guest(usd(played.events("player_ejected")[0]["wallet"]), cheater=True)
+    hand, stood = floor.tables["Piroska"].hands["Csaló"], floor.tables["Piroska"].stood["Csaló"]
+    assert (hand.declared, hand.caught, hand.prize) == (caught["declared"], True, None)
+    assert stood == Guest(usd(played.events("player_ejected")[0]["wallet"]), cheater=True)
     assert sum(hand.cards) == caught["actual"]
     assert "Csaló" not in floor.guests
     assert floor.queue == [("Csaló", True)]

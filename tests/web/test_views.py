@@ -8,7 +8,8 @@ from barlang.web.views.room import room_view
 from barlang.web.views.table import FRESH_TICKS, table_view
 from barlang_shared.bus.watch import Backlog, Health
 from barlang_shared.game.money import from_dollars as usd
-from barlang_shared.log.floor import NAMES_SHOWN, Floor, FloorTable, Guest, Incident, ShownHand
+from barlang_shared.log.floor import NAMES_SHOWN, Floor, FloorTable, Guest, Incident
+from barlang_shared.log.rounds import Hand
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import Entry, encode_lines
 from barlang_shared.messages.orders import Ban
@@ -23,7 +24,7 @@ def table(**fields):
 
 
 def test_a_table_shows_who_won_lied_left_and_sat_out():
-    hands = {"A": ShownHand([2, 3], 22, prize=usd("23/3")), "B": ShownHand([9, 9, 9], 27)}
+    hands = {"A": Hand([2, 3], declared=22, prize=usd("23/3")), "B": Hand([9, 9, 9], declared=27)}
     floor = Floor(guests={"A": Guest(usd(12_345), cheater=True), "C": Guest(0)})
     view = table_view(
         "T", table(seats=["A", "C"], hands=hands, pot=usd(13)), floor, Words("web", "hu")
@@ -37,7 +38,7 @@ def test_a_table_shows_who_won_lied_left_and_sat_out():
 
 
 def test_a_newcomer_takes_the_place_of_a_hand_whose_player_left():
-    hands = {name: ShownHand([9, 9], 18) for name in "ABCD"}
+    hands = {name: Hand([9, 9], declared=18) for name in "ABCD"}
     view = table_view("T", table(seats=list("BCDE"), hands=hands), Floor(), Words("web", "en"))
     assert [seat["name"] for seat in view["seats"]] == list("BCDE")
 

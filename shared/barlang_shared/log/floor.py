@@ -1,9 +1,13 @@
-"""The den at one line of its log. Its size follows the room and the staff, never the street."""
+"""The den at one line of its log. It grows with the room and the staff, but not with the street.
+
+The aggregator stores this in Redis, so a new field needs a default.
+"""
 
 import msgspec
 
 from barlang_shared.game.money import Money
 from barlang_shared.game.rules import Terms
+from barlang_shared.log.rounds import Hand
 from barlang_shared.messages import events as ev
 
 NAMES_SHOWN = 50
@@ -19,22 +23,13 @@ class Guest(msgspec.Struct, omit_defaults=True, gc=False):
     table: str | None = None
 
 
-class ShownHand(msgspec.Struct, omit_defaults=True, gc=False):
-    cards: list[int] = []
-    declared: int | None = None
-    caught: bool = False
-    prize: Money | None = None
-    stood: Guest | None = None
-    """Its player, as they were when they stood up."""
-
-
 class Incident(msgspec.Struct, gc=False):
-    """What passes in one tick, and should stay in sight for longer."""
+    """A lie, a catch or an early closing. It stays on show after its tick."""
 
     tick: int
     event: ev.LieTold | ev.CheatCaught | ev.TableClosed
     number: int
-    """How many of its kind the day has seen, with this one."""
+    """Its place among the day's incidents of its type, from 1."""
 
 
 class FloorTable(msgspec.Struct, omit_defaults=True, gc=False):
@@ -42,13 +37,15 @@ class FloorTable(msgspec.Struct, omit_defaults=True, gc=False):
 
     referee: bool
     opening_till: Money
-    """Less the result so far, if the table has opened before on this day."""
+    """If the table has reopened, this is adjusted so that `till` less it is the day's result."""
     till: Money
     ante: Money
     closed: ev.ClosingReason | None = None
     seats: list[str] = []
-    hands: dict[str, ShownHand] = {}
+    hands: dict[str, Hand] = {}
     """In seat order. A hand stays on show after its player has stood up."""
+    stood: dict[str, Guest] = {}
+    """Such players, as they were when they stood up."""
     pot: Money = 0
     rake: Money = 0
     in_round: bool = False
@@ -71,7 +68,7 @@ class Floor(msgspec.Struct):
     seed: int | None = None
     capacity: int = 0
     terms: Terms | None = None
-    """The day's own, with its house rules."""
+    """The day's prices and house rules."""
     reserve: Money = 0
     opening_reserve: Money = 0
     house: Money = 0

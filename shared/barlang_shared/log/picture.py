@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
+from typing import Any
 
 from barlang_shared.game.names import ban_key
 from barlang_shared.game.rules import Terms
@@ -14,16 +15,16 @@ from barlang_shared.log.floor import (
     FloorTable,
     Guest,
     Incident,
-    ShownHand,
 )
 from barlang_shared.log.handlers import handlers_of
+from barlang_shared.log.rounds import ROUND_EVENTS, Round
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import TYPE_NAMES, Entry
 from barlang_shared.tracked_dict import TrackedDict
 
 
 class Picture:
-    """The whole street and ban list are kept beside the floor, which shows a part of each."""
+    """The floor shows only the first names of the street and the ban list. This keeps them all."""
 
     def __init__(
         self,
@@ -35,14 +36,21 @@ class Picture:
         self.street: TrackedDict[str] = TrackedDict() if street is None else street
         self.bans: TrackedDict[str] = TrackedDict() if bans is None else bans
         self._namesakes = Counter(map(ban_key, self.street))
+        self._rounds: dict[str, Round] = {}
+        """In progress. They are not stored, since a commit never ends within a round."""
 
     def follow(self, entries: Iterable[Entry]) -> None:
-        floor, handler_of, entry = self._floor, _HANDLERS.get, None
+        """Raises KeyError or ValueError for an event that is out of place."""
+        floor, rounds, entry = self._floor, self._rounds, None
         for entry in entries:
+            event: Any = entry.event
             if entry.tick != floor.tick:
                 self._begin_tick(entry.tick)
-            if handler := handler_of(type(entry.event)):
-                handler(self, entry.event)
+            of_the_round, of_the_picture = _HANDLERS[type(event)]
+            if of_the_round:
+                of_the_round(rounds[event.table], event)
+            if of_the_picture:
+                of_the_picture(self, event)
         if entry:
             floor.seq, floor.day = entry.seq, entry.day
 
@@ -53,6 +61,8 @@ class Picture:
         first = islice(self.street, NAMES_SHOWN)
         floor.queue = [(name, ban_key(name) in self.bans) for name in first]
         floor.latest_bans = list(islice(self.bans.newest_first(), NAMES_SHOWN))
+        for name, played in self._rounds.items():
+            floor.tables[name].pot = played.pot
         return floor
 
     def _begin_tick(self, tick: int) -> None:
@@ -77,10 +87,6 @@ class Picture:
             del self._namesakes[key]
         self._floor.street_money += change * wallet
         self._floor.street_banned += change * (key in self.bans)
-
-    def _stake(self, table: str, player: str, amount: int) -> None:
-        self._floor.tables[table].pot += amount
-        self._floor.guests[player].wallet -= amount
 
     def _on_den_founded(self, event: ev.DenFounded) -> None:
         floor = self._floor
@@ -164,57 +170,42 @@ class Picture:
         table, guest = self._floor.tables[event.table], self._floor.guests[event.player]
         table.seats.remove(event.player)
         guest.table = None
-        if hand := table.hands.get(event.player):
-            hand.stood = Guest(guest.wallet, guest.cheater)
+        if event.player in table.hands:
+            table.stood[event.player] = Guest(guest.wallet, guest.cheater)
 
     def _on_joke_told(self, event: ev.JokeTold) -> None:
         table = self._floor.tables[event.table]
         table.hands, table.pot, table.joke = {}, 0, True
 
     def _on_round_started(self, event: ev.RoundStarted) -> None:
+        played = self._rounds[event.table] = Round.begin(event)
         table = self._floor.tables[event.table]
-        table.hands = {player: ShownHand() for player in event.players}
-        table.pot, table.rake, table.joke, table.in_round = 0, 0, False, True
-
-    def _on_ante_paid(self, event: ev.AntePaid) -> None:
-        self._stake(event.table, event.player, event.amount)
-
-    def _on_card_dealt(self, event: ev.CardDealt) -> None:
-        self._floor.tables[event.table].hands[event.player].cards.append(event.card)
-        if event.price:
-            self._stake(event.table, event.player, event.price)
-
-    def _on_card_swapped(self, event: ev.CardSwapped) -> None:
-        cards = self._floor.tables[event.table].hands[event.player].cards
-        cards[cards.index(event.old)] = event.new
-        self._stake(event.table, event.player, event.price)
-
-    def _on_hand_declared(self, event: ev.HandDeclared) -> None:
-        self._floor.tables[event.table].hands[event.player].declared = event.total
+        table.hands, table.stood = played.hands, {}
+        table.rake, table.joke, table.in_round = 0, False, True
 
     def _on_lie_told(self, event: ev.LieTold) -> None:
         self._note_incident(event)
 
     def _on_cheat_caught(self, event: ev.CheatCaught) -> None:
-        self._floor.tables[event.table].hands[event.player].caught = True
         self._note_incident(event)
 
-    def _on_rake_taken(self, event: ev.RakeTaken) -> None:
-        self._floor.tables[event.table].rake = event.amount
-
-    def _on_prize_paid(self, event: ev.PrizePaid) -> None:
-        self._floor.tables[event.table].hands[event.player].prize = event.amount
-        self._floor.guests[event.player].wallet += event.amount
-
     def _on_round_ended(self, event: ev.RoundEnded) -> None:
-        table = self._floor.tables[event.table]
-        self._floor.house += event.till - table.till
-        table.till, table.in_round = event.till, False
+        floor, played = self._floor, self._rounds.pop(event.table)
+        for player, hand in played.hands.items():
+            floor.guests[player].wallet += hand.profit
+        table = floor.tables[event.table]
+        floor.house += event.till - table.till
+        table.till, table.pot, table.rake = event.till, event.pot, played.rake
+        table.in_round = False
         table.rounds += 1
 
 
+_LEFT_TO_THE_ROUND = (
+    ev.AntePaid, ev.CardDealt, ev.CardSwapped, ev.HandDeclared, ev.RakeTaken, ev.PrizePaid,
+)  # fmt: skip
 _IGNORED = (
     ev.TableUnfunded, ev.PlayerRefused, ev.SeatOffered, ev.PlayerSatOut, ev.PlayerBored,
     ev.StrategyFailed, ev.DeckEmpty, ev.PlayerStopped, ev.HouseWon, ev.LossReported,
 )  # fmt: skip
-_HANDLERS = handlers_of(Picture, _IGNORED)
+_OWN_HANDLERS = handlers_of(Picture, (*_LEFT_TO_THE_ROUND, *_IGNORED))
+_HANDLERS = {kind: (ROUND_EVENTS.get(kind), _OWN_HANDLERS.get(kind)) for kind in TYPE_NAMES}

@@ -5,6 +5,7 @@ from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache, partial
 from io import IOBase
+from itertools import count, repeat
 from typing import IO, Any, cast
 
 import msgspec
@@ -53,33 +54,39 @@ class Entry(msgspec.Struct, gc=False):
 
 def number(batches: Iterable[Batch], last_seq: int = 0) -> Iterator[Entry]:
     for batch in batches:
-        for event in batch.events:
-            last_seq += 1
-            yield Entry(last_seq, batch.day, batch.tick, event)
+        seqs = count(last_seq + 1)
+        yield from map(Entry, seqs, repeat(batch.day), repeat(batch.tick), batch.events)
+        last_seq += len(batch.events)
 
 
 def to_record(entry: Entry) -> dict[str, Any]:
     """The object that stands in `events.jsonl`."""
-    record: dict[str, Any] = msgspec.to_builtins(_line_maker(type(entry.event))(entry))
+    record: dict[str, Any] = msgspec.to_builtins(_line_makers()[type(entry.event)](entry))
     return record
 
 
 def encode_lines(entries: Iterable[Entry]) -> bytes:
-    makers = {kind: _line_maker(kind) for kind in TYPE_NAMES}
+    makers = _line_makers()
     return _encoder.encode_lines([makers[type(entry.event)](entry) for entry in entries])
 
 
 @cache
+def _line_makers() -> dict[type[Event], Callable[[Entry], msgspec.Struct]]:
+    return {kind: _line_maker(kind) for kind in TYPE_NAMES}
+
+
 def _line_maker(kind: type[Event]) -> Callable[[Entry], msgspec.Struct]:
     """How one type of event is written. A field is left out while it has its default.
 
-    The function is compiled, as `dataclasses` does it: a loop over the fields takes twice as long.
+    The function is generated, as in `dataclasses`. docs/performance.md says what that saves.
     """
     order, defaults = kind.__struct_fields__, _DEFAULTS[kind]
     if kind is DayOpened:
         order = tuple(dict.fromkeys((*_OPENING_ORDER, *order)))
     own = [(name, Any, None) if name in defaults else name for name in order]
-    shape = msgspec.defstruct("Line", [*COMMON_FIELDS, *own], omit_defaults=True, gc=False)
+    shape = msgspec.defstruct(
+        "Line", [*COMMON_FIELDS, *own], omit_defaults=bool(defaults), gc=False
+    )
 
     values = ["entry.seq", "entry.day", "entry.tick", repr(TYPE_NAMES[kind])]
     for name in order:

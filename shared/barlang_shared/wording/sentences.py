@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
-from typing import Any, cast
+from typing import Any
 
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import MONEY_FIELDS, TYPE_NAMES, Entry
@@ -13,61 +13,67 @@ from barlang_shared.wording.house_rules import house_rules
 
 _FIELD = re.compile(r"\{(\w+)\}")
 
-_VARIANTS: dict[type[ev.Event], Callable[[Any], str]] = {
-    ev.DealerHired: lambda event: "referee" if event.referee else "dealer",
-    ev.TableOpened: lambda event: "referee" if event.referee else "dealer",
-    ev.PlayerArrived: lambda event: "cheater" if event.cheater else "honest",
-    ev.StrategyFailed: lambda event: "raised" if event.error else "illegal",
-    ev.CardDealt: lambda event: "bought" if event.price else "free",
-    ev.WagesPaid: lambda event: "short" if event.unpaid else "full",
-    ev.PrizePaid: lambda event: "short" if event.unpaid else "full",
-    **{kind: lambda event: event.reason for kind in TYPE_NAMES if "reason" in kind.__match_args__},
+# Events with two sentences: the field that chooses, and the variants for when it is set and unset.
+_EITHER: dict[type[ev.Event], tuple[str, str, str]] = {
+    ev.DealerHired: ("referee", "referee", "dealer"),
+    ev.TableOpened: ("referee", "referee", "dealer"),
+    ev.PlayerArrived: ("cheater", "cheater", "honest"),
+    ev.StrategyFailed: ("error", "raised", "illegal"),
+    ev.CardDealt: ("price", "bought", "free"),
+    ev.WagesPaid: ("unpaid", "short", "full"),
+    ev.PrizePaid: ("unpaid", "short", "full"),
 }
 
-
-Writer = Callable[[ev.Event], str]
+# Gives an event's sentence, after a prefix.
+Writer = Callable[[str, ev.Event], str]
 
 
 def sentence(event: ev.Event, lang: Lang) -> str:
-    return _writers(lang)[type(event)](event)
+    return _writers(lang)[type(event)]("", event)
 
 
 @cache
 def _writers(lang: Lang) -> dict[type[ev.Event], Writer]:
+    """They are generated from the catalogue. docs/performance.md says what that saves."""
     # A Hungarian sentence names the currency in a word, which takes the suffixes.
     money = lru_cache(1 << 14)(lambda amount: dollars(amount, lang).removesuffix(" $"))
-
-    def writer(kind: type[ev.Event]) -> Writer:
-        name, templates = TYPE_NAMES[kind], words("log", lang)
-        if kind not in _VARIANTS:
-            return _compiled(templates[name], kind, money)
-        variant = _VARIANTS[kind]
-        variants = {
-            key.partition(".")[2]: _compiled(template, kind, money)
-            for key, template in templates.items()
-            if key.startswith(f"{name}.")
-        }
-        return lambda event: variants[variant(event)](event)
-
-    writers = {kind: writer(kind) for kind in TYPE_NAMES}
+    names = {"money": money, "listed": ", ".join}
+    writers: dict[type[ev.Event], Writer] = {
+        kind: eval(f"lambda prefix, event: {_expression(kind, lang)}", names) for kind in TYPE_NAMES
+    }
     opening = writers[ev.DayOpened]
 
-    def with_house_rules(event: Any) -> str:
-        return f"{opening(event)} {house_rules(event, lang)}".rstrip()
+    def with_house_rules(prefix: str, event: Any) -> str:
+        return f"{opening(prefix, event)} {house_rules(event, lang)}".rstrip()
 
     return writers | {ev.DayOpened: with_house_rules}
 
 
-def _compiled(template: str, kind: type[ev.Event], money: Callable[[int], str]) -> Writer:
-    """One of the catalogue's templates as an f-string, which is three times as quick to fill."""
+def _expression(kind: type[ev.Event], lang: Lang) -> str:
+    """The Python that words this type of event.
 
-    def expression(field: re.Match[str]) -> str:
-        name = field[1]
-        form = "money" if name in MONEY_FIELDS[kind] else "listed" if name == "players" else ""
-        return f"{{{form}(event.{name})}}"
+    >>> print(_expression(ev.HouseWon, "en"))
+    f'{prefix}[{event.table}] Nobody wins, so the bank takes {money(event.amount)}.'
+    """
+    name, templates = TYPE_NAMES[kind], words("log", lang)
 
-    source = f"lambda event: f{_FIELD.sub(expression, template)!r}"
-    return cast(Writer, eval(source, {"money": money, "listed": ", ".join}))
+    def value(field: re.Match[str]) -> str:
+        if field[1] in MONEY_FIELDS[kind]:
+            return f"{{money(event.{field[1]})}}"
+        return "{listed(event.players)}" if field[1] == "players" else f"{{event.{field[1]}}}"
+
+    variants = {
+        key.partition(".")[2]: f"f{'{prefix}' + _FIELD.sub(value, template)!r}"
+        for key, template in templates.items()
+        if key.partition(".")[0] == name
+    }
+    if kind in _EITHER:
+        field, if_set, if_unset = _EITHER[kind]
+        return f"{variants[if_set]} if event.{field} else {variants[if_unset]}"
+    if "reason" in kind.__struct_fields__:
+        by_reason = ", ".join(f"{reason!r}: {text}" for reason, text in variants.items())
+        return f"{{{by_reason}}}[event.reason]"
+    return variants[""]
 
 
 @lru_cache(maxsize=16)
@@ -77,11 +83,11 @@ def stamp(day: int, tick: int, lang: Lang) -> str:
 
 def text_lines(entries: Iterable[Entry], lang: Lang) -> list[str]:
     writers, lines = _writers(lang), []
-    day, tick, when = -1, -1, ""
+    day, tick, prefix = -1, -1, ""
     for entry in entries:
         if entry.tick != tick or entry.day != day:
-            day, tick, when = entry.day, entry.tick, stamp(entry.day, entry.tick, lang)
-        lines.append(f"{when}  {writers[type(entry.event)](entry.event)}")
+            day, tick, prefix = entry.day, entry.tick, f"{stamp(entry.day, entry.tick, lang)}  "
+        lines.append(writers[type(entry.event)](prefix, entry.event))
     return lines
 
 

@@ -7,7 +7,8 @@ from msgspec.structs import asdict
 from barlang_shared.game.hand import LOSING, NATURAL, strength
 from barlang_shared.game.money import Money
 from barlang_shared.game.rules import SEATS
-from barlang_shared.log.floor import Floor, FloorTable, Incident, ShownHand
+from barlang_shared.log.floor import Floor, FloorTable, Incident
+from barlang_shared.log.rounds import Hand
 from barlang_shared.messages.events import TableClosed
 from barlang_shared.messages.log import TYPE_NAMES
 from barlang_shared.wording.figures import clock
@@ -75,7 +76,7 @@ def incident_view(incident: Incident, say: Words) -> View:
 def _seat(player: str, table: FloorTable, floor: Floor, say: Words) -> View:
     view: View = {"name": player, "gone": player not in table.seats}
     hand = table.hands.get(player)
-    if guest := (hand and hand.stood) or floor.guests.get(player):
+    if guest := table.stood.get(player) or floor.guests.get(player):
         view |= {"wallet": say.money(guest.wallet), "cheater": guest.cheater}
     if hand:
         view |= _hand(hand, say)
@@ -84,12 +85,12 @@ def _seat(player: str, table: FloorTable, floor: Floor, say: Words) -> View:
     return view
 
 
-def _hand(hand: ShownHand, say: Words) -> View:
+def _hand(hand: Hand, say: Words) -> View:
     view: View = {"cards": [{"value": card} for card in hand.cards], "total": hand.declared}
     if hand.declared is None:
         return view
-    if hand.declared != sum(hand.cards):
-        view |= {"actual": sum(hand.cards), "lie": "caught" if hand.caught else "believed"}
+    if hand.lied:
+        view |= {"actual": hand.total, "lie": "caught" if hand.caught else "believed"}
     if hand.prize is not None:
         view |= {"state": "won", "prize": say.money(hand.prize, signed=True)}
     view["rank"] = {LOSING: "losing", NATURAL: "natural"}.get(
