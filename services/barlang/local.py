@@ -12,6 +12,7 @@ from barlang.coordinator.town import ONE_DAY, Calendar
 from barlang.dealer.tables import Tables
 from barlang.security.security import Security
 from barlang_shared.errors import BadInput
+from barlang_shared.game.guard import BrokenStrategy, guards_of
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Charter, Rules
 from barlang_shared.messages.commands import Answer, TableCommand
@@ -35,6 +36,9 @@ class LocalDen:
         self.security = Security(TrackedDict(), TrackedDict(), TrackedDict(), TrackedDict())
         self.tables = Tables()
         self.receipts: list[Receipt] = []
+        self._guards = guards_of({player.strategy or rules.strategy for player in players})
+        for guard in self._guards:
+            guard.start_afresh(may_exit=True)
         self.opening = self._deliver(founding) + self.take(*opening_orders(players, banned))
         """The log up to the first tick."""
         if isinstance(last := self.opening[-1].events[-1], OpeningRefused):
@@ -45,7 +49,10 @@ class LocalDen:
         return self.coordinator.state.outcome
 
     def play(self, on_batch: Callable[[Batch], object]) -> Outcome:
-        """Play every day, and call back with each batch of the log, from its first."""
+        """Play every day, and call back with each batch of the log, from its first.
+
+        Raises BrokenStrategy after the first tick in which a user's strategy has failed.
+        """
         for batch in self.batches():
             on_batch(batch)
         return self.outcome
@@ -55,6 +62,7 @@ class LocalDen:
         yield from self.opening
         while self.coordinator.has_more_to_play:
             yield from self.play_tick()
+            self.check_strategies()
 
     def take(self, *orders: Order) -> list[Batch]:
         """Carry out an operator's orders, between two ticks."""
@@ -62,6 +70,11 @@ class LocalDen:
 
     def play_tick(self) -> list[Batch]:
         return self._deliver(self.coordinator.play_tick())
+
+    def check_strategies(self) -> None:
+        for guard in self._guards:
+            if guard.fault:
+                raise BrokenStrategy(guard.fault)
 
     def _deliver(self, outgoing: list[Outgoing]) -> list[Batch]:
         """Hand each command to its owner and the answers to the coordinator, until it is done."""

@@ -47,7 +47,7 @@ class Broken(Strategy):
             raise KeyError
         return "maybe" if view.whim < 0.2 else view.whim < 0.9
 
-    joins = sits
+    joins = lies = sits
 
     def buys(self, turn):
         return turn.total < 14 and self.sits(turn)
@@ -100,7 +100,7 @@ class HardTimes:
                 yield from den.play_tick()
             else:
                 if self._random.random() < 0.2:  # As a restart with other settings does.
-                    den.coordinator._orders._next_rules = self._rules()
+                    den.coordinator.den.next_rules = self._rules()
                 yield from den.take(self._order())
 
     def _money(self, *dollars):

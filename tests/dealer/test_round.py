@@ -10,9 +10,9 @@ from barlang_shared.game.chance import derive_chance
 from barlang_shared.game.deck import Deck
 from barlang_shared.game.money import exact
 from barlang_shared.game.money import from_dollars as usd
-from barlang_shared.game.player import Player
+from barlang_shared.game.player import Cheater, Player
 from barlang_shared.game.rules import Terms
-from barlang_shared.game.strategy import STRATEGIES, Guarded, Partner, Strategy
+from barlang_shared.game.strategy import STRATEGIES, Guarded, Partner, Rival, Strategy
 from barlang_shared.messages.log import Entry, to_record
 from tests.support.dens import rules
 
@@ -32,12 +32,11 @@ class Says22(Liar):
     lie = 22
 
 
-class Scripted(Strategy):
+def scripted(cards, sees_partners=False, **answers):
     """Buys until it holds so many cards. Any other answer may be given as a function."""
-
-    def __init__(self, cards, **answers):
-        self.buys = lambda turn: len(turn.cards) < cards
-        vars(self).update(answers)
+    answers = {"buys": lambda turn: len(turn.cards) < cards} | answers
+    methods = {decision: staticmethod(answer) for decision, answer in answers.items()}
+    return type("Scripted", (Strategy,), {"sees_partners": sees_partners, **methods})()
 
 
 class Table:
@@ -46,7 +45,7 @@ class Table:
         self.players, self.opening, self.later = [], [], []
 
     def sit(self, name, *cards, kind=Player, wallet=100, swapped_in=(), **answers):
-        self.monkeypatch.setitem(STRATEGIES, name, Guarded(Scripted(len(cards), **answers)))
+        self.monkeypatch.setitem(STRATEGIES, name, Guarded(scripted(len(cards), **answers)))
         self.players.append(kind(name, usd(wallet), name))
         self.opening += cards[:2]
         self.later += [*cards[2:], *swapped_in]
@@ -193,7 +192,7 @@ def test_only_a_team_sees_its_partners_cards(table):
     table.sit("A", 2, 3, 4, swaps=seen.append, sees_partners=True).sit("B", 9, 8, swaps=seen.append)
     table.sit("C", 5, 6, 7).players[2].strategy = "A"
     table.play()
-    first, outsider, last = seen
+    first, outsider, last = dict.fromkeys(seen)  # The guard asks again.
     assert (first.partners, first.cards_left) == ((Partner((5, 6), usd(95), False),), 1)
     assert (outsider.partners, outsider.cards_left) == ((), None)
     assert last.partners == (Partner((2, 3, 4), usd(92), True),)
@@ -230,18 +229,48 @@ def test_a_player_may_leave_after_the_round(table):
 def test_a_strategy_is_shown_the_table_as_the_player_sees_it(table):
     seen = []
     table.sit("A", 2, 3, 4).sit("B", 9, 8, swaps=seen.append).sit("C", 5, 6).play()
-    [turn] = seen
+    [turn] = set(seen)
     assert (turn.cards, turn.total, turn.rivals, turn.to_play) == ((9, 8), 17, 2, 1)
     assert (turn.wallet, turn.pot) == (usd(95), usd(18))
 
 
-@pytest.mark.parametrize("decision", ["joins", "buys", "swaps", "leaves"])
+def test_a_turn_shows_what_the_rivals_did_but_not_their_cards(table):
+    seen = []
+    table.sit("A", 2, 3, 4, swapped_in=[9], swaps=lambda turn: 2)
+    table.sit("B", 9, 8, swaps=seen.append).sit("C", 5, 6).play()
+    assert seen[0].others == (
+        Rival("A", usd(82), 3, True, True, None, False, ()),
+        Rival("C", usd(95), 2, False, False, None, False, ()),
+    )
+
+
+@pytest.mark.parametrize(("kind", "shown"), [(Dealer, ()), (Referee, (2, 3))])
+def test_a_cheater_who_chooses_has_heard_the_earlier_declarations(table, kind, shown):
+    seen = []
+    table.sit("A", 2, 3, kind=Says22)
+    table.sit("B", 9, 8, 1, kind=Cheater, lies=lambda turn: not seen.append(turn))
+    table.sit("C", 5, 6).play(kind, cheat_rate=0)
+    first, last = seen[0].others
+    assert (first.declared, first.caught, first.shown) == (22, kind.referee, shown)
+    assert (last.declared, last.has_played, last.shown) == (None, True, ())
+    assert (seen[0].referee, seen[0].may_lie) == (kind.referee, True)
+    assert table.logged("hand_declared", "total") == [(22,), (21,), (11,)]
+
+
+def test_only_a_cheater_with_a_need_is_asked_to_lie(table):
+    table.sit("A", 2, 3, lies=sys.exit).sit("B", 10, 11, kind=Cheater, lies=sys.exit)
+    table.sit("C", 5, 6, kind=Cheater, lies=lambda turn: False).play(cheat_rate=1)
+    assert not table.logged("strategy_failed") and not table.logged("lie_told")
+
+
+@pytest.mark.parametrize("decision", ["joins", "buys", "swaps", "lies", "leaves"])
 @pytest.mark.parametrize(
     ("answer", "error"),
     [(lambda _: 1 / 0, "ZeroDivisionError"), (sys.exit, "SystemExit"), (lambda _: 7, None)],
 )
 def test_a_strategy_that_fails_says_no_and_the_round_goes_on(table, decision, answer, error):
-    table.sit("B", 9, 9).sit("C", 9, 8).sit("A", 2, 3, **{decision: answer}).play()
+    table.sit("B", 9, 9).sit("C", 9, 8).sit("A", 2, 3, kind=Cheater, **{decision: answer})
+    table.play(cheat_rate=1 if decision == "lies" else 0)
     assert table.logged("strategy_failed", "player", "decision", "error") == [
         ("A", decision, error)
     ]

@@ -4,6 +4,8 @@ from barlang_shared.errors import BadInput
 from barlang_shared.game.hand import NATURAL
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.game.odds import WHOLE_POT, share
+from barlang_shared.game.player import Cheater
+from barlang_shared.game.rules import Hire
 from barlang_shared.game.strategy import (
     STRATEGIES,
     Guarded,
@@ -75,12 +77,32 @@ def test_the_default_player_makes_every_kind_of_decision():
     assert {"choice", "bankrupt"} <= {event["reason"] for event in played.events("player_stood")}
 
 
+def liars_day(referee, **house_rules):
+    liars = [Cheater(name, usd(1000), "liar") for name in "ABCD"]
+    founded = charter(staff=[Hire("T", referee, till=usd(5000))])
+    return Played(liars, founded, rules(ticks=30, cheat_rate=0, **house_rules)).finish()
+
+
+@pytest.mark.parametrize(("house_rules", "loss"), [({}, 60), ({"match_cap": 0}, 0)])
+def test_liars_take_a_pot_each_from_a_plain_dealer(house_rules, loss):
+    played = liars_day(referee=False, **house_rules)
+    assert played.events("day_closed")[0]["reserve"] == str(10_000 - 30 * loss)
+
+
+def test_a_liar_is_honest_before_a_referee():
+    played = liars_day(referee=True)
+    assert not played.events("lie_told")
+    assert any(event["price"] != "0" for event in played.events("card_dealt"))
+
+
 def test_a_name_that_is_taken_or_odd_is_refused():
     class Mine(Strategy):
         pass
 
     with pytest.raises(BadInput, match="taken"):
         register("threshold")(Mine)
+    with pytest.raises(BadInput, match="taken"):
+        register("person")(Mine)
     with pytest.raises(BadInput, match="small letters"):
         register("os.system")
 

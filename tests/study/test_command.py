@@ -140,8 +140,8 @@ def test_a_failing_strategy_is_pointed_out(capsys):
         "class Faulty(Strategy):\n    def buys(self, turn): return 1 / 0\n"
     )
     flags = ["--strategy-file", "faulty.py", "--strategy", "raises-in-study"]
-    assert main(["study", *FILES, *SHORT, "--jobs", "2", *flags]) == 0
-    assert "Beware: a strategy failed in" in capsys.readouterr().out
+    assert main(["study", *FILES, *SHORT, "--jobs", "2", *flags]) == 1
+    assert "'raises-in-study' is broken" in capsys.readouterr().err
 
 
 def test_a_combination_in_which_nobody_plays_is_pointed_out(capsys):

@@ -6,7 +6,7 @@ from typing import ClassVar
 from mypy_extensions import mypyc_attr
 
 from barlang.dealer.round import Round
-from barlang.dealer.upgrade import add_flat_terms, takes_flat_terms
+from barlang.dealer.upgrade import takes_flat_terms
 from barlang_shared.game.chance import Chance, whim
 from barlang_shared.game.deck import COPIES_PER_PLAYER, Deck
 from barlang_shared.game.guard import StrategyError
@@ -22,7 +22,7 @@ Log = list[ev.Event]
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Dealer(Record):
-    """Oszto. A table goes by its dealer's name."""
+    """Oszto: keeps one table, its till and its seats. The table goes by its dealer's name."""
 
     __match_args__ = ("name", "till", "terms", "seed", "seats", "stood", "to_eject")
     referee: ClassVar[bool] = False
@@ -44,7 +44,7 @@ class Dealer(Record):
         """Those who have left their seats, until they are handed back to the den."""
 
     def seat(self, player: Player, log: Log) -> bool:
-        """jatekosLeul. False if the table is full."""
+        """jatekosLeul: give the player a seat. False if the table is full."""
         if len(self.seats) == self.terms.seats:
             return False
         player.sit_down()
@@ -53,32 +53,35 @@ class Dealer(Record):
         return True
 
     def unseat(self, player: Player, reason: ev.StandingReason, log: Log) -> None:
-        """jatekosFelall."""
+        """jatekosFelall: stand the player up."""
         self.seats = [other for other in self.seats if other is not player]
         player.stand_up()
         (self.to_eject if reason in ("cheating", "banned") else self.stood).append(player)
         log.append(ev.PlayerStood(self.name, player.name, reason))
 
     def close(self, reason: ev.ClosingReason, log: Log) -> None:
-        """befejez."""
+        """befejez: stand everybody up, and close the table."""
         for player in self.seats:
             self.unseat(player, "closing", log)
         log.append(ev.TableClosed(self.name, self.till, reason))
 
     def play_round(self, chance: Chance, credit: Money, log: Log) -> None:
-        """jatekBonyolit. The till may be overdrawn by `credit`."""
+        """jatekBonyolit: play a round, or tell a joke. The till may be overdrawn by `credit`."""
         players = self._invite(chance, log) if len(self.seats) >= MIN_PLAYERS else []
         if len(players) < MIN_PLAYERS:
             self._tell_joke(chance, log)
             return
         log.append(ev.RoundStarted(self.name, [player.name for player in players], credit))
-        played = Round(self.name, self.terms, players, self.fresh_deck(len(players), chance), log)
+        deck = self.fresh_deck(len(players), chance)
+        played = Round(self.name, self.terms, players, deck, log, self.referee)
         played.deal()
         played.take_turns(chance)
-        cheats = self._hear_declarations(played, chance, log)
+        self._hear_declarations(played, chance, log)
         self._pay_out(played, credit, log)
         log.append(ev.RoundEnded(self.name, played.pot, self.till))
-        for cheat in cheats:
+        for player in players:
+            player.end_round()
+        for cheat in played.caught:
             self.unseat(cheat, "cheating", log)
         self._see_off(chance, log)
 
@@ -109,11 +112,9 @@ class Dealer(Record):
             if player.get_bored(chance):
                 self.unseat(player, "bored", log)
 
-    def _hear_declarations(self, played: Round, chance: Chance, log: Log) -> list[Player]:
-        """Returns the cheats who were caught. Their hands are out."""
-        cheats = []
+    def _hear_declarations(self, played: Round, chance: Chance, log: Log) -> None:
         for player in played.players:
-            declared = player.declare(chance, self.terms.cheat_rate)
+            declared = played.declaration_of(player, chance)
             log.append(ev.HandDeclared(self.name, player.name, declared))
             if declared != player.total:
                 log.append(ev.LieTold(self.name, player.name, declared, player.total))
@@ -121,9 +122,7 @@ class Dealer(Record):
                 played.accept(player, declared)
             else:
                 log.append(ev.CheatCaught(self.name, player.name, declared, player.total))
-                cheats.append(player)
-            player.end_round()
-        return cheats
+                played.caught.append(player)
 
     def _pay_out(self, played: Round, credit: Money, log: Log) -> None:
         """The pot goes into the till, and the prizes come out, as far as till and credit go."""
@@ -170,13 +169,10 @@ class Dealer(Record):
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Referee(Dealer):
-    """OsztoBiro."""
+    """OsztoBiro: a dealer who turns every hand over."""
 
     referee: ClassVar[bool] = True
 
     def believes(self, player: Player, declared: int) -> bool:
-        """The ellenőrzés of the declared total."""
+        """ellenőrzés: check the declared total against the cards."""
         return declared == player.total
-
-
-add_flat_terms(Dealer)

@@ -7,18 +7,27 @@ from barlang_shared.game.hand import BEST_TOTAL, LOSING, NATURAL, strength
 from barlang_shared.game.money import Money
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Terms
-from barlang_shared.game.strategy import Partner, Turn
+from barlang_shared.game.strategy import Partner, Rival, Turn
 from barlang_shared.messages import events as ev
 
 
 class Round:
-    __slots__ = ("best_hand", "deck", "hands", "log", "players", "pot", "table", "terms")
-
     def __init__(
-        self, table: str, terms: Terms, players: list[Player], deck: Deck, log: list[ev.Event]
+        self,
+        table: str,
+        terms: Terms,
+        players: list[Player],
+        deck: Deck,
+        log: list[ev.Event],
+        referee: bool = False,
     ) -> None:
         self.table, self.terms, self.players, self.deck, self.log = table, terms, players, deck, log
+        self.referee = referee
         self.pot: Money = 0
+        self.caught: list[Player] = []
+        """Their hands are out."""
+        self._swappers: list[str] = []
+        self._declared: list[int] = []
         self.hands: list[tuple[Player, int]] = []
         """The strength of each hand that counts, as it was declared."""
         self.best_hand = LOSING
@@ -43,6 +52,21 @@ class Round:
                 self.log.append(ev.StrategyFailed.of(error, self.table, player.name))
             stake = self.pot - others_paid
             self.log.append(ev.PlayerStopped(self.table, player.name, player.total, stake))
+
+    def declaration_of(self, player: Player, chance: Chance) -> int:
+        """Ask each in seat order. A cheater whose strategy chooses lies surely, or not at all."""
+        cheat_rate = self.terms.cheat_rate
+        if player.cheater and player.plays_by().chooses_lies and player.could_gain_by_a_lie():
+            partners, others = self._partners_of(player, 0), self._rivals_of(player, 0)
+            turn = self._view(player, 0, whim(chance), partners, others)
+            try:
+                cheat_rate = 1.0 if player.plays_by().lies(turn) else 0.0
+            except StrategyError as error:
+                self.log.append(ev.StrategyFailed.of(error, self.table, player.name))
+                cheat_rate = 0.0
+        declared = player.declare(chance, cheat_rate)
+        self._declared.append(declared)
+        return declared
 
     def accept(self, player: Player, declared: int) -> None:
         hand = strength(declared, len(player.cards))
@@ -70,23 +94,10 @@ class Round:
 
     def _take_turn(self, player: Player, to_play: int, whim: float) -> None:
         """The player buys cards for as long as they wish, and may then swap one."""
-        terms, rivals = self.terms, len(self.players) - 1
-        partners = self._partners_of(player, to_play) if player.team else ()
+        terms = self.terms
+        partners, others = self._partners_of(player, to_play), self._rivals_of(player, to_play)
         while True:
-            turn = Turn(
-                cards=player.cards,
-                total=player.total,
-                wallet=player.wallet,
-                pot=self.pot,
-                card_price=terms.card_price,
-                swap_price=terms.swap_price,
-                rivals=rivals,
-                to_play=to_play,
-                whim=whim,
-                terms=terms,
-                partners=partners,
-                cards_left=len(self.deck.cards) if player.team else None,
-            )
+            turn = self._view(player, to_play, whim, partners, others)
             is_stopped = terms.stop_at_bust and player.total > BEST_TOTAL
             if is_stopped or not player.wants_card(turn):
                 break
@@ -108,12 +119,60 @@ class Round:
         self.pot += price
         player.give_up_card(old)
         player.take_card(new)
+        self._swappers.append(player.name)
         self.log.append(ev.CardSwapped(self.table, player.name, old, new, price))
 
+    def _view(
+        self,
+        player: Player,
+        to_play: int,
+        whim: float,
+        partners: tuple[Partner, ...],
+        others: tuple[Rival, ...],
+    ) -> Turn:
+        return Turn(
+            cards=player.cards,
+            total=player.total,
+            wallet=player.wallet,
+            pot=self.pot,
+            card_price=self.terms.card_price,
+            swap_price=self.terms.swap_price,
+            rivals=len(self.players) - 1,
+            to_play=to_play,
+            whim=whim,
+            terms=self.terms,
+            partners=partners,
+            cards_left=len(self.deck.cards) if player.team else None,
+            others=others,
+            referee=self.referee,
+            may_lie=player.cheater,
+        )
+
     def _partners_of(self, player: Player, to_play: int) -> tuple[Partner, ...]:
+        if not player.team:
+            return ()
         first_to_play = len(self.players) - to_play
         return tuple(
             Partner(cards=other.cards, wallet=other.wallet, has_played=place < first_to_play)
             for place, other in enumerate(self.players)
             if other.team == player.team and other is not player
+        )
+
+    def _rivals_of(self, player: Player, to_play: int) -> tuple[Rival, ...]:
+        if not player.plays_by().sees_rivals:
+            return ()
+        first_to_play, declared = len(self.players) - to_play, self._declared
+        return tuple(
+            Rival(
+                name=other.name,
+                wallet=other.wallet,
+                card_count=len(other.cards),
+                has_swapped=other.name in self._swappers,
+                has_played=place < first_to_play,
+                declared=declared[place] if place < len(declared) else None,
+                caught=other in self.caught,
+                shown=other.cards if self.referee and place < len(declared) else (),
+            )
+            for place, other in enumerate(self.players)
+            if other is not player
         )

@@ -4,9 +4,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-from barlang_shared.game.guard import Decision, Guard
-from barlang_shared.game.names import printable
-from barlang_shared.game.strategy import STRATEGIES, Guarded
+from barlang_shared.game.guard import BrokenStrategy, Decision, guards_of
 from barlang_shared.messages.events import PlayerAdmitted, StrategyFailed
 from barlang_shared.messages.log import Entry
 from barlang_shared.wording.words import Words
@@ -22,9 +20,7 @@ class Failure(msgspec.Struct, frozen=True):
 
 def failure_of(event: StrategyFailed, strategy: str) -> Failure:
     """Due in the process that played the event, before it plays on."""
-    guard = _guards(strategy).get(event.decision)
-    cause = guard.cause(event.error) if guard else str(event.error)
-    return Failure(strategy, event.decision, event.error is not None, printable(cause))
+    raise BrokenStrategy(guards_of([strategy])[0].fault)
 
 
 class FirstFailure:
@@ -44,18 +40,13 @@ class FirstFailure:
 
 def unsteady(strategies: Iterable[str]) -> set[str]:
     """Those that no longer give their first answers: they have state or chance of their own."""
-    return {
-        name
-        for name in strategies
-        if not all(guard.is_steady() for guard in _guards(name).values())
-    }
+    return {name for name in strategies for guard in guards_of([name]) if guard.fault}
 
 
 def forget_answers(strategies: Iterable[str]) -> None:
     """Between two studies, a program may well change what its strategy does."""
-    for name in strategies:
-        for guard in _guards(name).values():
-            guard.forget()
+    for guard in guards_of(strategies):
+        guard.start_afresh(may_exit=True)
 
 
 def failure_warning(failures: int, first: Failure, say: Words) -> str:
@@ -63,8 +54,3 @@ def failure_warning(failures: int, first: Failure, say: Words) -> str:
     name = say("quoted", name=first.strategy)
     cause = say(f"failure.{key}", name=name, decision=first.decision, cause=first.cause)
     return say("failures", failures, first=cause)
-
-
-def _guards(name: str) -> dict[Decision, Guard]:
-    strategy = STRATEGIES[name]
-    return strategy.guards if isinstance(strategy, Guarded) else {}

@@ -19,7 +19,7 @@ class EmptyDeck(Exception):
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Deck:
-    """KartyaPakli. `copies` cards of each value, drawn from the top until it is shuffled."""
+    """KartyaPakli: `copies` cards of each value, drawn from the top until it is shuffled."""
 
     __slots__ = ("_chance", "cards")
 
@@ -28,11 +28,11 @@ class Deck:
         self._chance: Chance = _top
 
     def shuffle(self, chance: Chance) -> None:
-        """megkever. Done lazily, by drawing from a random place: a round uses few cards."""
+        """megkever: shuffle. Few cards are used, so each is just drawn from a random place."""
         self._chance = chance
 
     def draw(self) -> int:
-        """kovetkezo."""
+        """kovetkezo: take the next card. Raises EmptyDeck if there is none."""
         cards, chance = self.cards, self._chance
         if not cards:
             raise EmptyDeck

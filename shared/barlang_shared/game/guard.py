@@ -1,85 +1,147 @@
-"""Keeps a faulty strategy from stopping the game, and remembers enough to say what is wrong."""
+"""Stands between the game and a user's strategy, and finds out whether it is broken.
 
+A strategy is broken if it raises, answers illegally, does not answer, or gives two answers to one
+question. The player then makes the safe move, and the first cause is kept for whoever runs the den.
+"""
+
+import os
 import re
 import reprlib
+import sys
 import traceback
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal
 
-Decision = Literal["sits", "joins", "buys", "swaps", "leaves"]
+from barlang_shared.errors import BarlangError
+from barlang_shared.game import watchdog
+from barlang_shared.game.names import printable
 
-# Asking so many again costs a few percent of a day.
-_QUESTIONS_KEPT = 128
+Decision = Literal["sits", "joins", "buys", "swaps", "lies", "leaves"]
+
+# Asking again triples a strategy's work, so after about two days' questions only a sample is.
+_ALL_ASKED_AGAIN = 50_000
+_THEN_ONE_IN = 17
+_QUESTIONS_KEPT = 4096
+# A prime, to visit the kept questions in an order unlike the first.
+_STRIDE = 7919
+# How long a strategy may resist being interrupted, before it costs a command its process.
+_GRACE_SECONDS = 1.0
 _LONGEST_CAUSE = 200
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
 
-class StrategyError(Exception):
-    """A strategy raised, or answered illegally.
+class BrokenStrategy(BarlangError):
+    """A user's strategy cannot be relied on, so what was played with it gets no verdict."""
 
-    Only an error's type is logged: its text may differ from one process to the next.
+
+class StrategyError(Exception):
+    """One decision failed, and the game makes the safe move.
+
+    Only the type of an `error` is logged, since its text may differ from one process to the next.
+    It is None for an illegal answer.
     """
 
-    def __init__(self, decision: Decision, error: BaseException | None = None) -> None:
-        self.decision = decision
-        self.error = None if error is None else type(error).__name__
+    def __init__(self, decision: Decision, error: str | None) -> None:
+        self.decision, self.error = decision, error
 
 
 class Guard:
-    """Stands before one method of a user's strategy."""
+    def __init__(self, name: str, strategy: object) -> None:
+        self._name, self._strategy = name, strategy
+        self._twin = type(strategy)()
+        """It is asked other questions than the strategy, so any state of theirs drifts apart."""
+        self._questions = 0
+        self.start_afresh(may_exit=False)
+        _GUARDS[name] = self
 
-    def __init__(self, decision: Decision, decide: Callable[[Any], Any]) -> None:
-        self._decision, self._decide = decision, decide
-        self._asked: list[tuple[object, object]] = []
-        self._faults: dict[str | None, object] = {}
+    def start_afresh(self, may_exit: bool) -> None:
+        """Between two dens, a program may well mend its strategy, or change what it does."""
+        self.fault: str | None = None
+        self._kept: dict[Decision, list[tuple[object, object]]] = defaultdict(list)
+        self._has_hung, self._may_exit = False, may_exit
 
-    def ask(self, view: Any) -> object:
-        """Raises StrategyError for anything other than a legal answer."""
+    def ask(self, decision: Decision, view: Any) -> Any:
+        """Raises StrategyError in place of an answer that cannot be relied on."""
+        answer = self._answer(self._strategy, decision, view)
+        self._questions += 1
+        if self._questions <= _ALL_ASKED_AGAIN or not self._questions % _THEN_ONE_IN:
+            self._ask_again(decision, view, answer)
+        return answer
+
+    def _ask_again(self, decision: Decision, view: object, answer: object) -> None:
+        """The twin gets this question, and the strategy one that it has answered before."""
+        kept = self._kept[decision]
+        if len(kept) < _QUESTIONS_KEPT:
+            kept.append((view, answer))
+        earlier = kept[self._questions * _STRIDE % _QUESTIONS_KEPT % len(kept)]
+        for strategy, (question, first) in (self._twin, (view, answer)), (self._strategy, earlier):
+            if (second := self._answer(strategy, decision, question)) != first:
+                self._note(
+                    f"{decision}() answered {first} and then {second} to the same question, so it "
+                    "keeps state or uses chance of its own: use only the view and its `whim`"
+                )
+                raise StrategyError(decision, "UnsteadyAnswer")
+
+    def _answer(self, strategy: object, decision: Decision, view: Any) -> Any:
+        if self._has_hung:  # A served den cannot wait that long at every question.
+            raise StrategyError(decision, watchdog.NoAnswer.__name__)
+        self._decision = decision
         try:
-            answer = self._decide(view)
+            answer = watchdog.call(getattr(strategy, decision), view, self._on_overdue)
             if type(answer) is not bool and type(answer).__module__ == "numpy":
                 answer = answer.item()
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            self._faults[type(error).__name__] = error
-            raise StrategyError(self._decision, error) from error
-        if self._decision == "swaps":
-            is_legal = answer is None or (type(answer) is int and answer in view.cards)
+            self._note(f"{decision}() raised {_with_place(error)}")
+            raise StrategyError(decision, type(error).__name__) from error
+        if decision == "swaps":
+            if answer is None or (type(answer) is int and answer in view.cards):
+                return answer
+            legal = "neither a card in the hand nor None"
+        elif type(answer) is bool:
+            return answer
         else:
-            is_legal = type(answer) is bool
-        if not is_legal:
-            self._faults[None] = answer
-            raise StrategyError(self._decision)
-        if len(self._asked) < _QUESTIONS_KEPT:
-            self._asked.append((view, answer))
-        return answer
+            legal = "not True or False"
+        self._note(f"{decision}() answered {_shown(answer)}, which is {legal}")
+        raise StrategyError(decision, None)
 
-    def cause(self, error: str | None) -> str:
-        """The latest exception of this type and its place, or for None the illegal answer."""
-        fault = self._faults[error]
-        if not isinstance(fault, BaseException):
-            shortener = reprlib.Repr()  # It survives an object that cannot print itself.
-            shortener.maxother = _LONGEST_CAUSE
-            return _brief(shortener.repr(fault))
-        place = traceback.extract_tb(fault.__traceback__)[-1]
-        text = _brief(traceback.format_exception_only(fault)[0].strip())
-        return f"{text} ({Path(place.filename).name}:{place.lineno})"
+    def _on_overdue(self, seconds: float) -> None:
+        self._note(f"{self._decision}() gave no answer in {watchdog.SECONDS_ALLOWED:g} seconds")
+        self._has_hung = True
+        if self._may_exit and seconds >= _GRACE_SECONDS:
+            print(f"barlang: {self.fault}, and cannot be interrupted", file=sys.stderr, flush=True)
+            os._exit(BrokenStrategy.exit_status)
 
-    def is_steady(self) -> bool:
-        """Whether its first questions still get their answers, in either order."""
-        questions = [*self._asked, *reversed(self._asked)]
-        kept = self._asked.copy()
-        try:
-            return all(self.ask(view) == answer for view, answer in questions)
-        except StrategyError:
-            return False
-        finally:
-            self._asked = kept
+    def _note(self, cause: str) -> None:
+        self.fault = self.fault or printable(f"the strategy {self._name!r} is broken: {cause}")
 
-    def forget(self) -> None:
-        self._asked = []
+
+_GUARDS: dict[str, Guard] = {}
+
+
+def guards_of(strategies: Iterable[str]) -> list[Guard]:
+    """Of those that are a user's."""
+    return [_GUARDS[name] for name in sorted(_GUARDS.keys() & strategies)]
+
+
+def faults() -> list[str]:
+    """A sentence for each strategy that this process has found broken. Any thread may ask."""
+    return [guard.fault for guard in list(_GUARDS.values()) if guard.fault]
+
+
+def _with_place(error: BaseException) -> str:
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    text = _brief(traceback.format_exception_only(error)[0].strip())
+    return f"{text} ({Path(place.filename).name}:{place.lineno})"
+
+
+def _shown(answer: object) -> str:
+    shortener = reprlib.Repr()  # It survives an object that cannot print itself.
+    shortener.maxother = _LONGEST_CAUSE
+    return _brief(shortener.repr(answer))
 
 
 def _brief(text: str) -> str:

@@ -8,7 +8,7 @@ from barlang_shared.game.chance import ROLLS, Chance
 from barlang_shared.game.hand import BEST_TOTAL, NATURAL_TOTALS, Cards, strength
 from barlang_shared.game.money import Money
 from barlang_shared.game.record import Record
-from barlang_shared.game.strategy import Seat, Turn, strategy_named, team_of
+from barlang_shared.game.strategy import Seat, Strategy, Turn, strategy_named, team_of
 
 # After n ticks without a game, a player stands up with a chance of n / (n + PATIENCE).
 PATIENCE = 3
@@ -16,7 +16,7 @@ PATIENCE = 3
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Player(Record):
-    """Jatekos."""
+    """Jatekos: a guest of the den, with a wallet and, during a round, a hand."""
 
     __match_args__ = ("name", "wallet", "strategy", "brought", "boredom", "cards", "total", "team")
     cheater: ClassVar[bool] = False
@@ -45,34 +45,38 @@ class Player(Record):
         return type(self)(name or self.name, wallet, self.strategy)
 
     def admit(self, default_strategy: str) -> None:
-        """beenged."""
+        """beenged: come in at the door, and remember the wallet as it was then."""
         self.strategy = self.strategy or default_strategy
         self.brought = self.wallet
 
     def send_home(self) -> Money:
-        """hazakuld. Leave the den, and take the wallet along."""
+        """hazakuld: leave the den, and take the wallet along."""
         wallet, self.wallet = self.wallet, 0
         return wallet
 
+    def plays_by(self) -> Strategy:
+        """Every decision is asked of this."""
+        return strategy_named(self.strategy)
+
     def wants_to_sit(self, seat: Seat) -> bool:
-        return self.wallet >= seat.ante and strategy_named(self.strategy).sits(seat)
+        return self.wallet >= seat.ante and self.plays_by().sits(seat)
 
     def wants_to_join(self, seat: Seat) -> bool:
-        """beszall_e."""
-        return self.wallet >= seat.ante and strategy_named(self.strategy).joins(seat)
+        """beszall_e: whether to pay the ante for this round."""
+        return self.wallet >= seat.ante and self.plays_by().joins(seat)
 
     def wants_card(self, turn: Turn) -> bool:
-        """lapotker."""
-        return self.wallet >= turn.card_price and strategy_named(self.strategy).buys(turn)
+        """lapotker: whether to buy another card."""
+        return self.wallet >= turn.card_price and self.plays_by().buys(turn)
 
     def card_to_swap(self, turn: Turn) -> int | None:
-        return strategy_named(self.strategy).swaps(turn) if self.wallet >= turn.swap_price else None
+        return self.plays_by().swaps(turn) if self.wallet >= turn.swap_price else None
 
     def wants_to_leave(self, seat: Seat) -> bool:
-        return strategy_named(self.strategy).leaves(seat)
+        return self.plays_by().leaves(seat)
 
     def take_card(self, card: int) -> None:
-        """lapotkap."""
+        """lapotkap: add a card to the hand."""
         self.cards += (card,)
         self.total += card
 
@@ -81,23 +85,26 @@ class Player(Record):
         self.cards = self.cards[:place] + self.cards[place + 1 :]
         self.total -= card
 
+    def could_gain_by_a_lie(self) -> bool:
+        return strength(self.total, len(self.cards)) < BEST_TOTAL
+
     def declare(self, chance: Chance, cheat_rate: float) -> int:
-        """lapokOsszege."""
+        """lapokOsszege: the total that the player announces, which is the true one."""
         return self.total
 
     def end_round(self) -> None:
         self.cards, self.total, self.boredom = (), 0, 0
 
     def pay(self, amount: Money) -> None:
-        """levonas."""
+        """levonas: take this much out of the wallet."""
         self.wallet -= amount
 
     def collect(self, amount: Money) -> None:
-        """nyeremeny."""
+        """nyeremeny: put a prize into the wallet."""
         self.wallet += amount
 
     def get_bored(self, chance: Chance) -> bool:
-        """unatkozik. Wait one more tick for a game. True if that was one too many."""
+        """unatkozik: wait one more tick for a game. True if that was one too many."""
         self.boredom += 1
         return chance() % (self.boredom + PATIENCE) < self.boredom
 
@@ -105,20 +112,19 @@ class Player(Record):
         self.team = team_of(self.strategy)
 
     def stand_up(self) -> None:
-        """felallit."""
+        """felallit: leave the seat, and stay in the room."""
         self.boredom, self.team = 0, ""
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Cheater(Player):
-    """CsalafintaJatekos."""
+    """CsalafintaJatekos: a player who may declare a better hand than they hold."""
 
     cheater: ClassVar[bool] = True
 
     def declare(self, chance: Chance, cheat_rate: float) -> int:
-        """lapokOsszege, improved now and then."""
-        cards = len(self.cards)
-        if strength(self.total, cards) >= BEST_TOTAL or chance() >= cheat_rate * ROLLS:
+        """lapokOsszege: a lie with the chance `cheat_rate`, unless the hand needs none."""
+        if not self.could_gain_by_a_lie() or chance() >= cheat_rate * ROLLS:
             return self.total
         # Everybody sees the number of cards, and 22 from more than two would lose.
-        return NATURAL_TOTALS[chance() % 2] if cards == 2 else BEST_TOTAL
+        return NATURAL_TOTALS[chance() % 2] if len(self.cards) == 2 else BEST_TOTAL

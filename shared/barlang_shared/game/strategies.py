@@ -80,6 +80,27 @@ class Bold(Strategy):
         return None
 
 
+class Liar(Best):
+    """Claims a natural wherever nobody checks, and otherwise plays its best.
+
+    A claimed natural wins the whole pot, whatever the others hold, so it needs no card.
+    """
+
+    chooses_lies = True
+
+    def sits(self, seat: Seat) -> bool:
+        return not seat.referee or seat.whim < 0.2
+
+    def buys(self, turn: Turn) -> bool:
+        return not self.lies(turn) and super().buys(turn)
+
+    def swaps(self, turn: Turn) -> int | None:
+        return None if self.lies(turn) else super().swaps(turn)
+
+    def lies(self, turn: Turn) -> bool:
+        return turn.may_lie and not turn.referee
+
+
 STRATEGIES.update(
     threshold=Threshold(),
     sensible=Sensible(),
@@ -88,4 +109,5 @@ STRATEGIES.update(
     bold=Bold(),
     best=Best(),
     ring=Ring(),
+    liar=Liar(),
 )

@@ -1,7 +1,8 @@
-"""How a player decides: what they can see, and the five questions that they answer."""
+"""How a player decides: what they can see, and the six questions that they answer."""
 
 import warnings
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar, get_args
 
 import msgspec
@@ -40,8 +41,23 @@ class Partner(msgspec.Struct, frozen=True, gc=False):
     has_played: bool
 
 
+class Rival(msgspec.Struct, frozen=True, gc=False):
+    """Another player in the round, as anybody at the table sees them."""
+
+    name: str
+    wallet: Money
+    card_count: int
+    has_swapped: bool
+    has_played: bool
+    declared: int | None
+    """None until they have declared, which all do in seat order after the last turn."""
+    caught: bool
+    shown: tuple[int, ...]
+    """Their cards, once a referee has turned them over."""
+
+
 class Turn(msgspec.Struct, frozen=True, gc=False):
-    """A round as one player sees it in their turn. Money is in units of `DOLLAR`."""
+    """A round as a player sees it, in their turn or when they declare. Money is as in `Seat`."""
 
     cards: tuple[int, ...]
     total: int
@@ -58,6 +74,11 @@ class Turn(msgspec.Struct, frozen=True, gc=False):
     partners: tuple[Partner, ...] = ()
     """In seat order. Only a strategy that `sees_partners` is given this and the next."""
     cards_left: int | None = None
+    others: tuple[Rival, ...] = ()
+    """All the rivals, partners included, in seat order."""
+    referee: bool = False
+    may_lie: bool = False
+    """Whether this player is a cheater, and so will be asked `lies`."""
 
 
 class Strategy:
@@ -69,6 +90,12 @@ class Strategy:
 
     sees_partners = False
     """Set it to make a team of all who play by this strategy: they see one another's cards."""
+
+    # These two save time. A shipped strategy sets them, and `Guarded` does so for a user's.
+    sees_rivals = False
+    """Whether `Turn.others` is filled in."""
+    chooses_lies = False
+    """Whether `lies` is asked, where otherwise the cheat rate decides."""
 
     def sits(self, seat: Seat) -> bool:
         return True
@@ -82,6 +109,11 @@ class Strategy:
     def swaps(self, turn: Turn) -> int | None:
         """The value of the card to give up, or None to keep the hand."""
         return None
+
+    def lies(self, turn: Turn) -> bool:
+        """Whether a cheater declares 21 or 22 in place of a worse hand."""
+        assert turn.terms is not None
+        return turn.whim < turn.terms.cheat_rate
 
     def leaves(self, seat: Seat) -> bool:
         return False
@@ -104,32 +136,38 @@ class _Registry(dict[str, Strategy]):
 STRATEGIES = _Registry()
 strategy_named = STRATEGIES.__getitem__
 
-# What the log calls the strategy of whoever took a seat with `barlang play`.
+# The strategy of a `Person`, who answers for themselves.
 PERSON = "person"
 
 
 def team_of(strategy: str) -> str:
-    return strategy if strategy and strategy_named(strategy).sees_partners else ""
+    """The strategy's name if its players are a team, and otherwise nothing."""
+    is_a_team = strategy not in ("", PERSON) and strategy_named(strategy).sees_partners
+    return strategy if is_a_team else ""
 
 
 class Guarded(Strategy):
-    """A user's strategy. Those that are shipped are tested instead, which spares a call."""
+    """A user's strategy, whose own methods are asked through a `Guard`."""
 
-    def __init__(self, strategy: Strategy) -> None:
+    sees_rivals = True
+
+    def __init__(self, strategy: Strategy, name: str = "") -> None:
         self.origin = _origin(type(strategy))
-        self.sees_partners = getattr(strategy, "sees_partners", False)
-        methods = {decision: getattr(strategy, decision) for decision in get_args(Decision)}
-        self.guards = {decision: Guard(decision, method) for decision, method in methods.items()}
-        for decision, guard in self.guards.items():
-            setattr(self, decision, guard.ask)
-        self.overrides_nothing = all(
-            getattr(method, "__func__", None) is getattr(Strategy, decision)
-            for decision, method in methods.items()
-        )
+        self.sees_partners = bool(getattr(strategy, "sees_partners", False))
+        self.overridden = [
+            decision
+            for decision in get_args(Decision)
+            if getattr(getattr(strategy, decision), "__func__", None)
+            is not getattr(Strategy, decision)
+        ]
+        self.chooses_lies = "lies" in self.overridden
+        guard = Guard(name or type(strategy).__name__, strategy)
+        for decision in self.overridden:
+            setattr(self, decision, partial(guard.ask, decision))
 
 
-# The first release left these names free, so a user's own strategy may take their place.
-_REPLACEABLE = ("best", "ring")
+# A user's strategy may take the place of these.
+_REPLACEABLE = ("best", "ring", "liar")
 
 _S = TypeVar("_S", bound=type[Strategy])
 
@@ -141,14 +179,16 @@ def register(name: str) -> Callable[[_S], _S]:
 
     def add(kind: _S) -> _S:
         known = STRATEGIES.get(name)
-        own = known if isinstance(known, Guarded) else None
-        if known and not (own.origin == _origin(kind) if own else name in _REPLACEABLE):
+        # The same class comes again when a file or a notebook's cell is run again.
+        is_again = isinstance(known, Guarded) and known.origin == _origin(kind)
+        is_replaceable = name in _REPLACEABLE and not isinstance(known, Guarded)
+        if name == PERSON or (known and not (is_again or is_replaceable)):
             raise BadInput(f"the strategy name {name!r} is taken: choose another")
-        STRATEGIES[name] = added = Guarded(kind())
-        # A strategy file is run again for each combination, and one warning is enough.
-        if added.overrides_nothing and not (own and own.overrides_nothing):
+        STRATEGIES[name] = added = Guarded(kind(), name)
+        was_warned_of = isinstance(known, Guarded) and not known.overridden
+        if not (added.overridden or was_warned_of):
             warnings.warn(
-                f"the strategy {name!r} overrides none of {', '.join(added.guards)}, "
+                f"the strategy {name!r} overrides none of {', '.join(get_args(Decision))}, "
                 "so it plays as 'threshold': check the names of its methods",
                 stacklevel=2,
             )

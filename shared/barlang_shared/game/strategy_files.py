@@ -1,0 +1,54 @@
+"""Loads the user's files of strategies. This is the only way in which the den runs outside code."""
+
+import hashlib
+import runpy
+from collections.abc import Iterable
+from pathlib import Path
+
+from barlang_shared.errors import BadInput
+from barlang_shared.game.strategy import STRATEGIES, Strategy
+
+_digest = ""
+
+
+def load_strategy_files(paths: Iterable[Path]) -> None:
+    """Run each file, and each `*.py` of a folder. Raises BadInput if two register one name."""
+    global _digest
+    files = {file.resolve(): file for path in paths for file in _files_at(path)}.values()
+    # Each file's strategies are kept aside until the end, so that no file can replace another's.
+    loaded: dict[str, Strategy] = {}
+    sources: dict[str, Path] = {}
+    try:
+        for file in files:
+            for name in _run(file):
+                loaded.setdefault(name, STRATEGIES.pop(name))
+                if (first := sources.setdefault(name, file)) != file:
+                    raise BadInput(f"{first} and {file} both register {name!r}: rename one")
+    finally:
+        STRATEGIES.update(loaded)
+    texts = (file.read_bytes().replace(b"\r\n", b"\n") for file in files)
+    digests = sorted(hashlib.sha256(text).digest() for text in texts)
+    _digest = hashlib.sha256(b"".join(digests)).hexdigest() if digests else ""
+
+
+def loaded_digest() -> str:
+    """Equal in two processes that loaded the same files, under whatever names. Empty for none."""
+    return _digest
+
+
+def _files_at(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    if files := sorted(path.glob("[!.]*.py")):
+        return files
+    raise BadInput(f"the folder {path} holds no .py file")
+
+
+def _run(file: Path) -> list[str]:
+    """The names that the file registered."""
+    before = dict(STRATEGIES)
+    try:
+        runpy.run_path(str(file), run_name="barlang_strategy_file")
+    except (Exception, SystemExit) as error:
+        raise BadInput(f"{file} cannot be loaded: {type(error).__name__}: {error}") from error
+    return [name for name, strategy in STRATEGIES.items() if strategy is not before.get(name)]

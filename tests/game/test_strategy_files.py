@@ -1,0 +1,67 @@
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+
+from barlang_shared.errors import BadInput
+from barlang_shared.game.strategy import STRATEGIES
+from barlang_shared.game.strategy_files import load_strategy_files, loaded_digest
+
+BOT = """
+from barlang import Strategy, register
+
+@register({name!r})
+class {kind}(Strategy):
+    def buys(self, turn):
+        return turn.total < {limit}
+"""
+
+
+@pytest.fixture(autouse=True)
+def own_registry():
+    with patch.dict(STRATEGIES):
+        yield
+    load_strategy_files([])
+
+
+def bot(path, name, kind="Bot", limit=17):
+    path = Path(path)
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(BOT.format(name=name, kind=kind, limit=limit))
+    return path
+
+
+def test_files_and_folders_are_loaded_together_and_may_overlap():
+    paths = [bot("class/anna.py", "anna"), bot("class/bela.py", "bela").parent, bot("c.py", "cili")]
+    Path("class/notes.txt").write_text("no Python")
+    Path("class/._anna.py").write_bytes(b"\0")  # What macOS leaves in an archive.
+    load_strategy_files(paths)
+    load_strategy_files(paths)
+    assert {"anna", "bela", "cili"} <= STRATEGIES.keys()
+
+
+@pytest.mark.parametrize("kind", ["Bot", "Other"])
+@pytest.mark.parametrize("name", ["mine", "best"])
+def test_a_clash_of_names_is_refused_with_both_files(name, kind):
+    with pytest.raises(BadInput, match=f"a.py and b.py both register '{name}'"):
+        load_strategy_files([bot("a.py", name), bot("b.py", name, kind)])
+    assert "best" in STRATEGIES
+
+
+def test_what_cannot_be_loaded_is_named():
+    Path("empty").mkdir()
+    Path("typo.py").write_text("def")
+    for path, cause in [("empty", "no .py file"), ("typo.py", "SyntaxError"), ("no.py", "No such")]:
+        with pytest.raises(BadInput, match=f"{path}.*{cause}"):
+            load_strategy_files([Path(path)])
+
+
+def test_the_digest_follows_the_contents_and_not_the_names_or_the_order():
+    def digest(*paths):
+        load_strategy_files(paths)
+        return loaded_digest()
+
+    both = digest(bot("a.py", "a"), bot("b.py", "b"))
+    assert both == digest(bot("x.py", "b"), bot("y.py", "a"))
+    assert both != digest(bot("a.py", "a"), bot("b.py", "b", limit=16))
+    assert digest() == ""
