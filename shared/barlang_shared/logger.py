@@ -11,11 +11,11 @@ from contextlib import suppress
 logger = logging.getLogger("barlang")
 
 _MOST_WAITING = 16
-_PATIENCE_SECONDS = 0.5
+_WAIT_SECONDS = 0.5
 
 
 class Outlet:
-    """A service's standard output or error. What nobody reads is dropped, and holds nothing up."""
+    """Standard output or error. If nobody reads it, it drops text and never blocks."""
 
     def __init__(self, descriptor: int) -> None:
         self._descriptor = descriptor
@@ -29,14 +29,14 @@ class Outlet:
             f"({self._dropped} lines are left out: nobody was reading)\n" if self._dropped else ""
         )
         try:
-            self._waiting.put(note + text, timeout=0 if self._dropped else _PATIENCE_SECONDS)
+            self._waiting.put(note + text, timeout=0 if self._dropped else _WAIT_SECONDS)
             self._dropped = 0
         except queue.Full:
             self._dropped += text.count("\n")
 
     def _finish(self) -> None:
         """Give what still waits a moment to be written."""
-        deadline = time.monotonic() + _PATIENCE_SECONDS / 2
+        deadline = time.monotonic() + _WAIT_SECONDS / 2
         while self._waiting.unfinished_tasks and time.monotonic() < deadline:
             time.sleep(0.005)
 

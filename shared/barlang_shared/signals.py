@@ -1,4 +1,4 @@
-"""Stopping on a signal: finish the step in hand, but never take long over it."""
+"""Stopping on a signal: the current step may finish, if it does so within the grace period."""
 
 import atexit
 import os
@@ -13,8 +13,8 @@ from types import FrameType
 STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGQUIT)
 GRACE_SECONDS = 1.25
 
-_GLANCE_SECONDS = 0.25
-_WATCH_SECONDS = 0.5
+_POLL_SECONDS = 0.25
+_HONCHO_POLL_SECONDS = 0.5
 
 
 class StopSignal:
@@ -27,13 +27,13 @@ class StopSignal:
         if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As under nohup.
             signal.signal(signal.SIGHUP, self._receive)
         if "HONCHO_PROCESS_NAME" in os.environ:
-            threading.Thread(target=_end_with_honcho, args=(_lineage(),), daemon=True).start()
+            threading.Thread(target=_end_with_honcho, args=(_ancestors(),), daemon=True).start()
 
     def wait(self, seconds: float) -> bool:
-        """Pause, unless or until a signal has come. True if one has."""
+        """Sleep for this long, or until a stop signal. True if one has come."""
         until = time.monotonic() + seconds
         while not self.received and (left := until - time.monotonic()) > 0:
-            time.sleep(min(left, _GLANCE_SECONDS))
+            time.sleep(min(left, _POLL_SECONDS))
         return self.received
 
     def _receive(self, number: int, frame: FrameType | None) -> None:
@@ -51,7 +51,7 @@ def deferred_interrupt() -> Iterator[None]:
     """A Ctrl-C within the block takes effect at its end."""
     usual = signal.getsignal(signal.SIGINT)
     if not callable(usual) or threading.current_thread() is not threading.main_thread():
-        yield  # Nothing can be raised here.
+        yield  # No KeyboardInterrupt can come here anyway.
         return
     received: list[int] = []
     signal.signal(signal.SIGINT, lambda number, _: received.append(number))
@@ -63,27 +63,27 @@ def deferred_interrupt() -> Iterator[None]:
             signal.raise_signal(signal.SIGINT)
 
 
-def _end_with_honcho(lineage: list[int]) -> None:
-    """honcho passes nothing on when it is killed, or when its terminal is closed."""
+def _end_with_honcho(ancestors: list[int]) -> None:
+    """Stop when honcho is killed or its terminal is closed, since it then signals nobody."""
     with suppress(OSError):
-        if b"honcho" not in _about(lineage[-1], "cmdline"):
+        if b"honcho" not in _read_proc(ancestors[-1], "cmdline"):
             return  # A unit that `honcho export` wrote has the same variable.
-    while _lineage() == lineage:
-        time.sleep(_WATCH_SECONDS)
+    while _ancestors() == ancestors:
+        time.sleep(_HONCHO_POLL_SECONDS)
     os.kill(os.getpid(), signal.SIGTERM)
 
 
-def _lineage() -> list[int]:
+def _ancestors() -> list[int]:
     """This process's ancestors, up to honcho. Without /proc, only the parent is known.
 
     The parent is a helper that relays the output, and there may be a fork server above it.
     """
-    lineage = [os.getppid()]
+    ancestors = [os.getppid()]
     with suppress(OSError):
-        while len(lineage) < 2 or b"multiprocessing" in _about(lineage[-1], "cmdline"):
-            lineage.append(int(_about(lineage[-1], "stat").rpartition(b")")[2].split()[1]))
-    return lineage
+        while len(ancestors) < 2 or b"multiprocessing" in _read_proc(ancestors[-1], "cmdline"):
+            ancestors.append(int(_read_proc(ancestors[-1], "stat").rpartition(b")")[2].split()[1]))
+    return ancestors
 
 
-def _about(pid: int, what: str) -> bytes:
+def _read_proc(pid: int, what: str) -> bytes:
     return Path(f"/proc/{pid}/{what}").read_bytes()

@@ -1,4 +1,4 @@
-"""A dealer worker: a process that plays whichever tables it holds commands for."""
+"""A dealer worker: a process that takes table commands from Redis and carries them out."""
 
 import math
 import time
@@ -23,11 +23,12 @@ from barlang_shared.messages.commands import OpenTable, TableAnswer, TableComman
 from barlang_shared.messages.events import Batch, RoundStarted
 
 MOST_TABLES_A_STEP = 64
-# A worker takes no more tables than it can play in this time. So slow rounds are taken one by
-# one, and no worker sits on a pile of them while the others are idle.
+# A worker takes no more tables than it can play in this time, so that slow rounds do not wait
+# with one worker while the others are idle.
 STEP_SECONDS = 0.05
-# How much of a slow round is remembered a step later. One quick table proves little.
-_MEMORY = 0.8
+# After a slow step, the estimate of a table's time falls by at most this factor a step, since the
+# next table may be unusually quick.
+_DECAY = 0.8
 
 _decode_command = decoder(TableCommand)
 
@@ -38,14 +39,15 @@ class DealerWorker(Service):
     def __init__(self, bus: Bus, claim_after: float = CLAIM_AFTER_SECONDS) -> None:
         super().__init__(bus)
         self._claim_after = claim_after
-        self._unfit: dict[str | None, str] = {}
-        self._share = MOST_TABLES_A_STEP
+        self._unknown_strategy: dict[str | None, str] = {}
+        """By the id of the den that needs it."""
+        self._fair_share = MOST_TABLES_A_STEP
         self._peers_seen: list[Heartbeat] = self.peers
-        self._seconds_a_table = STEP_SECONDS  # Until it knows better.
-        self._in_hand: list[bytes] = []
+        self._seconds_a_table = STEP_SECONDS  # So the first batch is one table.
+        self._held_ids: list[bytes] = []
 
     def load(self) -> None:
-        if cause := self._unfit.get(self.find_den()):
+        if cause := self._unknown_strategy.get(self.find_den()):
             raise BarlangError(f"this worker takes no work, since {cause}")
         stream = self.keys.table_commands
         self._inbox: Inbox[TableCommand] = Inbox(
@@ -58,8 +60,8 @@ class DealerWorker(Service):
     def step(self, patience: float) -> bool:
         try:
             if self.peers is not self._peers_seen:
-                self._look_around()
-            self._inbox.receive(self._consumer.read(self._appetite(), patience))
+                self._recount_workers()
+            self._inbox.receive(self._consumer.read(self._batch_size(), patience))
         except redis.ResponseError:
             if self.bus.den_id() != self.den_id:  # The group went with the den.
                 raise Fenced from None
@@ -67,35 +69,35 @@ class DealerWorker(Service):
         if not (self._inbox.letters or self._inbox.unsettled):
             return False
         letters = self._inbox.take_all()
-        self._in_hand = [letter.id for letter in letters]
+        self._held_ids = [letter.id for letter in letters]
         try:
             self._play(letters)
         except UnknownStrategy as error:
             # Its commands stay pending, and a worker that has the strategy claims them.
-            self._unfit = {self.den_id: str(error)}
+            self._unknown_strategy = {self.den_id: str(error)}
             raise Fenced from None
         finally:
-            self._in_hand, self.heartbeat.table = [], ""
+            self._held_ids, self.heartbeat.table = [], ""
         if letters and isinstance(letters[-1].message, OpenTable):
-            self._look_around()
+            self._recount_workers()
         return True
 
     def keep_work(self) -> None:
-        if in_hand := self._in_hand:
-            self._consumer.renew(in_hand)
+        if held_ids := self._held_ids:
+            self._consumer.renew(held_ids)
 
-    def _appetite(self) -> int:
-        if self._share * self._seconds_a_table <= STEP_SECONDS:
-            return self._share
+    def _batch_size(self) -> int:
+        if self._fair_share * self._seconds_a_table <= STEP_SECONDS:
+            return self._fair_share
         return math.ceil(STEP_SECONDS / self._seconds_a_table)
 
-    def _look_around(self) -> None:
-        """Take no more than a fair share of a tick, and clear the dead away."""
+    def _recount_workers(self) -> None:
+        """Work out this worker's share of a tick, and remove dead workers from the group."""
         self._peers_seen = self.peers
         workers = {self.heartbeat.name}
         workers |= {p.name for p in self.peers if p.role == self.role and not p.waiting_for}
         tables = self.bus.redis.hlen(self.keys.tables) or 1
-        self._share = min(math.ceil(tables / len(workers)), MOST_TABLES_A_STEP)
+        self._fair_share = min(math.ceil(tables / len(workers)), MOST_TABLES_A_STEP)
         self._consumer.remove_all_but(workers)
 
     def _play(self, letters: list[Letter[TableCommand]]) -> None:
@@ -123,7 +125,7 @@ class DealerWorker(Service):
 
         if answers:
             seconds = (time.monotonic() - began) / len(answers)
-            self._seconds_a_table = max(seconds, _MEMORY * self._seconds_a_table)
+            self._seconds_a_table = max(seconds, _DECAY * self._seconds_a_table)
             played = {answer.table: stored[answer.table] for answer in answers}
             commit.put(keys.table_versions, {name: versions[name] for name in played})
             commit.put(keys.tables, {name: table for name, table in played.items() if table})
@@ -135,7 +137,7 @@ class DealerWorker(Service):
         self.heartbeat.rounds += sum(RoundStarted in map(type, batch.events) for batch in batches)
 
     def _fetch(self, names: list[str]) -> tuple[dict[str, bytes | None], dict[str, int]]:
-        """Versions first: a table that changes in between then fails its fence."""
+        """Versions are read first, so a table that changes between the reads fails its fence."""
         if not names:
             return {}, {}
         pipeline = self.bus.redis.pipeline(transaction=False)
@@ -159,7 +161,7 @@ def _carry_out(
         raise
     except Exception:
         logger.exception("the table of %s failed, and is closed", command.table)
-        # Wallets were changed on the way, so start again from what was stored and sent.
+        # The failed round has changed wallets, so decode the table and the command afresh.
         tables, batch = _set_up(command, stored)
         answer = tables.abandon(_decode_command(nest_terms(letter.fields[MESSAGE])), batch.events)
     return answer, batch, None if answer.closed else encode_table(tables[command.table])

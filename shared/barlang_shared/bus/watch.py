@@ -118,7 +118,7 @@ def waiting_for(floor: Floor | None, health: Health, lang: Lang = "en") -> list[
         if role not in running
     ]
     reasons += _troubles(health, say, stopping_play=True) + _stuck(health, say)
-    reasons += dict.fromkeys(fault for beat in health.heartbeats for fault in beat.faults)
+    reasons += _broken_strategies(health)
     if floor and not floor.is_open and not (health.backlog.orders or health.street_entries):
         reasons.append(_lack(floor, say) or _next_day(floor, say))
     return reasons
@@ -151,6 +151,12 @@ def _troubles(health: Health, say: Words, stopping_play: bool) -> list[str]:
         if heartbeat.waiting_for and (heartbeat.role in lacking) == stopping_play
     )
     return list(dict.fromkeys(troubles))
+
+
+def _broken_strategies(health: Health) -> list[str]:
+    """A jobs worker's are a study's, and not the den's."""
+    playing = (beat for beat in health.heartbeats if beat.role in _NEEDED)
+    return list(dict.fromkeys(fault for beat in playing for fault in beat.faults))
 
 
 def _stuck(health: Health, say: Words) -> list[str]:
