@@ -31,6 +31,8 @@ class Seat(msgspec.Struct, frozen=True, gc=False):
     """All the table's prices and house rules. The den always gives them."""
     partners: int = 0
     """How many of the others share this strategy, if it `sees_partners`."""
+    table: str = ""
+    """The dealer's name."""
 
 
 class Partner(msgspec.Struct, frozen=True, gc=False):
