@@ -4,58 +4,78 @@ import math
 import os
 import runpy
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from decimal import Decimal
+from difflib import get_close_matches
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Self, get_args
+from typing import TYPE_CHECKING, Annotated, Any, get_args
 from urllib.parse import urlsplit
 
 import msgspec
+from dotenv import dotenv_values
 from pydantic import (
+    BeforeValidator,
     Field,
     SecretStr,
     ValidationError,
     ValidationInfo,
     create_model,
     field_validator,
-    model_validator,
 )
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from barlang_shared.errors import BadInput
 from barlang_shared.game.money import MAX_DOLLARS, from_dollars, is_money
 from barlang_shared.game.names import printable
-from barlang_shared.game.rules import FIRST_SETTINGS, TICK_MINUTES, Charter, Hire, Rules, Setting
+from barlang_shared.game.rules import TICK_MINUTES, Charter, Hire, Rules, Setting
 from barlang_shared.game.strategy import STRATEGIES
 from barlang_shared.messages.orders import Lang
+from barlang_shared.numbers import read_amount, read_count, read_number, read_share
 
 DEFAULT_REDIS_URL = "redis://127.0.0.1:6379/0"
 DEFAULT_PORT = 8021
 HIGHEST_PORT = 65_535
 
-Dollars = Annotated[Decimal, Field(ge=0, le=MAX_DOLLARS, decimal_places=2)]
+MOST_DAYS_IN_A_ROW = 10_000
+MOST_PEOPLE = 100_000
+MOST_NEWCOMERS = 1_000_000
+
+Dollars = Annotated[
+    Decimal, Field(ge=0, le=MAX_DOLLARS, decimal_places=2), BeforeValidator(read_amount)
+]
+Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(read_share)]
+Count = Annotated[int, BeforeValidator(read_count)]
+Number = Annotated[Decimal, BeforeValidator(read_number)]
+
+_READ_AS: dict[type, Any] = {int: Count, float: Share}
 
 
 def _declared_in_rules() -> Iterator[tuple[str, Any]]:
+    """A field for each `Setting` of the rules, with money in dollars."""
     for field in msgspec.structs.fields(Rules):
         kind, *notes = get_args(field.type) or (None,)
         if notes and isinstance(setting := notes[-1], Setting):
             default: Any = setting.default if field.required else field.default
-            if is_money(field.type):
-                kind, default = (
-                    (Dollars | None, None) if default is None else (Dollars, Decimal(default))
-                )
+            if not is_money(field.type):
+                kind = _READ_AS.get(kind, kind)
+            elif default is None:
+                kind = Dollars | None
+            else:
+                kind, default = Dollars, Decimal(default)
             bounds = Field(ge=setting.least, le=setting.most, description=setting.description)
             yield field.name, (Annotated[kind, bounds], default)
 
 
 _RULE_SETTINGS = dict(_declared_in_rules())
-
+# The house rules and the wages, which are off unless they are set.
+OPTIONAL_RULES = tuple(field.name for field in msgspec.structs.fields(Rules) if not field.required)
 # The settings that shape a day's play.
-GAME_SETTINGS = tuple(
-    name for name in dict.fromkeys((*FIRST_SETTINGS, *_RULE_SETTINGS)) if name != "ticks"
-)
+GAME_SETTINGS = ("reserve", "hours", *_RULE_SETTINGS)
+# What happens each night between two days in a row.
+OVERNIGHT_SETTINGS = ("income", "newcomers")
+# Those that reading a player file needs.
+ROSTER_SETTINGS = ("encoding", "strategy_file")
 BROKER_SETTINGS = ("redis_url", "namespace")
 
 if TYPE_CHECKING:
@@ -110,53 +130,39 @@ class Settings(_RuleSettings):
     seed: int | None = Field(
         None, gt=-(2**63), lt=2**63, description="the same seed plays the same (default: random)"
     )
-    tick_seconds: float | None = Field(
+    tick_seconds: Annotated[float, BeforeValidator(read_number)] | None = Field(
         None,
         ge=0,
         le=3600,
         description="real seconds a tick; 0 is flat out (default: 2 when served, 0 in run)",
     )
     reserve: Dollars = Field(Decimal(10_000), description="the den's money at its founding")
-    hours: Decimal = Field(Decimal(8), gt=0, le=100_000, description="the length of a day")
+    hours: Number = Field(Decimal(8), gt=0, le=100_000, description="the length of a day")
     strategy_file: Path | None = Field(None, description="a Python file with more strategies")
 
-    @field_validator(*_RULE_SETTINGS.keys() - FIRST_SETTINGS, mode="before")
+    days: Count | None = Field(
+        None,
+        ge=1,
+        le=MOST_DAYS_IN_A_ROW,
+        description="days in a row (default: 1 in run, 30 in season and plan)",
+    )
+    income: Dollars = Field(Decimal(0), description="what each guest at home gets a night")
+    newcomers: Count = Field(0, ge=0, le=MOST_PEOPLE, description="new guests each morning")
+
+    name: str | None = Field(
+        None, description="yours; if PLAYERS has it, you take that player's place"
+    )
+    money: Dollars | None = Field(
+        None, description="what you bring (default: 100, or 20 antes if more)"
+    )
+    advice: bool = Field(True, description="show what each move is worth (default: on)")
+
+    @field_validator(*OPTIONAL_RULES, mode="before")
     @classmethod
     def _may_be_off(cls, value: object, info: ValidationInfo) -> object:
         """A house rule or a wage that is `none` or `off` is as if nobody had set it."""
         is_off = str(value).lower() in ("none", "off")
         return cls.model_fields[str(info.field_name)].default if is_off else value
-
-    @field_validator("redis_url", "common_redis_url")
-    @classmethod
-    def _is_redis_url(cls, url: SecretStr | None) -> SecretStr | None:
-        if url is None:
-            return None
-        try:
-            parts = urlsplit(url.get_secret_value())
-            tcp = parts.scheme in ("redis", "rediss") and parts.hostname and parts.port != 0
-            database = parts.path.strip("/")
-            valid = (tcp and (not database or database.isdecimal())) or parts.scheme == "unix"
-            # An @ beyond the host means that a part of the password was taken for the address.
-            valid = valid and not parts.fragment and "@" not in parts.path + parts.query
-        except ValueError:  # Its text could quote a part of the password.
-            valid = False
-        if not valid:
-            raise ValueError(
-                "should look like redis://[:password@]host:port/0 or rediss://..., "
-                "with any of / ? # @ in the password percent-encoded"
-            )
-        return url
-
-    @model_validator(mode="after")
-    def _can_fund_a_table(self) -> Self:
-        till, least = self.game["till"], self.game["min_till"]
-        stated = f"{label('till')} is {till}"
-        if till < least:
-            raise ValueError(f"{stated}, under {label('min_till')} of {least}: raise it")
-        if till > self.reserve:
-            raise ValueError(f"{stated}, over {label('reserve')} of {self.reserve}: lower it")
-        return self
 
     @field_validator("hours")
     @classmethod
@@ -173,7 +179,16 @@ class Settings(_RuleSettings):
     def broker_url(self) -> str:
         """With its password: never print it."""
         url = self.redis_url or self.common_redis_url
-        return url.get_secret_value() if url else DEFAULT_REDIS_URL
+        if url is None:
+            return DEFAULT_REDIS_URL
+        # Checked only here, since REDIS_URL may be another program's.
+        if not _is_redis_url(url.get_secret_value()):
+            raise BadInput(
+                f"{setting_name('redis_url') if self.redis_url else 'REDIS_URL'} should look like "
+                "redis://[:password@]host:port/0 or rediss://..., "
+                "with any of / ? # @ in the password percent-encoded"
+            )
+        return url.get_secret_value()
 
     @property
     def page_port(self) -> int:
@@ -188,6 +203,16 @@ class Settings(_RuleSettings):
         return self.log_dir or Path("logs")
 
     def rules(self) -> Rules:
+        """Raises BadInput for settings that do not go together."""
+        till, least, strategy = (self.game[name] for name in ("till", "min_till", "strategy"))
+        stated = f"{setting_name('till')} is {till}"
+        if till < least:
+            raise BadInput(f"{stated}, under {setting_name('min_till')} of {least}: raise it")
+        if till > self.reserve:
+            raise BadInput(f"{stated}, over {setting_name('reserve')} of {self.reserve}: lower it")
+        if strategy not in STRATEGIES:
+            known = ", ".join(STRATEGIES)
+            raise BadInput(f"{setting_name('strategy')}: {strategy!r} is not one of {known}")
         given: dict[str, Any] = {name: getattr(self, name) for name in _RULE_SETTINGS}
         given |= {
             name: from_dollars(usd) for name, usd in given.items() if isinstance(usd, Decimal)
@@ -203,29 +228,72 @@ def _ticks_in(hours: Decimal) -> int:
     return math.ceil(hours * 60 / TICK_MINUTES)
 
 
+def _is_redis_url(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        is_tcp = parts.scheme in ("redis", "rediss") and parts.hostname and parts.port != 0
+    except ValueError:  # Its text could quote a part of the password.
+        return False
+    database = parts.path.strip("/")
+    has_address = (is_tcp and (not database or database.isdecimal())) or parts.scheme == "unix"
+    # An @ beyond the host means that a part of the password was taken for the address.
+    return has_address and not parts.fragment and "@" not in parts.path + parts.query
+
+
 def flag(setting: str) -> str:
     return "--" + setting.replace("_", "-")
 
 
-def label(setting: str) -> str:
-    return f"BARLANG_{setting.upper()} ({flag(setting)})"
+def variable(setting: str) -> str:
+    return f"BARLANG_{setting.upper()}"
+
+
+def setting_name(setting: str) -> str:
+    """For a message, which cannot know in which of the two ways it was given."""
+    return f"{variable(setting)} ({flag(setting)})"
 
 
 def load_settings(**flags: Any) -> Settings:
     """Read and check the settings, and register the strategies of the strategy file."""
+    settings = read_settings(**flags)
+    if settings.strategy_file:
+        _run_strategy_file(settings.strategy_file)
+    return settings
+
+
+def read_settings(**flags: Any) -> Settings:
     try:
         if "HONCHO_PROCESS_NAME" in os.environ:
             _drop_honchos_reading()
-        settings = Settings(**flags)
+        return Settings(**flags)
     except ValidationError as error:
-        raise BadInput("\n".join(map(_explain, error.errors()))) from None
+        raise refusal(error, setting_name) from None
     except (OSError, UnicodeError) as error:
         raise BadInput(f".env cannot be read as UTF-8 text: {error}") from None
-    if settings.strategy_file:
-        _run_strategy_file(settings.strategy_file)
-    if (strategy := settings.game["strategy"]) not in STRATEGIES:
-        raise BadInput(f"{label('strategy')}: {strategy!r} is not one of {', '.join(STRATEGIES)}")
-    return settings
+
+
+def refusal(error: ValidationError, name_of: Callable[[str], str]) -> BadInput:
+    """pydantic's findings, each under the name by which the user gave the value."""
+    causes = []
+    for problem in error.errors():
+        cause = problem["msg"].removeprefix("Value error, ")
+        if problem["loc"]:
+            name = name_of(str(problem["loc"][0]))
+            cause = f"{name} is {problem['input']!r}: {cause[0].lower()}{cause[1:]}"
+        causes.append(printable(cause))
+    return BadInput("\n".join(causes))
+
+
+def unknown_variables() -> list[str]:
+    """A sentence for each `BARLANG_` variable that is no setting. Most are misspelt ones."""
+    known = [variable(name) for name, field in Settings.model_fields.items() if field.description]
+    given = {name.upper() for name in (*os.environ, *dotenv_values(".env", encoding="utf-8-sig"))}
+    return [
+        printable(f"nothing reads {name}: the nearest setting is {nearest}")
+        for name in sorted(given.difference(known))
+        if name.startswith("BARLANG_")
+        for nearest in get_close_matches(name, known, n=1, cutoff=0)
+    ]
 
 
 def _drop_honchos_reading() -> None:
@@ -235,27 +303,18 @@ def _drop_honchos_reading() -> None:
     """
     from honcho.environ import parse  # type: ignore[import-untyped]
 
-    with suppress(FileNotFoundError, ValueError):  # Then honcho cannot have read it either.
+    with suppress(OSError, ValueError):  # Then honcho cannot have read it either.
         for name, value in parse(Path(".env").read_text("utf-8")).items():
             if name.startswith(("BARLANG_", "REDIS_URL")) and os.environ.get(name) == value:
                 del os.environ[name]
-
-
-def _explain(problem: Any) -> str:
-    cause = str(problem["msg"]).removeprefix("Value error, ")
-    if not problem["loc"]:
-        return cause
-    setting = str(problem["loc"][0])
-    name = label(setting) if setting in Settings.model_fields else setting
-    if "redis_url" in setting.lower():
-        return f"{name} {cause}"
-    return printable(f"{name} is {problem['input']!r}: {cause[0].lower()}{cause[1:]}")
 
 
 def _run_strategy_file(path: Path) -> None:
     try:
         runpy.run_path(str(path), run_name="barlang_strategy_file")
     except (Exception, SystemExit) as error:
-        raise BadInput(
-            f"{label('strategy_file')}: {path} cannot be loaded: {type(error).__name__}: {error}"
-        ) from error
+        cause = f"{path} cannot be loaded: {type(error).__name__}: {error}"
+        raise BadInput(f"{setting_name('strategy_file')}: {cause}") from error
+
+
+label = setting_name

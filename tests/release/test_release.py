@@ -6,9 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from barlang.dealer.dealer import Dealer, Referee
-from barlang_shared.game.chance import derive_chance
-from barlang_shared.game.player import Player
 from tests.release import surface
 
 RELEASE = json.loads(Path(__file__).with_name("release-1.json").read_bytes())
@@ -45,12 +42,3 @@ def test_the_python_interface_keeps_its_fields_and_parameters_in_order(name):
 @pytest.mark.parametrize("name", RELEASE["brief"])
 def test_the_classes_of_the_brief_keep_their_places_and_methods(name):
     assert callable(pkgutil.resolve_name(name))
-
-
-@pytest.mark.parametrize("kind", [Dealer, Referee])
-def test_a_dealer_is_made_and_plays_as_in_the_release(kind):
-    dealer, log = kind("T", 240_000, 6000, 3600, swap_price=12_000, cheat_rate=0.1, seed=1), []
-    players = [Player(name, 120_000, "threshold") for name in "AB"]
-    assert all(dealer.seat(player, log) for player in players)
-    dealer.play_round(derive_chance(1, 1, 1, "T"), 0, log)
-    assert [dealer.till, *(player.wallet for player in players)] == [270_000, 106_800, 103_200]

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from barlang.api.arguments import File, Number, People, Setting, flags, names, people, warn
+from barlang.api.arguments import File, Number, People, Setting, warn
 from barlang.embedded import direct
-from barlang.experiment.combinations import combine
 from barlang.experiment.faults import FirstFailure, failure_warning
 from barlang.report.day import sum_up_day
 from barlang.report.following import Follower, followed
 from barlang.report.hands import HandRows
+from barlang.scenario_request import DayRequest
 from barlang_shared.game.money import to_dollars
 from barlang_shared.messages.log import number
 from barlang_shared.wording.words import Words
@@ -57,12 +57,16 @@ def play_day(
     A setting that is left out comes from the environment or `.env`, as it does for the command.
     Raises BadInput for a bad file or setting.
     """
-    given = flags(settings | {"referees": referees, "cheaters": cheaters})
-    [(_, loaded, setup)] = combine(given, {})
-    guests, staff, doubts = people(players, dealers, loaded)
+    people = {"player_file": players, "dealer_file": dealers, "banned": banned}
+    request = DayRequest.of({**people, "referees": referees, "cheaters": cheaters, **settings})
+    scenario = request.scenario()
+    guests, staff, doubts = request.read_people()
     warn(doubts)
-    charter, guests = loaded.charter(setup.staff_from(staff)), setup.players_from(guests)
-    entries = number(direct.play_day(charter, setup.rules, guests, names(banned, loaded)))
+    charter, guests = (
+        request.settings.charter(scenario.staff_from(staff)),
+        scenario.players_from(guests),
+    )
+    entries = number(direct.play_day(charter, scenario.rules, guests, request.read_banned()))
     first, played = FirstFailure(), HandRows()
     followers: list[Follower] = [first, played] if hands else [first]
     report = sum_up_day(followed(entries, followers))

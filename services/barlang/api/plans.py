@@ -3,30 +3,18 @@
 from contextlib import closing
 from typing import SupportsIndex
 
-from barlang.api.arguments import (
-    Number,
-    People,
-    Setting,
-    Vary,
-    file_names,
-    flags,
-    people,
-    varied,
-    warn,
-    whole,
-)
-from barlang.embedded.town import MOST_DAYS_IN_A_ROW
-from barlang.experiment.combinations import OVERNIGHT, Combination, combine
+from barlang.api.arguments import Number, People, Setting, Vary, warn
+from barlang.experiment.combinations import combine
 from barlang.experiment.cores import play_on_cores, usable_cores
-from barlang.experiment.design import DEFAULT_DAYS, MOST_DAYS, Design, design_study
+from barlang.experiment.design import DEFAULT_DAYS, Design, design_study
 from barlang.experiment.findings import conclude
 from barlang.experiment.plan import Part
+from barlang.experiment.request import ExperimentRequest, SeasonRequest, StudyRequest
 from barlang.experiment.results import Study
 from barlang.experiment.season.findings import conclude_season
 from barlang.experiment.season.limits import (
     DEFAULT_DAYS_IN_A_ROW,
     DEFAULT_RUNS,
-    MOST_RUNS,
     check_size,
 )
 from barlang.experiment.season.results import Season
@@ -49,9 +37,15 @@ def run_study(
     `vary` gives the values to compare, such as `{"referees": [0, 2], "ante": [5, 10]}`.
     Raises BadInput for a bad file, setting or argument.
     """
-    days = whole("days", days, MOST_DAYS)
-    given = flags(settings | {"dealer_wage": dealer_wage, "referee_wage": referee_wage})
-    study = conclude(*_play(players, dealers, combine(given, varied(vary)), days, jobs)).study
+    given: dict[str, object] = {
+        "player_file": players,
+        "dealer_file": dealers,
+        "days": days,
+        "vary": vary,
+    }
+    given |= {"dealer_wage": dealer_wage, "referee_wage": referee_wage, "jobs": jobs}
+    request = StudyRequest.of(given | settings)
+    study = conclude(*_play(request, request.days)).study
     warn(study.warnings)
     return study
 
@@ -60,7 +54,7 @@ def run_season(
     players: People,
     dealers: People,
     *,
-    days: SupportsIndex = DEFAULT_DAYS_IN_A_ROW,
+    days: SupportsIndex | None = None,
     runs: SupportsIndex = DEFAULT_RUNS,
     income: Number | None = None,
     newcomers: Number | None = None,
@@ -69,26 +63,26 @@ def run_season(
     **settings: Setting,
 ) -> Season:
     """Do what `barlang season` does: play `days` in a row, `runs` times. See `run_study`."""
-    days, runs = whole("days", days, MOST_DAYS_IN_A_ROW), whole("runs", runs, MOST_RUNS)
-    given = flags(settings | {"income": income, "newcomers": newcomers}, *OVERNIGHT)
-    combinations = combine(given, varied(vary), days)
-    check_size(days, runs, len(combinations))
-    design, played = _play(players, dealers, combinations, runs, jobs)
-    season = conclude_season(design, days, played).season
+    given: dict[str, object] = {
+        "player_file": players,
+        "dealer_file": dealers,
+        "days": days,
+        "runs": runs,
+    }
+    given |= {"income": income, "newcomers": newcomers, "vary": vary, "jobs": jobs}
+    request = SeasonRequest.of(given | settings)
+    days_in_a_row = request.settings.days or DEFAULT_DAYS_IN_A_ROW
+    check_size(days_in_a_row, request.runs, len(request.scenarios()))
+    design, played = _play(request, request.runs)
+    season = conclude_season(design, days_in_a_row, played).season
     warn(season.warnings)
     return season
 
 
-def _play(
-    players: People,
-    dealers: People,
-    combinations: list[Combination],
-    days: int,
-    jobs: SupportsIndex | None,
-) -> tuple[Design, list[tuple[Part, Tally]]]:
-    processes = usable_cores() if jobs is None else whole("jobs", jobs)
-    guests, staff, doubts = people(players, dealers, combinations[0].settings)
-    design = design_study(combinations, file_names(players, dealers), guests, staff, days)
+def _play(request: ExperimentRequest, days: int) -> tuple[Design, list[tuple[Part, Tally]]]:
+    combinations, processes = combine(request), request.jobs or usable_cores()
+    guests, staff, doubts = request.read_people()
+    design = design_study(combinations, request.file_names, guests, staff, days)
     warn([*doubts, *design.warnings()], depth=2)
     with closing(play_on_cores(design.plan, processes)) as played:
         return design, list(played)

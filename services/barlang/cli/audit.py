@@ -1,26 +1,24 @@
 """`barlang audit`: check a log, and give an account of what it holds."""
 
 import sys
-from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from barlang.audit import audit
-from barlang.cli.options import Action, add_settings, settings_of
+from barlang.audit import audit as audit_log
+from barlang.request import Request, positional
 from barlang_shared.wording.words import Words
 
 
-def define_audit(parser: ArgumentParser) -> Action:
-    parser.add_argument(
-        "log", metavar="LOG", help="an events.jsonl, its folder, or - for standard input"
-    )
-    add_settings(parser, "lang")
-    parser.epilog = "Exit status: 0 for a sound log, 1 for a fault, 2 for what is not an event log."
-    return _audit
+class AuditRequest(Request):
+    """Exit status: 0 for a sound log, 1 for a fault, 2 for what is not an event log."""
+
+    SETTINGS = ("lang",)
+
+    log: str = positional("LOG", "an events.jsonl, its folder, or - for standard input")
 
 
-def _audit(args: Namespace) -> None:
-    say = Words("audit", settings_of(args).lang)
-    account = audit(sys.stdin.buffer if args.log == "-" else args.log)
+def audit(request: AuditRequest) -> None:
+    say = Words("audit", request.settings.lang)
+    account = audit_log(sys.stdin.buffer if request.log == "-" else request.log)
     counts = ("events", "days", "players", "rounds", "hands", "lies", "caught")
     amounts = ("came_in", "reserve", "on_tables", "in_wallets", "gone_home")
     facts: dict[str, Any] = {name: say(name, getattr(account, name)) for name in counts}

@@ -2,17 +2,19 @@
 
 import json
 import sys
-from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Self, TypeVar
 
-from barlang.cli.options import ROSTER_SETTINGS, Action, add_settings, settings_of
-from barlang.cli.rosters import print_warnings
+from pydantic import model_validator
+
+from barlang.cli.rosters import warn
 from barlang.output.sheet import aligned
+from barlang.request import Request, option, positional
 from barlang.roster import Roster, read_dealers, read_names, read_players
 from barlang_shared.game.money import exact
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Hire
+from barlang_shared.settings import ROSTER_SETTINGS
 
 _T = TypeVar("_T")
 _Record = dict[str, str | bool]
@@ -21,42 +23,51 @@ _TERMS = ("till", "ante", "card_price")
 _COLUMNS = ("name", "money", "cheater", "strategy", "referee", *_TERMS)
 
 
-def define_check(parser: ArgumentParser) -> Action:
-    parser.add_argument(
-        "file", metavar="FILE", help="a text file or a workbook; - is standard input"
-    )
-    kind = parser.add_mutually_exclusive_group()
-    kind.add_argument("--dealers", action="store_true", help="FILE lists dealers, not players")
-    kind.add_argument("--ban-list", action="store_true", help="FILE lists the names to ban")
-    parser.add_argument("--json", action="store_true", help="print a JSON list")
-    add_settings(parser, *ROSTER_SETTINGS)
-    return _check
+class CheckRequest(Request):
+    SETTINGS = ROSTER_SETTINGS
+
+    file: str = positional("FILE", "a text file or a workbook; - is standard input")
+    dealers: bool = option("FILE lists dealers, not players", False)
+    ban_list: bool = option("FILE lists the names to ban", False)
+    as_json: bool = option("print a JSON list", False, alias="json")
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Self:
+        if self.dealers and self.ban_list:
+            raise ValueError("a file is of one kind: give --dealers or --ban-list, not both")
+        return self
 
 
-def _check(args: Namespace) -> None:
-    encoding = settings_of(args).encoding
-    if args.ban_list:
-        records: list[_Record] = [{"name": name} for name in _told(read_names(args.file, encoding))]
+def check(request: CheckRequest) -> None:
+    encoding = request.settings.encoding
+    if request.ban_list:
+        records: list[_Record] = [
+            {"name": name} for name in _told(read_names(request.file, encoding))
+        ]
         summary = f"{_some(len(records), 'name')} to ban"
-    elif args.dealers:
-        dealers = _told(read_dealers(args.file, encoding))
+    elif request.dealers:
+        dealers = _told(read_dealers(request.file, encoding))
         records = [_dealer(dealer) for dealer in dealers]
         referees = sum(dealer.referee for dealer in dealers)
         summary = f"{_some(len(dealers), 'dealer')}, {_some(referees, 'referee')} among them"
     else:
-        players = _told(read_players(args.file, encoding))
+        players = _told(read_players(request.file, encoding))
         records = [_player(player) for player in players]
         cheaters = sum(player.cheater for player in players)
         summary = (
             f"{_some(len(players), 'player')} with ${exact(sum(each.wallet for each in players))}, "
             f"{_some(cheaters, 'cheater')} among them"
         )
-    print(json.dumps(records, ensure_ascii=False) if args.json else f"{_table(records)}\n{summary}")
+    print(
+        json.dumps(records, ensure_ascii=False)
+        if request.as_json
+        else f"{_table(records)}\n{summary}"
+    )
 
 
 def _told(roster: Roster[_T]) -> list[_T]:
     """The entries, once every doubt and every line that was left out has been shown."""
-    print_warnings(roster)
+    warn(roster.warnings)
     for note in roster.left_out:
         if note not in roster.warnings:
             print(f"barlang: note: {note}", file=sys.stderr)

@@ -2,54 +2,64 @@
 
 import argparse
 import gc
-import io
 import re
 import signal
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from importlib import import_module
-from typing import NoReturn
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, NoReturn, get_type_hints
 
 from barlang_shared.errors import BarlangError
-from barlang_shared.stdout import discard_output
+from barlang_shared.stdout import choose_encodings, discard_output
 
-# A command's module is imported only when it is chosen, which keeps start-up quick. It has a
-# function `define_<command>`, which adds the arguments and returns what to run.
+if TYPE_CHECKING:
+    from barlang.request import Request
+
+# It returns the exit status, or None for 0.
+Command = Callable[[Any], int | None]
+# The subcommands of `serve`, each with its summary.
+Family = dict[str, tuple[Command, str]]
+
+# Each command's module and function. The function takes one argument, its request. A module is
+# imported only when its command is chosen, which keeps start-up quick.
 COMMANDS = {
-    "run": ("run", "play one day in this process, with no Redis"),
-    "broker": ("broker", "serve the configured Redis address"),
-    "serve": ("serve", "run one service until it is signalled"),
-    "feed": ("orders", "put the players of one or more files on the street"),
-    "tail": ("tail", "show the den's log as it is written"),
-    "status": ("status", "show the clock, the tables, the money and the services"),
-    "open": ("orders", "start the next day with those who wait"),
-    "close": ("orders", "end the day after this tick"),
-    "ban": ("orders", "ban a name, and eject the player if inside"),
-    "unban": ("orders", "lift a ban"),
-    "hire": ("orders", "take on the dealers of a file"),
-    "dismiss": ("orders", "close a dealer's table for good"),
-    "reset": ("reset", "start over with a new den; the old log is kept"),
-    "check": ("check", "show how a player or dealer file is understood"),
-    "sample": ("sample", "write a player file and a dealer file of any size"),
-    "audit": ("audit", "check an events.jsonl against the rules and the books"),
-    "report": ("report", "sum up a logged day"),
-    "replay": ("replay", "watch a logged day in a browser"),
-    "study": ("study", "play many days, and say whether the den pays"),
-    "season": ("season", "play many runs of days in a row, and say whether the den lasts"),
-    "solve": ("solve", "work out what the best players, and a team, can take"),
-    "play": ("play", "take a seat at a table yourself"),
+    "run": ("run.run", "play one day in this process, with no Redis"),
+    "broker": ("broker.broker", "serve the configured Redis address"),
+    "serve": ("serve.SERVICES", "run one service until it is signalled"),
+    "feed": ("orders.feed", "put the players of one or more files on the street"),
+    "tail": ("tail.tail", "show the den's log as it is written"),
+    "status": ("status.status", "show the clock, the tables, the money and the services"),
+    "open": ("orders.open_day", "start the next day with those who wait"),
+    "close": ("orders.close_day", "end the day after this tick"),
+    "ban": ("orders.ban", "ban a name, and eject the player if inside"),
+    "unban": ("orders.unban", "lift a ban"),
+    "hire": ("orders.hire", "take on the dealers of a file"),
+    "dismiss": ("orders.dismiss", "close a dealer's table for good"),
+    "reset": ("orders.reset", "start over with a new den; the old log is kept"),
+    "check": ("check.check", "show how a player or dealer file is understood"),
+    "sample": ("sample.sample", "write a player file and a dealer file of any size"),
+    "audit": ("audit.audit", "check an events.jsonl against the rules and the books"),
+    "report": ("report.report", "sum up a logged day"),
+    "replay": ("replay.replay", "watch a logged day in a browser"),
+    "study": ("experiments.study", "play many days, and say whether the den pays"),
+    "season": (
+        "experiments.season",
+        "play many runs of days in a row, and say whether the den lasts",
+    ),
+    "solve": ("solve.solve", "work out what the best players, and a team, can take"),
+    "play": ("play.play", "take a seat at a table yourself"),
 }
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    _write_utf8()
+    choose_encodings()
     words = list(sys.argv[1:] if argv is None else argv)
     try:
         with _quick_imports() if argv is None else nullcontext():
             parser = _parser(words[0] if words else "")
-        args = parser.parse_args(words or ["--help"])
-        status: int = args.action(args) or 0
+        given = vars(parser.parse_args(words or ["--help"]))
+        status = _run(given.pop("command"), given)
         sys.stdout.flush()
     except BarlangError as error:
         print(f"barlang: {error}", file=sys.stderr)
@@ -65,6 +75,20 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     return status
+
+
+def _run(command: Command, given: dict[str, object]) -> int:
+    from barlang_shared.settings import flag, unknown_variables
+
+    request = _request_of(command).of(given, flag)
+    for note in unknown_variables():
+        print(f"barlang: warning: {note}", file=sys.stderr)
+    return command(request) or 0
+
+
+def _request_of(command: Command) -> "type[Request]":
+    request: type[Request] = get_type_hints(command)["request"]
+    return request
 
 
 class _Parser(argparse.ArgumentParser):
@@ -91,17 +115,38 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
         epilog="To begin: barlang sample den && barlang run den/players.csv den/dealers.csv",
     )
     parser.add_argument(
-        "--version", action=_Version, nargs=0, help="show the version, and whether it is compiled"
+        "--version",
+        action=_Version,
+        nargs=0,
+        default=argparse.SUPPRESS,
+        help="show the version, and whether it is compiled",
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, (module, summary) in COMMANDS.items():
-        command = commands.add_parser(
-            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
-        )
+    for name, (place, summary) in COMMANDS.items():
+        command = _add_command(commands, name, summary)
         if name == chosen:
-            define = getattr(import_module(f"barlang.cli.{module}"), f"define_{name}")
-            command.set_defaults(action=define(command))
+            _define(command, resolve_name(f"barlang.cli.{place.replace('.', ':')}"))
     return parser
+
+
+def _add_command(commands: Any, name: str, summary: str) -> argparse.ArgumentParser:
+    description = f"{summary[0].upper()}{summary[1:]}."
+    parser: argparse.ArgumentParser = commands.add_parser(
+        name, help=summary, description=description
+    )
+    return parser
+
+
+def _define(parser: argparse.ArgumentParser, command: Command | Family) -> None:
+    from barlang.cli.options import add_arguments
+
+    if isinstance(command, dict):
+        members = parser.add_subparsers(metavar="SERVICE", required=True)
+        for name, (member, summary) in command.items():
+            _define(_add_command(members, name, summary), member)
+    else:
+        add_arguments(parser, _request_of(command))
+        parser.set_defaults(command=command)
 
 
 @contextmanager
@@ -111,10 +156,3 @@ def _quick_imports() -> Iterator[None]:
     yield
     gc.freeze()
     gc.enable()
-
-
-def _write_utf8() -> None:
-    """Names must survive an ASCII locale, and honcho must get each line as it is written."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)

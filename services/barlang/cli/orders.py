@@ -1,41 +1,68 @@
-"""`barlang feed`, `open`, `close`, `ban`, `unban`, `hire` and `dismiss`."""
+"""`barlang feed`, `open`, `close`, `ban`, `unban`, `hire`, `dismiss` and `reset`."""
 
-from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
+import sys
 from contextlib import suppress
 
 import redis
 
 from barlang.cli.connection import reach
-from barlang.cli.options import ROSTER_SETTINGS, Action, add_settings, settings_of
 from barlang.cli.rosters import dealers_from, players_from
+from barlang.request import Request, option, positional
 from barlang_shared.bus.orders import await_receipt, submit
+from barlang_shared.bus.reset import clear_den
 from barlang_shared.errors import BadInput, BarlangError
 from barlang_shared.game.names import clean_name
 from barlang_shared.game.player import Player
 from barlang_shared.messages import orders
-from barlang_shared.settings import BROKER_SETTINGS, Settings
+from barlang_shared.settings import (
+    BROKER_SETTINGS,
+    ROSTER_SETTINGS,
+    Settings,
+)
 from barlang_shared.wording.catalogue import say
 
 RECEIPT_PATIENCE_SECONDS = 5
 
-_SETTINGS = (*BROKER_SETTINGS, "lang")
+
+class OrderRequest(Request):
+    SETTINGS = (*BROKER_SETTINGS, "lang")
 
 
-def define_feed(parser: ArgumentParser) -> Action:
-    parser.add_argument("files", metavar="FILE", nargs="+", help="- is standard input")
-    add_settings(parser, *_SETTINGS, *ROSTER_SETTINGS)
+class FeedRequest(Request):
+    SETTINGS = (*OrderRequest.SETTINGS, *ROSTER_SETTINGS)
 
-    def feed(args: Namespace) -> None:
-        settings = settings_of(args)
-        players = _players_in(args.files, settings)
-        _give(
-            settings,
-            orders.feed_of(players),
-            say("orders", "queued.file", settings.lang, count=len(players)),
-        )
+    files: list[str] = positional("FILE", "a player file; - is standard input")
 
-    return feed
+
+class HireRequest(Request):
+    SETTINGS = (*OrderRequest.SETTINGS, "encoding")
+
+    file: str = positional("DEALERS", "a dealer file; - is standard input")
+
+
+class NameRequest(OrderRequest):
+    # Names have spaces, and are often typed without quotes.
+    words: list[str] = positional("NAME", "as it is written in the log; case does not count")
+
+    @property
+    def name(self) -> str:
+        try:
+            return clean_name(" ".join(self.words))
+        except ValueError as error:
+            raise BadInput(str(error)) from None
+
+
+class ResetRequest(Request):
+    SETTINGS = BROKER_SETTINGS
+
+    yes: bool = option("do not ask first", False, short="-y")
+
+
+def feed(request: FeedRequest) -> None:
+    settings = request.settings
+    players = _players_in(request.files, settings)
+    queued = say("orders", "queued.file", settings.lang, count=len(players))
+    _give(settings, orders.feed_of(players), queued)
 
 
 def _players_in(files: list[str], settings: Settings) -> list[Player]:
@@ -54,56 +81,41 @@ def _players_in(files: list[str], settings: Settings) -> list[Player]:
     return players
 
 
-def define_hire(parser: ArgumentParser) -> Action:
-    parser.add_argument("file", metavar="DEALERS", help="a dealer file; - is standard input")
-    add_settings(parser, *_SETTINGS, "encoding")
-
-    def hire(args: Namespace) -> None:
-        settings = settings_of(args)
-        _give(settings, [orders.HireDealers(dealers_from(args.file, settings))])
-
-    return hire
+def hire(request: HireRequest) -> None:
+    _give(request.settings, [orders.HireDealers(dealers_from(request.file, request.settings))])
 
 
-def define_open(parser: ArgumentParser) -> Action:
-    add_settings(parser, *_SETTINGS)
-    return lambda args: _give(settings_of(args), [orders.OpenDay()])
+def open_day(request: OrderRequest) -> None:
+    _give(request.settings, [orders.OpenDay()])
 
 
-def define_close(parser: ArgumentParser) -> Action:
-    add_settings(parser, *_SETTINGS)
-    return lambda args: _give(settings_of(args), [orders.CloseDay()])
+def close_day(request: OrderRequest) -> None:
+    _give(request.settings, [orders.CloseDay()])
 
 
-def define_ban(parser: ArgumentParser) -> Action:
-    return _define_named(
-        parser, orders.Ban, "a player's name; its namesakes are kept at the door too"
-    )
+def ban(request: NameRequest) -> None:
+    _give(request.settings, [orders.Ban(request.name)])
 
 
-def define_unban(parser: ArgumentParser) -> Action:
-    return _define_named(parser, orders.Unban, "a name on the ban list")
+def unban(request: NameRequest) -> None:
+    _give(request.settings, [orders.Unban(request.name)])
 
 
-def define_dismiss(parser: ArgumentParser) -> Action:
-    return _define_named(parser, orders.Dismiss, "a dealer's name")
+def dismiss(request: NameRequest) -> None:
+    _give(request.settings, [orders.Dismiss(request.name)])
 
 
-def _define_named(
-    parser: ArgumentParser, order: Callable[[str], orders.Order], text: str
-) -> Action:
-    # Names have spaces, and are often typed without quotes.
-    parser.add_argument("words", metavar="NAME", nargs="+", help=text)
-    add_settings(parser, *_SETTINGS)
-
-    def give(args: Namespace) -> None:
-        try:
-            name = clean_name(" ".join(args.words))
-        except ValueError as error:
-            raise BadInput(str(error)) from None
-        _give(settings_of(args), [order(name)])
-
-    return give
+def reset(request: ResetRequest) -> None:
+    with reach(request.settings) as bus:
+        bus.den_id()  # Fail before the question, not after it.
+        den = f"the den {bus.namespace!r} at {bus.address}"
+        if not request.yes:
+            question = f"Clear {den}, with its money, players and bans? [y/N] "
+            print(question, end="", file=sys.stderr, flush=True)
+            if sys.stdin.readline().strip().lower() not in ("y", "yes", "i", "igen"):
+                raise BarlangError("nothing was changed: answer y, or give --yes")
+        clear_den(bus)
+    print(f"Cleared {den}. Its log is kept: the next den moves it to earlier/ in the log folder.")
 
 
 def _give(settings: Settings, parts: list[orders.Order], queued: str = "") -> None:

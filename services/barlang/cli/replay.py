@@ -5,48 +5,48 @@ import sys
 import tempfile
 import threading
 import webbrowser
-from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import BinaryIO
 
 from barlang.aggregator.folder import JSON_LOG
-from barlang.cli.options import Action, add_settings, settings_of, whole_number
+from barlang.request import Request, option, positional
 from barlang.web.replay import replay_routes
 from barlang.web.replay_index import ReplayIndex
 from barlang.web.server import address_of, listen, serve_page
 from barlang_shared.errors import BadInput
 from barlang_shared.game.names import printable
 from barlang_shared.logger import log_to_stderr, logger
+from barlang_shared.settings import Count
 from barlang_shared.signals import StopSignal
 
 _SLOW_BYTES = 20_000_000
 
 
-def define_replay(parser: ArgumentParser) -> Action:
-    parser.add_argument("log", metavar="LOG", type=Path, help="an events.jsonl, or its folder")
-    parser.add_argument(
-        "--day",
-        metavar="N",
-        type=whole_number(1),
-        help="only this day (default: the page offers every day, and begins with the last)",
+class ReplayRequest(Request):
+    SETTINGS = ("host", "port", "allowed_hosts", "lang")
+
+    log: Path = positional("LOG", "an events.jsonl, or its folder")
+    day: Count | None = option(
+        "only this day (default: the page offers every day, and begins with the last)",
+        None,
+        "N",
+        ge=1,
     )
-    parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
-    add_settings(parser, "host", "port", "allowed_hosts", "lang")
-    return _replay
+    no_browser: bool = option("only print the page's address", False)
 
 
-def _replay(args: Namespace) -> None:
-    settings = settings_of(args)
+def replay(request: ReplayRequest) -> None:
+    settings = request.settings
     log_to_stderr("barlang")
     with (
-        _open(args.log) as log,
+        _open(request.log) as log,
         tempfile.TemporaryFile() as spool,
         listen(settings.host, settings.page_port) as listener,
     ):
         if (size := os.fstat(log.fileno()).st_size) > _SLOW_BYTES:
             logger.info("reading %d MB of log", size // 1_000_000)
-        routes = replay_routes(ReplayIndex(log, spool, args.day), settings.lang)
-        if not args.no_browser and _has_desktop():
+        routes = replay_routes(ReplayIndex(log, spool, request.day), settings.lang)
+        if not request.no_browser and _has_desktop():
             # Some browsers do not return until they are closed.
             address = address_of(listener)
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()

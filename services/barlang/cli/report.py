@@ -1,12 +1,10 @@
 """`barlang report`: sum up a logged day, in the terminal or in files."""
 
 import sys
-from argparse import ArgumentParser, Namespace
 from collections import deque
 from pathlib import Path
 
 from barlang.aggregator.folder import JSON_LOG, TEXT_LOG
-from barlang.cli.options import Action, add_outputs, add_settings, settings_of, whole_number
 from barlang.cli.spreadsheets import save_rows
 from barlang.output.files import check_targets, save
 from barlang.report.accounts import DayReport
@@ -17,65 +15,57 @@ from barlang.report.homegoers import Homegoers
 from barlang.report.logfile import read_day
 from barlang.report.records import report_json, report_records
 from barlang.report.summary import print_report
+from barlang.request import Outputs, option, positional
 from barlang.roster import write_players
 from barlang_shared.errors import BadInput, BarlangError
 from barlang_shared.messages.log import read_entries
+from barlang_shared.settings import Count
 
 STANDARD_STREAM = "-"
 
 
-def define_report(parser: ArgumentParser) -> Action:
-    parser.add_argument(
-        "log", metavar="LOG", help="an events.jsonl, its folder, or - for standard input"
+class ReportRequest(Outputs):
+    """Exit status: 1 if the day's books do not balance."""
+
+    SETTINGS = ("lang",)
+
+    log: str = positional("LOG", "an events.jsonl, its folder, or - for standard input")
+    day: Count | None = option("the day (default: the last that opened)", None, "N", ge=1)
+    players: str | None = option(
+        "write those who went home, with their exact wallets; - prints that alone", metavar="FILE"
     )
-    parser.add_argument(
-        "--day", metavar="N", type=whole_number(1), help="the day (default: the last that opened)"
-    )
-    add_outputs(parser)
-    parser.add_argument(
-        "--players",
-        metavar="FILE",
-        help="write those who went home, with their exact wallets; - prints that alone",
-    )
-    parser.add_argument(
-        "--hands", metavar="FILE", help="write a CSV row for each hand; - prints that alone"
-    )
-    parser.add_argument(
-        "--all-days", action="store_true", help="give --hands the days before this one too"
-    )
-    add_settings(parser, "lang")
-    parser.epilog = "Exit status: 1 if the day's books do not balance."
-    return _report
+    hands: str | None = option("write a CSV row for each hand; - prints that alone", metavar="FILE")
+    all_days: bool = option("give --hands the days before this one too", False)
 
 
-def _report(args: Namespace) -> None:
-    lang, log = settings_of(args).lang, Path(args.log)
+def report(request: ReportRequest) -> None:
+    lang, log = request.settings.lang, Path(request.log)
     if log.is_dir():
         log /= JSON_LOG
-    lists = [args.players, args.hands]
-    if (printed := lists.count(STANDARD_STREAM)) + args.json > 1:
+    lists = [request.players, request.hands]
+    if (printed := lists.count(STANDARD_STREAM)) + request.as_json > 1:
         raise BadInput("only one of --json, --players and --hands can go to standard output")
-    if args.all_days and not args.hands:
+    if request.all_days and not request.hands:
         raise BadInput("--all-days is about the hands: add --hands FILE")
-    files = [Path(name) for name in lists if name not in (None, STANDARD_STREAM)]
-    check_targets([args.html, args.csv, args.xlsx, *files], [log, log.parent / TEXT_LOG])
+    files = [Path(name) for name in lists if name and name != STANDARD_STREAM]
+    check_targets([request.html, request.csv, request.xlsx, *files], [log, log.parent / TEXT_LOG])
 
-    homegoers, hands = LatestDay(Homegoers), LatestDay(HandRows, args.all_days)
-    wanted: list[Follower] = [homegoers] if args.players else []
-    if args.hands:
+    homegoers, hands = LatestDay(Homegoers), LatestDay(HandRows, request.all_days)
+    wanted: list[Follower] = [homegoers] if request.players else []
+    if request.hands:
         wanted.append(hands)
-    report = _read(args, log, wanted)
+    report = _read(request, log, wanted)
 
-    save_rows(args, report_records(report))
-    if args.html:
+    save_rows(request, report_records(report))
+    if request.html:
         from barlang.report.page import report_page  # Loads matplotlib.
 
-        save(args.html, report_page(report, lang))
-    if args.hands:
-        _write(args.hands, hands_csv(hands.follower.rows))
-    if args.players and report.balanced:  # Wallets that do not add up must not be fed again.
-        _write(args.players, write_players(homegoers.follower.players.values()))
-    if args.json:
+        save(request.html, report_page(report, lang))
+    if request.hands:
+        _write(request.hands, hands_csv(hands.follower.rows))
+    if request.players and report.balanced:  # Wallets that do not add up must not be fed again.
+        _write(request.players, write_players(homegoers.follower.players.values()))
+    if request.as_json:
         print(report_json(report))
     elif not printed:
         print_report(report, lang)
@@ -85,16 +75,18 @@ def _report(args: Namespace) -> None:
         )
 
 
-def _read(args: Namespace, log: Path, followers: list[Follower]) -> DayReport:
+def _read(request: ReportRequest, log: Path, followers: list[Follower]) -> DayReport:
     """A stream can be read but once. In a file, the day is found first and then read again."""
-    if args.log == STANDARD_STREAM:
-        return sum_up_day(followed(read_entries(sys.stdin.buffer, "<stdin>"), followers), args.day)
+    if request.log == STANDARD_STREAM:
+        return sum_up_day(
+            followed(read_entries(sys.stdin.buffer, "<stdin>"), followers), request.day
+        )
     if log.is_fifo():
         with log.open("rb") as pipe:
-            return sum_up_day(followed(read_entries(pipe, log), followers), args.day)
-    report = read_day(log, args.day)
+            return sum_up_day(followed(read_entries(pipe, log), followers), request.day)
+    report = read_day(log, request.day)
     if followers:
-        entries = entries_from(log, None if args.all_days else report.day, report.day)
+        entries = entries_from(log, None if request.all_days else report.day, report.day)
         deque(followed(entries, followers), maxlen=0)
     return report
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from barlang.roster import Roster, read_dealers, read_names, read_players
+from barlang.roster import Roster, read_dealers, read_players
 from barlang_shared.errors import BadInput
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Hire
@@ -24,11 +24,6 @@ def dealers_from(source: str | Path, settings: Settings) -> list[Hire]:
         return files.read(read_dealers, source)
 
 
-def names_from(source: str | Path, settings: Settings) -> list[str]:
-    with _Files(settings) as files:
-        return files.read(read_names, source)
-
-
 def players_and_dealers(
     players: str | Path, dealers: str | Path, settings: Settings
 ) -> tuple[list[Player], list[Hire]]:
@@ -36,8 +31,8 @@ def players_and_dealers(
         return files.read(read_players, players), files.read(read_dealers, dealers)
 
 
-def print_warnings(roster: Roster[_T]) -> None:
-    for warning in roster.warnings:
+def warn(warnings: Sequence[str]) -> None:
+    for warning in warnings:
         print(f"barlang: warning: {warning}", file=sys.stderr)
 
 
@@ -63,5 +58,5 @@ class _Files:
         except BadInput as error:
             self._errors.append(str(error))
             return []
-        print_warnings(roster)
+        warn(roster.warnings)
         return roster.entries

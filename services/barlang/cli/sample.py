@@ -1,44 +1,35 @@
 """`barlang sample`: writes a player file and a dealer file to start from."""
 
 import shlex
-from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from random import Random
 
-from barlang.cli.options import Action, whole_number
+from barlang.request import Request, option, positional
 from barlang.roster import MAX_ROWS
 from barlang.roster.samples import sample_files
 from barlang_shared.errors import BadInput
 from barlang_shared.game.rules import MIN_PLAYERS
+from barlang_shared.settings import Count
 
 
-def define_sample(parser: ArgumentParser) -> Action:
-    parser.add_argument("folder", metavar="DIR", type=Path, help="made if it does not exist")
-    for flag, least, default in (("--players", MIN_PLAYERS, 40), ("--dealers", 1, 5)):
-        parser.add_argument(
-            flag,
-            type=whole_number(least, MAX_ROWS),
-            default=default,
-            metavar="N",
-            help="how many (default: %(default)s)",
-        )
-    parser.add_argument(
-        "--seed", type=int, default=1, help="the same seed writes the same (default: %(default)s)"
-    )
-    parser.add_argument("--force", action="store_true", help="overwrite files that are there")
-    return _sample
+class SampleRequest(Request):
+    folder: Path = positional("DIR", "made if it does not exist")
+    players: Count = option("how many", 40, "N", ge=MIN_PLAYERS, le=MAX_ROWS)
+    dealers: Count = option("how many", 5, "N", ge=1, le=MAX_ROWS)
+    seed: int = option("the same seed writes the same", 1, "SEED")
+    force: bool = option("overwrite files that are there", False)
 
 
-def _sample(args: Namespace) -> None:
-    folder: Path = args.folder
+def sample(request: SampleRequest) -> None:
+    folder = request.folder
     if folder.exists() and not folder.is_dir():
         raise BadInput(f"{folder} is a file: name a folder")
     paths = folder / "players.csv", folder / "dealers.csv"
     # Seeded with text, as Random takes -1 for 1.
-    texts = sample_files(args.players, args.dealers, Random(str(args.seed)))
+    texts = sample_files(request.players, request.dealers, Random(str(request.seed)))
     files = {path: text.encode() for path, text in zip(paths, texts, strict=True)}
     for path, data in files.items():
-        if path.exists() and not args.force and path.read_bytes() != data:
+        if path.exists() and not request.force and path.read_bytes() != data:
             raise BadInput(f"{path} is already there: name another folder, or add --force")
     folder.mkdir(parents=True, exist_ok=True)
     for path, data in files.items():

@@ -3,14 +3,14 @@
 import shlex
 import sys
 import time
-from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import redis
 
-from barlang.cli.options import ROSTER_SETTINGS, Action, add_settings, settings_of
+from barlang.request import Request, option
 from barlang_shared.bus.connection import UNREACHABLE, Bus, address
 from barlang_shared.bus.runner import Runner
 from barlang_shared.bus.service import Service
@@ -18,56 +18,107 @@ from barlang_shared.errors import BadInput
 from barlang_shared.game.rules import Charter
 from barlang_shared.logger import Outlet, log_to_stderr, logger
 from barlang_shared.messages.log import Entry
-from barlang_shared.settings import BROKER_SETTINGS, DEFAULT_REDIS_URL, GAME_SETTINGS, Settings
+from barlang_shared.settings import (
+    BROKER_SETTINGS,
+    DEFAULT_REDIS_URL,
+    GAME_SETTINGS,
+    ROSTER_SETTINGS,
+    Settings,
+)
 from barlang_shared.signals import StopSignal
 
 SERVED_TICK_SECONDS = 2.0
 STANDARD_OUTPUT, STANDARD_ERROR = 1, 2
 
-_SERVICES = {
-    "coordinator": (
-        "the den: its clock, reserve and staff",
-        ("dealers", "seed", *GAME_SETTINGS, "tick_seconds", *ROSTER_SETTINGS),
-    ),
-    "security": ("the street and the ban list", ()),
-    "dealer": ("a worker that plays any table's rounds; start any number", ("strategy_file",)),
-    "aggregator": ("writes the log", ("log_dir", "lang", "quiet")),
-    "jobs": ("an RQ worker for day reports and studies", ("log_dir", "lang", "strategy_file")),
-    "web": ("the floor in a browser", ("host", "port", "allowed_hosts", "lang")),
+
+class ServiceRequest(Request):
+    SETTINGS = BROKER_SETTINGS
+
+
+class CoordinatorRequest(Request):
+    SETTINGS = (
+        *BROKER_SETTINGS,
+        "dealers",
+        "seed",
+        *GAME_SETTINGS,
+        "tick_seconds",
+        *ROSTER_SETTINGS,
+    )
+
+    default_dealers: Path | None = option(
+        "the dealer file to use if no flag, variable or line in .env names one", metavar="FILE"
+    )
+
+
+class DealerRequest(Request):
+    SETTINGS = (*BROKER_SETTINGS, "strategy_file")
+
+
+class AggregatorRequest(Request):
+    SETTINGS = (*BROKER_SETTINGS, "log_dir", "lang", "quiet")
+
+
+class JobsRequest(Request):
+    SETTINGS = (*BROKER_SETTINGS, "log_dir", "lang", "strategy_file")
+
+
+class WebRequest(Request):
+    SETTINGS = (*BROKER_SETTINGS, "host", "port", "allowed_hosts", "lang")
+
+
+def coordinator(request: CoordinatorRequest) -> None:
+    dealers = request.settings.dealers or request.default_dealers
+    _serve("coordinator", _coordinator, request.settings.model_copy(update={"dealers": dealers}))
+
+
+def security(request: ServiceRequest) -> None:
+    from barlang.security.service import SecurityService
+
+    _serve("security", lambda bus, _: SecurityService(bus), request.settings)
+
+
+def dealer(request: DealerRequest) -> None:
+    from barlang.dealer.worker import DealerWorker
+
+    _serve("dealer", lambda bus, _: DealerWorker(bus), request.settings)
+
+
+def aggregator(request: AggregatorRequest) -> None:
+    _serve("aggregator", _aggregator, request.settings)
+
+
+def jobs(request: JobsRequest) -> None:
+    from barlang.jobs.worker import JobsService
+
+    _serve("jobs", JobsService, request.settings)
+
+
+def web(request: WebRequest) -> None:
+    from barlang.web.live import serve_live
+
+    bus, stop = _start("web", request.settings)
+    serve_live(bus, request.settings, _feed_command(request.settings), stop)
+
+
+SERVICES = {
+    "coordinator": (coordinator, "the den: its clock, reserve and staff"),
+    "security": (security, "the street and the ban list"),
+    "dealer": (dealer, "a worker that plays any table's rounds; start any number"),
+    "aggregator": (aggregator, "writes the log"),
+    "jobs": (jobs, "an RQ worker for day reports and studies"),
+    "web": (web, "the floor in a browser"),
 }
 
 
-def define_serve(parser: ArgumentParser) -> Action:
-    services = parser.add_subparsers(dest="service", metavar="SERVICE", required=True)
-    for name, (summary, settings) in _SERVICES.items():
-        service = services.add_parser(name, help=summary, description=f"{name}: {summary}.")
-        add_settings(service, *BROKER_SETTINGS, *settings)
-        if name == "coordinator":
-            text = "the dealer file to use if no flag, variable or line in .env names one"
-            service.add_argument("--default-dealers", metavar="FILE", type=Path, help=text)
-    return _serve
-
-
-def _serve(args: Namespace) -> None:
-    settings = settings_of(args)
-    if args.service == "coordinator" and not settings.dealers:
-        settings = settings.model_copy(update={"dealers": args.default_dealers})
-    log_to_stderr(args.service, Outlet(STANDARD_ERROR))
+def _start(role: str, settings: Settings) -> tuple[Bus, StopSignal]:
+    log_to_stderr(role, Outlet(STANDARD_ERROR))
     stop = StopSignal()
-    bus = Bus.connect(settings.broker_url, settings.namespace)
-    if args.service == "web":
-        from barlang.web.live import serve_live
+    return Bus.connect(settings.broker_url, settings.namespace), stop
 
-        serve_live(bus, settings, _feed_command(settings), stop)
-        return
-    builders = {
-        "coordinator": _coordinator,
-        "security": _security,
-        "dealer": _dealer,
-        "aggregator": _aggregator,
-        "jobs": _jobs,
-    }
-    service = builders[args.service](bus, settings)
+
+def _serve(role: str, build: Callable[[Bus, Settings], Service], settings: Settings) -> None:
+    bus, stop = _start(role, settings)
+    service = build(bus, settings)
     logger.info("%s serves %r at %s", service.heartbeat.name, settings.namespace, bus.address)
     Runner(service).run(stop.wait)
 
@@ -129,24 +180,6 @@ def _feed_command(settings: Settings) -> str:
     if settings.namespace != Settings.model_fields["namespace"].default:
         words += ["--namespace", settings.namespace]
     return shlex.join(words)
-
-
-def _security(bus: Bus, settings: Settings) -> Service:
-    from barlang.security.service import SecurityService
-
-    return SecurityService(bus)
-
-
-def _dealer(bus: Bus, settings: Settings) -> Service:
-    from barlang.dealer.worker import DealerWorker
-
-    return DealerWorker(bus)
-
-
-def _jobs(bus: Bus, settings: Settings) -> Service:
-    from barlang.jobs.worker import JobsService
-
-    return JobsService(bus, settings)
 
 
 def _aggregator(bus: Bus, settings: Settings) -> Service:

@@ -1,13 +1,12 @@
 """`barlang status`: one record, printed as JSON or as text."""
 
-from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
 
 from barlang.cli.connection import reach
-from barlang.cli.options import Action, add_settings, settings_of
 from barlang.output.records import to_json
 from barlang.output.sheet import aligned
+from barlang.request import Request, option
 from barlang_shared.bus.heartbeat import BEAT_SECONDS, Heartbeat
 from barlang_shared.bus.watch import Health, money_by_place, read_floor, read_health
 from barlang_shared.diagnosis import faults, waiting_for, warnings
@@ -22,18 +21,18 @@ from barlang_shared.wording.words import Words
 _NAMES_IN_A_LINE = 5
 
 
-def define_status(parser: ArgumentParser) -> Action:
-    parser.add_argument("--json", action="store_true", help="one JSON object, with exact money")
-    parser.add_argument("--check", action="store_true", help="exit with 1 unless the den can play")
-    add_settings(parser, "lang", *BROKER_SETTINGS)
-    return _status
+class StatusRequest(Request):
+    SETTINGS = ("lang", *BROKER_SETTINGS)
+
+    as_json: bool = option("one JSON object, with exact money", False, alias="json")
+    check: bool = option("exit with 1 unless the den can play", False)
 
 
-def _status(args: Namespace) -> None:
-    settings = settings_of(args)
+def status(request: StatusRequest) -> None:
+    settings = request.settings
     with reach(settings) as bus:
         floor, health = read_floor(bus), read_health(bus)
-    if args.json:
+    if request.as_json:
         print(to_json(_record(floor, health)))
     else:
         say = Words("status", settings.lang)
@@ -45,7 +44,7 @@ def _status(args: Namespace) -> None:
             *(say("waiting", text=text) for text in waiting_for(floor, health, say.lang)),
         ]
         print("\n".join(map(printable, lines)))
-    if args.check and (causes := faults(floor, health)):
+    if request.check and (causes := faults(floor, health)):
         raise BarlangError(printable(f"the den cannot play: {'; '.join(causes)}"))
 
 

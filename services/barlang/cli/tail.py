@@ -2,7 +2,6 @@
 
 import sys
 import time
-from argparse import ArgumentParser, Namespace
 from collections import deque
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -13,8 +12,8 @@ import redis
 
 from barlang.aggregator.lookup import read_lines
 from barlang.cli.connection import reach
-from barlang.cli.options import Action, add_settings, settings_of, whole_number
 from barlang.cli.screen import show
+from barlang.request import Request, option
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.inbox import UNREADABLE
 from barlang_shared.bus.lines import Chunk, LineReader
@@ -23,7 +22,7 @@ from barlang_shared.errors import BadInput
 from barlang_shared.game.names import name_key, printable
 from barlang_shared.messages.events import EVENT_TYPES
 from barlang_shared.messages.log import decode_line, encode_lines
-from barlang_shared.settings import BROKER_SETTINGS
+from barlang_shared.settings import BROKER_SETTINGS, Count
 from barlang_shared.wording.catalogue import Lang
 from barlang_shared.wording.sentences import text_lines
 
@@ -31,28 +30,29 @@ _PATIENCE_SECONDS = 1.0
 _LINES_A_READ = 5000
 
 
-def define_tail(parser: ArgumentParser) -> Action:
-    parser.add_argument(
-        "-n", "--lines", type=whole_number(0), default=20, help="begin this many lines back (20)"
-    )
-    parser.add_argument("--no-follow", action="store_true", help="stop at the latest line")
-    parser.add_argument("--json", action="store_true", help="the lines of events.jsonl")
-    only = parser.add_argument_group("filters", "Each may be given more than once.")
-    only.add_argument("--player", metavar="NAME", action="append", default=[], help="this player")
-    only.add_argument("--table", metavar="NAME", action="append", default=[], help="this dealer's")
-    only.add_argument("--type", action="append", default=[], help="this type, such as cheat_caught")
-    add_settings(parser, *BROKER_SETTINGS, "lang", "log_dir")
-    return _tail
+class TailRequest(Request):
+    """Each of the filters --player, --table and --type may be given more than once."""
+
+    SETTINGS = (*BROKER_SETTINGS, "lang", "log_dir")
+
+    lines: Count = option("begin this many lines back", 20, "LINES", short="-n", ge=0)
+    no_follow: bool = option("stop at the latest line", False)
+    as_json: bool = option("the lines of events.jsonl", False, alias="json")
+    player: list[str] = option("only this player", [], "NAME")
+    table: list[str] = option("only this dealer's table", [], "NAME")
+    type: list[str] = option("only this type, such as cheat_caught", [], "TYPE")
 
 
-def _tail(args: Namespace) -> None:
-    settings = settings_of(args)
-    wanted = _filter(args.player, args.table, args.type)
+def tail(request: TailRequest) -> None:
+    settings = request.settings
+    wanted = _filter(request.player, request.table, request.type)
     with reach(settings) as bus:
         bus.den_id()  # Refuses an unknown format.
-        tail = _Tail(bus, settings.served_log_dir, wanted, None if args.json else settings.lang)
-        tail.look_back(args.lines)
-        while not args.no_follow:
+        tail = _Tail(
+            bus, settings.served_log_dir, wanted, None if request.as_json else settings.lang
+        )
+        tail.look_back(request.lines)
+        while not request.no_follow:
             tail.follow()
 
 

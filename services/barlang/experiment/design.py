@@ -4,14 +4,14 @@ import shlex
 from typing import NamedTuple
 
 from barlang.embedded.direct import play_day
-from barlang.experiment.combinations import PEOPLE, Combination, label
+from barlang.experiment.combinations import Combination, label
 from barlang.experiment.faults import forget_answers
 from barlang.experiment.plan import Plan, Setup
+from barlang.scenario import as_word
 from barlang_shared.errors import BadInput
-from barlang_shared.game.money import Money, exact
+from barlang_shared.game.money import Money
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import MIN_PLAYERS, Charter, Hire
-from barlang_shared.settings import GAME_SETTINGS, flag
 from barlang_shared.wording.catalogue import Lang, say
 
 DEFAULT_DAYS = 200
@@ -27,26 +27,11 @@ class Design(NamedTuple):
         return setup.rules.payroll(self.plan.staff_of(setup))
 
     def replay_command(self, combination: Combination, seed: int) -> str:
-        """It spells out every setting that was given in any way, so it needs no environment."""
-        settings, setup = combination.settings, combination.setup
-        given = {
-            name: getattr(settings, name)
-            for name in (*GAME_SETTINGS, "strategy_file", "encoding")
-            if name in settings.model_fields_set
-        }
-        # What was unset on purpose must stay so, whatever the environment says.
-        given |= {name: "none" for name in GAME_SETTINGS if given.get(name, "") is None}
-        options = {"seed": seed, **{name: getattr(setup, name) for name in PEOPLE}, **given}
-        if calendar := setup.calendar:
-            options |= {"days": calendar.days, "income": exact(calendar.income)}
-            options |= {"newcomers": calendar.newcomers}
-        words = ["barlang", "run", *map(_word, self.files)]
-        for name, value in options.items():
-            if isinstance(value, bool):
-                words.append(flag(name if value else f"no_{name}"))
-            elif value is not None:
-                words += [flag(name), _word(value)]
-        return shlex.join(words)
+        scenario = combination.setup
+        words = ["barlang", "run", *map(as_word, self.files), "--seed", str(seed), *scenario.flags]
+        return shlex.join(
+            words + (["--days", str(scenario.calendar.days)] if scenario.calendar else [])
+        )
 
     def own_terms(self, name: str) -> tuple[int, int, str]:
         """How many have a value of their own in their file, of how many, and who they are."""
@@ -84,9 +69,3 @@ def design_study(
             raise BadInput(f"with {label(varied)}, {error}" if varied else str(error)) from None
     forget_answers(plan.strategies())
     return Design(plan, combinations, files)
-
-
-def _word(value: object) -> str:
-    """A file whose name begins with a dash would be taken for a flag."""
-    word = str(value)
-    return f"./{word}" if word.startswith("-") and word != "-" else word

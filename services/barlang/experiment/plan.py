@@ -10,11 +10,10 @@ from math import ceil
 
 import msgspec
 
-from barlang.embedded.overrides import with_cheaters, with_dealers, with_referees
 from barlang.embedded.town import Calendar
-from barlang_shared.game.money import Money
+from barlang.scenario import Scenario
 from barlang_shared.game.player import Player
-from barlang_shared.game.rules import Hire, Rules
+from barlang_shared.game.rules import Hire
 
 # A part is about this many rounds: a fraction of a second, so that little is lost with a worker,
 # and no core waits long for another at the end. It is never less than one run.
@@ -26,24 +25,7 @@ MOST_PARTS = 10_000
 _SEEDS = 10**15
 
 
-class Setup(msgspec.Struct, frozen=True):
-    """One combination. What is None stays as the files have it."""
-
-    rules: Rules
-    reserve: Money
-    referees: int | None = None
-    cheaters: float | None = None
-    dealers: int | None = None
-    calendar: Calendar | None = None
-    """None in a study."""
-
-    def players_from(self, players: list[Player]) -> list[Player]:
-        return players if self.cheaters is None else with_cheaters(players, self.cheaters)
-
-    def staff_from(self, staff: list[Hire]) -> list[Hire]:
-        if self.dealers is not None:
-            staff = with_dealers(staff, self.dealers)
-        return staff if self.referees is None else with_referees(staff, self.referees)
+Setup = Scenario
 
 
 class Part(msgspec.Struct, frozen=True, order=True, array_like=True):
