@@ -102,6 +102,7 @@ class Den:
                 referee=table.referee,
                 whim=whim(chance),
                 terms=terms,
+                table=table.name,
                 partners=list(table.teams.values()).count(team) if team else 0,
             )
             try:
