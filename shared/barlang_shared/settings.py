@@ -2,7 +2,6 @@
 
 import math
 import os
-import runpy
 import secrets
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -30,6 +29,7 @@ from barlang_shared.game.money import MAX_DOLLARS, from_dollars, is_money
 from barlang_shared.game.names import printable
 from barlang_shared.game.rules import TICK_MINUTES, Charter, Hire, Rules, Setting
 from barlang_shared.game.strategy import STRATEGIES
+from barlang_shared.game.strategy_files import load_strategy_files
 from barlang_shared.messages.orders import Lang
 from barlang_shared.numbers import read_amount, read_count, read_number, read_share
 
@@ -176,6 +176,10 @@ class Settings(_RuleSettings):
         return {name: getattr(self, name) for name in GAME_SETTINGS}
 
     @property
+    def strategy_files(self) -> list[Path]:
+        return [self.strategy_file] if self.strategy_file else []
+
+    @property
     def broker_url(self) -> str:
         """With its password: never print it."""
         url = self.redis_url or self.common_redis_url
@@ -256,8 +260,10 @@ def setting_name(setting: str) -> str:
 def load_settings(**flags: Any) -> Settings:
     """Read and check the settings, and register the strategies of the strategy file."""
     settings = read_settings(**flags)
-    if settings.strategy_file:
-        _run_strategy_file(settings.strategy_file)
+    try:
+        load_strategy_files(settings.strategy_files)
+    except BadInput as error:
+        raise BadInput(f"{setting_name('strategy_file')}: {error}") from error
     return settings
 
 
@@ -307,14 +313,6 @@ def _drop_honchos_reading() -> None:
         for name, value in parse(Path(".env").read_text("utf-8")).items():
             if name.startswith(("BARLANG_", "REDIS_URL")) and os.environ.get(name) == value:
                 del os.environ[name]
-
-
-def _run_strategy_file(path: Path) -> None:
-    try:
-        runpy.run_path(str(path), run_name="barlang_strategy_file")
-    except (Exception, SystemExit) as error:
-        cause = f"{path} cannot be loaded: {type(error).__name__}: {error}"
-        raise BadInput(f"{setting_name('strategy_file')}: {cause}") from error
 
 
 label = setting_name

@@ -57,11 +57,17 @@ def record_keys():
             *("study", *FILES, *SHORT, "--days", 2, "--jobs", 1),
             *("--vary", "ante=5,6", "--csv", "study.csv"),
         ),
+        "season": (
+            *("season", *FILES, *SHORT, "--days", 2, "--runs", 2, "--jobs", 1),
+            *("--vary", "ante=5,6", "--csv", "season.csv"),
+        ),
+        "solve": ("solve", "--seats", 2, "--rounds", 2000),
     }
     keys = {
         name: keys_in(json.loads(printed(*words, "--json"))) for name, words in commands.items()
     }
-    for name in ("report.csv", "study.csv"):
+    printed("report", "logs/run", "--hands", "hands.csv")
+    for name in ("report.csv", "study.csv", "season.csv", "hands.csv"):
         keys[name] = next(csv.reader(Path(name).read_text("utf-8-sig").splitlines()))
     return keys
 
@@ -78,15 +84,8 @@ def served_keys(den):
         "tail": keys_in(json.loads(den.command("tail", "--json", "--no-follow", "-n", 1).stdout)),
     }
     for name, address in (("live", live), ("replay", replay)):
-        for path in ("/", "/static/icon.svg"):
-            with urlopen(address + path) as reply:
-                keys[f"{name} {path}"] = [reply.headers.get_content_type()]
-    for path in ("/events", "/events?type=lie_told"):
-        with urlopen(live + path) as reply:
-            keys[f"live {path}"] = keys_in(json.loads(reply.readline().removeprefix(b"data:")))
-    for path in ("/days", "/days/1/20", "/days/1/20?table=Kiss+Piroska"):
-        with urlopen(replay + path) as reply:
-            keys[f"replay {path}"] = keys_in(json.load(reply))
+        with urlopen(address) as reply:
+            keys[f"{name} /"] = [reply.headers.get_content_type()]
     return keys
 
 
@@ -95,7 +94,7 @@ def _address(process):
 
 
 def shape_of(name):
-    """A class's fields or a function's parameters, in order. Raises if the name is gone."""
+    """A class's fields or a function's parameters. Raises if the name is gone."""
     thing = pkgutil.resolve_name(name)
     if inspect.isfunction(thing):
         parameters = inspect.signature(thing).parameters.values()

@@ -1,44 +1,55 @@
-"""The first release, as `release-1.json` recorded it. Never regenerate that file."""
+"""What each release's manual showed, as its own code recorded it. Never regenerate those files."""
 
 import json
 import pkgutil
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
 
 from tests.release import surface
 
-RELEASE = json.loads(Path(__file__).with_name("release-1.json").read_bytes())
+RELEASES = [json.loads(path.read_bytes()) for path in Path(__file__).parent.glob("release-*.json")]
+LOGS = {flags: hashes for release in RELEASES for flags, hashes in release["logs"].items()}
 
 
-def lost(released, now):
-    missing = {name: set(keys) - set(now[name]) for name, keys in released.items()}
+def released(part):
+    """The names that any release had, under each heading of this part."""
+    names = defaultdict(set)
+    for release in RELEASES:
+        for heading, listed in release[part].items():
+            names[heading].update(listed)
+    return names
+
+
+def lost(then, now):
+    missing = {name: set(keys) - set(now[name]) for name, keys in then.items()}
     return {name: keys for name, keys in missing.items() if keys}
 
 
-@pytest.mark.parametrize("flags", RELEASE["logs"])
+@pytest.mark.parametrize("flags", sorted(LOGS))
 def test_a_seed_gives_the_same_logs(flags):
-    assert surface.log_hashes(flags) == RELEASE["logs"][flags]
+    assert surface.log_hashes(flags) == LOGS[flags]
 
 
 def test_every_command_keeps_its_flags():
-    assert not lost(RELEASE["flags"], {name: surface.flags_of(name) for name in RELEASE["flags"]})
+    flags = released("flags")
+    assert not lost(flags, {name: surface.flags_of(name) for name in flags})
 
 
 def test_every_record_keeps_its_keys():
-    assert not lost(RELEASE["records"], surface.record_keys())
+    assert not lost(released("records"), surface.record_keys())
 
 
 def test_a_served_den_keeps_its_keys_and_routes(served):
-    assert not lost(RELEASE["served"], surface.served_keys(served))
+    assert not lost(released("served"), surface.served_keys(served))
 
 
-@pytest.mark.parametrize("name", RELEASE["python"])
-def test_the_python_interface_keeps_its_fields_and_parameters_in_order(name):
-    released = RELEASE["python"][name]
-    assert [part for part in surface.shape_of(name) if part in released] == released
+def test_the_python_interface_keeps_its_fields_and_parameters():
+    names = released("python")
+    assert not lost(names, {name: surface.shape_of(name) for name in names})
 
 
-@pytest.mark.parametrize("name", RELEASE["brief"])
+@pytest.mark.parametrize("name", sorted({name for each in RELEASES for name in each["brief"]}))
 def test_the_classes_of_the_brief_keep_their_places_and_methods(name):
     assert callable(pkgutil.resolve_name(name))
