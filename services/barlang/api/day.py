@@ -6,15 +6,13 @@ from fractions import Fraction
 from typing import Any
 
 from barlang.api.arguments import File, Number, People, Setting, warn
-from barlang.embedded import direct
-from barlang.experiment.faults import FirstFailure, failure_warning
+from barlang.local import LocalDen
 from barlang.report.day import sum_up_day
 from barlang.report.following import Follower, followed
 from barlang.report.hands import HandRows
 from barlang.scenario_request import DayRequest
 from barlang_shared.game.money import to_dollars
 from barlang_shared.messages.log import number
-from barlang_shared.wording.words import Words
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,7 +53,7 @@ def play_day(
     """Play the day that `barlang run` would, from files or records. Nothing is printed or written.
 
     A setting that is left out comes from the environment or `.env`, as it does for the command.
-    Raises BadInput for a bad file or setting.
+    Raises BadInput for a bad file or setting, and another BarlangError for a broken strategy.
     """
     people = {"player_file": players, "dealer_file": dealers, "banned": banned}
     request = DayRequest.of({**people, "referees": referees, "cheaters": cheaters, **settings})
@@ -66,12 +64,10 @@ def play_day(
         request.settings.charter(scenario.staff_from(staff)),
         scenario.players_from(guests),
     )
-    entries = number(direct.play_day(charter, scenario.rules, guests, request.read_banned()))
-    first, played = FirstFailure(), HandRows()
-    followers: list[Follower] = [first, played] if hands else [first]
+    entries = number(LocalDen(charter, scenario.rules, guests, request.read_banned()).batches())
+    played = HandRows()
+    followers: list[Follower] = [played] if hands else []
     report = sum_up_day(followed(entries, followers))
-    if first.failure:
-        warn([failure_warning(report.strategy_failures, first.failure, Words("study", "en"))])
     return Day(
         seed=report.opening.seed,
         ending=str(report.ending),
