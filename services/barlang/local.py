@@ -9,17 +9,22 @@ from barlang.coordinator.coordinator import Coordinator
 from barlang.coordinator.outbox import Outgoing
 from barlang.coordinator.state import Outcome
 from barlang.coordinator.town import ONE_DAY, Calendar
+from barlang.dealer.dealer import Dealer
 from barlang.dealer.tables import Tables
 from barlang.security.security import Security
 from barlang_shared.errors import BadInput
 from barlang_shared.game.guard import BrokenStrategy, guards_of
+from barlang_shared.game.person import Answers
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Charter, Rules
-from barlang_shared.messages.commands import Answer, TableCommand
+from barlang_shared.messages.commands import Answer, PlayRound, TableCommand
 from barlang_shared.messages.events import Batch, Event, OpeningRefused
 from barlang_shared.messages.orders import Order, Receipt, opening_orders
 from barlang_shared.tracked_dict import TrackedDict
 from barlang_shared.wording.catalogue import say
+
+# Gathers the answers of any persons at a table, before its round is played.
+Consult = Callable[[Dealer, PlayRound], Answers]
 
 
 class LocalDen:
@@ -68,22 +73,25 @@ class LocalDen:
         """Carry out an operator's orders, between two ticks."""
         return [batch for order in orders for batch in self._deliver(self.coordinator.take(order))]
 
-    def play_tick(self) -> list[Batch]:
-        return self._deliver(self.coordinator.play_tick())
+    def play_tick(self, consult: Consult | None = None) -> list[Batch]:
+        return self._deliver(self.coordinator.play_tick(), consult)
 
     def check_strategies(self) -> None:
         for guard in self._guards:
             if guard.fault:
                 raise BrokenStrategy(guard.fault)
 
-    def _deliver(self, outgoing: list[Outgoing]) -> list[Batch]:
+    def _deliver(self, outgoing: list[Outgoing], consult: Consult | None = None) -> list[Batch]:
         """Hand each command to its owner and the answers to the coordinator, until it is done."""
         batches = []
         while outgoing:
             answers: list[Answer] = []
             for message in outgoing:
                 log: list[Event] = []
-                if isinstance(message, TableCommand):
+                if consult and isinstance(message, PlayRound):
+                    decided = consult(self.tables[message.table], message)
+                    answers.append(self.tables.handle(message, log, decided))
+                elif isinstance(message, TableCommand):
                     answers.append(self.tables.handle(message, log))
                 elif isinstance(message, Batch):
                     log = message.events

@@ -6,16 +6,19 @@ from itertools import combinations_with_replacement
 
 import pytest
 
-from barlang.play.advice import BUY, HOLD, Adviser, Option
-from barlang.play.moves import options_at
-from barlang.play.score import Score
+from barlang.dealer.dealer import Dealer
+from barlang.dealer.preview import preview
+from barlang.play.advice import BUY, HOLD, Adviser, Option, Score
 from barlang_shared.game.best import equilibrium_at
 from barlang_shared.game.deck import CARDS
 from barlang_shared.game.hand import Move
 from barlang_shared.game.money import CENT, DOLLAR
 from barlang_shared.game.odds import card_to_give_up
+from barlang_shared.game.person import Answers, Person
+from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Terms
-from barlang_shared.game.strategy import Turn
+from barlang_shared.game.strategy import PERSON, Turn
+from barlang_shared.messages.commands import PlayRound
 from tests.play.answers import SMALL, enter, replying
 from tests.support.dens import rules
 
@@ -30,8 +33,12 @@ def turn_with(*cards):
 
 
 def worths_of(*cards):
-    turn = turn_with(*cards)
-    return Adviser(lambda players: None).worths(turn, options_at(turn, may_buy=True))
+    players = [Person("Éva", 100 * DOLLAR, PERSON), Player("Anna", 100 * DOLLAR, "threshold")]
+    answers = Answers(["play", *["buy"] * (len(cards) - 2)])
+    view = preview(Dealer("T", 0, TERMS, 1), PlayRound("T", players, 0), answers).views["Éva"]
+    view.me.hand.cards = list(cards)
+    options = [HOLD, BUY, *(Option(Move.SWAP, card) for card in cards)]
+    return Adviser(lambda players: None).worths(view, options)
 
 
 def test_a_swap_of_the_solvers_card_has_the_solvers_worth():
@@ -125,5 +132,5 @@ def test_bad_play_is_not_put_down_to_luck(play, files, answer):
 
 
 def test_shares_of_a_cent_still_add_up():
-    score = Score("Éva", 0, result=CENT // 2, expected=CENT + 5, won_by_lying=CENT + 5)
+    score = Score(0, result=CENT // 2, expected=CENT + 5, won_by_lying=CENT + 5)
     assert score.split() == (CENT, 0, CENT, -2 * CENT, 0)

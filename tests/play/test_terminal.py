@@ -90,6 +90,19 @@ def test_a_signal_while_the_rivals_play_and_no_colour(at_a_turn):
     assert_whole_day()
 
 
+def test_keys_typed_before_the_first_question_spend_nothing():
+    terminal = Pty()
+    try:
+        terminal.type(b"\n\nb\nb\n")
+        terminal.until("] >")
+        terminal.type(b"q\n")
+        terminal.until("barlang replay")
+    finally:
+        terminal.process.kill()
+        terminal.process.wait()
+    assert b"played no round" in terminal.screen
+
+
 def test_the_window_is_closed(at_a_turn):
     terminal = at_a_turn()
     os.close(terminal.keyboard)

@@ -1,8 +1,7 @@
 """Whole visits. The fixture `play` audits the log of each."""
 
-import re
 from fractions import Fraction
-from itertools import chain, repeat
+from itertools import chain, cycle, repeat
 from pathlib import Path
 
 import pytest
@@ -10,10 +9,7 @@ from rich.cells import cell_len
 
 from barlang.aggregator.folder import LogFolder
 from barlang.cli.main import main
-from barlang.play.narrator import Narrator
 from barlang.web.replay_index import ReplayIndex
-from barlang_shared.game.strategy import STRATEGIES
-from barlang_shared.messages import events as ev
 from tests.play.answers import SMALL, at_random, enter, replying
 
 RICH = ("--money", "100000")
@@ -26,7 +22,7 @@ def test_enter_alone_plays_the_whole_day_by_the_advice(play):
     assert day.split["Your departures"] == 0
     assert [event["cheater"] for event in day.mine("player_arrived")] == [False]
     assert "next round?" not in day.text.rpartition("0:58")[2]
-    assert "\x1b" not in day.screen and "person" not in STRATEGIES
+    assert "\x1b" not in day.screen
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -43,7 +39,7 @@ def test_enter_alone_plays_the_whole_day_by_the_advice(play):
 def test_any_answers_give_a_sound_log_and_a_result_that_agrees_with_it(play, rules, seed):
     day = play(at_random(seed), *SMALL, "--hours", "1", *rules.split(), seed=seed)
     came, left = day.mine("player_arrived", "player_left", "player_ejected")
-    assert came["cheater"] == bool(day.mine("lie_told"))
+    assert not came["cheater"]
     if day.mine("ante_paid"):
         *parts, result = day.split.values()
         assert sum(parts) == result == round(Fraction(left["wallet"]) - Fraction(came["wallet"]), 2)
@@ -104,20 +100,17 @@ def test_a_referee_has_a_liar_thrown_out(play):
     day = play(replying(declare="l"), *SMALL)
     assert len(day.mine("cheat_caught")) == len(day.mine("player_banned")) == 1
     assert "You are caught!" in day.text and "ban list" in day.text
-    assert "a cheater, joins" in (day.folder / "events.log").read_text("utf-8").split("Guest")[1]
 
 
-def test_nobody_is_asked_to_lie_at_a_cheat_rate_of_0(play):
-    day = play(replying(table="2", declare="l"), *SMALL, "--cheat-rate", "0", "--hours", "0.5")
-    assert day.mine("hand_declared") and "do you declare" not in day.text
+@pytest.mark.parametrize("rate", ["0", "1"])
+def test_a_person_chooses_each_lie_whatever_the_cheat_rate(play, files, rate):
+    choices = cycle("lt")
 
+    def answer(question):
+        return next(choices) if "do you declare" in question else ""
 
-@pytest.mark.parametrize("first", ["t", "l"])
-def test_at_a_cheat_rate_of_1_the_first_choice_holds_for_the_day(play, files, first):
-    den = files("Anna,9000,no\n")
-    day = play(replying(declare=first), *den, *SMALL, *RICH, "--cheat-rate", "1", "--hours", "0.5")
-    assert day.text.count("do you declare") == 1
-    assert len(day.mine("lie_told")) > 5 if first == "l" else not day.mine("lie_told")
+    day = play(answer, *files("Anna,9000,no\n"), *SMALL, *RICH, "--cheat-rate", rate, "--hours=1")
+    assert len(day.mine("lie_told")) == (day.text.count("do you declare") + 1) // 2 > 5
 
 
 def test_a_wallet_runs_out(play):
@@ -168,34 +161,6 @@ def test_the_deck_runs_out(play, files):
     day = play(replying(move="b"), *files("Anna,90,no\n"), *SMALL, *RICH, "--hours", "0.01")
     assert day.mine("deck_empty") and "The deck is empty" in day.text
     assert abs(day.split["Luck"]) < 10 < -day.split["Your departures"]
-
-
-@pytest.mark.parametrize("role", ["dealer", "referee"])
-def test_the_screen_does_not_depend_on_what_a_player_could_not_know(play, files, role, monkeypatch):
-    """The same day is told again, with the secrets in its events changed."""
-
-    def visit():
-        den = files("Anna,900,yes\nBéla,900,yes\n", f"name,role\nDóra,{role}\n")
-        return play(enter, *den, *SMALL, *RICH, "--cheat-rate", "0.3", "--hours", "0.5")
-
-    def follow(narrator, event, follow=Narrator.follow):
-        if getattr(event, "player", "Guest") != "Guest":
-            if isinstance(event, ev.CardDealt):
-                event = ev.CardDealt(event.table, event.player, 99, event.price)
-            elif isinstance(event, ev.CardSwapped):
-                event = ev.CardSwapped(event.table, event.player, 99, 99, event.price)
-            elif isinstance(event, ev.PlayerStopped):
-                event = ev.PlayerStopped(event.table, event.player, 99, event.stake)
-            elif isinstance(event, ev.LieTold | ev.PlayerAdmitted):
-                return
-        follow(narrator, event)
-
-    true = visit()
-    monkeypatch.setattr(Narrator, "follow", follow)
-    changed = visit()
-    assert true.events("lie_told") and (true.text == changed.text) == (role == "dealer")
-    shown = re.compile(r"and shows [\d+ ]+")
-    assert shown.sub("", true.text) == shown.sub("", changed.text)
 
 
 @pytest.mark.parametrize("lang", ["en", "hu"])

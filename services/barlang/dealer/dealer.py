@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from mypy_extensions import mypyc_attr
 
-from barlang.dealer.round import Round
+from barlang.dealer.round import Round, share_out
 from barlang.dealer.upgrade import takes_flat_terms
 from barlang_shared.game.chance import Chance, whim
 from barlang_shared.game.deck import COPIES_PER_PLAYER, Deck
@@ -122,18 +122,19 @@ class Dealer(Record):
                 played.accept(player, declared)
             else:
                 log.append(ev.CheatCaught(self.name, player.name, declared, player.total))
-                played.caught.append(player)
+                played.reject(player)
 
     def _pay_out(self, played: Round, credit: Money, log: Log) -> None:
         """The pot goes into the till, and the prizes come out, as far as till and credit go."""
-        rake, prizes = played.payout()
+        rake, prizes = share_out(self.terms, played.pot, played.strengths)
         if rake:
             log.append(ev.RakeTaken(self.name, rake))
         if not prizes:
             log.append(ev.HouseWon(self.name, played.pot))
         self.till += played.pot
         shortfall = -self.till
-        for winner, prize in prizes:
+        for place, prize in prizes:
+            winner = played.players[place]
             paid = min(prize, self.till + credit)
             self.till -= paid
             winner.collect(paid)
@@ -164,6 +165,7 @@ class Dealer(Record):
             whim=whim(chance),
             terms=terms,
             partners=[other.team for other in self.seats].count(team) - 1 if team else 0,
+            table=self.name,
         )
 
 

@@ -19,18 +19,16 @@ class Round:
         players: list[Player],
         deck: Deck,
         log: list[ev.Event],
-        referee: bool = False,
+        referee: bool,
     ) -> None:
         self.table, self.terms, self.players, self.deck, self.log = table, terms, players, deck, log
         self.referee = referee
         self.pot: Money = 0
         self.caught: list[Player] = []
-        """Their hands are out."""
         self._swappers: list[str] = []
         self._declared: list[int] = []
-        self.hands: list[tuple[Player, int]] = []
-        """The strength of each hand that counts, as it was declared."""
-        self.best_hand = LOSING
+        self.strengths: list[int] = []
+        """Of the hands as they were declared, in seat order."""
 
     def deal(self) -> None:
         ante = self.terms.ante
@@ -69,28 +67,12 @@ class Round:
         return declared
 
     def accept(self, player: Player, declared: int) -> None:
-        hand = strength(declared, len(player.cards))
-        self.hands.append((player, hand))
-        if hand > self.best_hand:
-            self.best_hand = hand
+        self.strengths.append(strength(declared, len(player.cards)))
 
-    def winners(self) -> list[Player]:
-        """All who hold the strongest hand, in seat order, unless even that one loses."""
-        return [player for player, hand in self.hands if hand == self.best_hand != LOSING]
-
-    def payout(self) -> tuple[Money, list[tuple[Player, Money]]]:
-        """The rake, and what each winner is owed."""
-        winners = self.winners()
-        if not winners:
-            return 0, []
-        rake = self.terms.rake_of(self.pot)
-        prize = self.pot - rake
-        if len(winners) > 1 and self.best_hand == NATURAL:
-            # The first natural takes the pot, and the bank matches it for each of the others.
-            first, *others = winners
-            matched = self.terms.match_of(prize)
-            return rake, [(first, prize), *((other, matched) for other in others)]
-        return rake, [(winner, prize // len(winners)) for winner in winners]
+    def reject(self, cheat: Player) -> None:
+        """The hand is out, and its stake stays in the pot."""
+        self.strengths.append(LOSING)
+        self.caught.append(cheat)
 
     def _take_turn(self, player: Player, to_play: int, whim: float) -> None:
         """The player buys cards for as long as they wish, and may then swap one."""
@@ -176,3 +158,19 @@ class Round:
             for place, other in enumerate(self.players)
             if other is not player
         )
+
+
+def share_out(terms: Terms, pot: Money, hands: list[int]) -> tuple[Money, list[tuple[int, Money]]]:
+    """From the strengths of the hands: the rake, and each winner's place and what they are owed."""
+    best = max(hands)
+    if best == LOSING:
+        return 0, []
+    winners = [place for place, hand in enumerate(hands) if hand == best]
+    rake = terms.rake_of(pot)
+    prize = pot - rake
+    if best == NATURAL:
+        # The first natural takes the pot, and the bank matches it for each of the others.
+        return rake, [(winners[0], prize)] + [
+            (other, terms.match_of(prize)) for other in winners[1:]
+        ]
+    return rake, [(winner, prize // len(winners)) for winner in winners]

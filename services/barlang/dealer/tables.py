@@ -2,6 +2,7 @@
 
 from barlang.dealer.dealer import Dealer, Log, Referee
 from barlang_shared.game.chance import derive_chance
+from barlang_shared.game.person import Answers
 from barlang_shared.messages import commands
 from barlang_shared.messages.events import TableOpened
 
@@ -9,12 +10,17 @@ from barlang_shared.messages.events import TableOpened
 class Tables(dict[str, Dealer]):
     """Open tables by name: every one in a study, and in a worker those that it has commands for."""
 
-    def handle(self, command: commands.TableCommand, log: Log) -> commands.TableAnswer:
+    def handle(
+        self, command: commands.TableCommand, log: Log, answers: Answers | None = None
+    ) -> commands.TableAnswer:
+        """A round with persons needs all their `answers`, which `preview` helps to gather."""
         if isinstance(command, commands.PlayRound):
             dealer = self[command.table]
             for player in command.newcomers:
                 if not dealer.seat(player, log):
                     dealer.stood.append(player)
+            if answers is not None:
+                answers.give_to(dealer.seats)
             chance = derive_chance(dealer.seed, command.day, command.tick, "table " + dealer.name)
             dealer.play_round(chance, command.credit, log)
         elif isinstance(command, commands.OpenTable):

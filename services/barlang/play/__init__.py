@@ -1,5 +1,6 @@
 """A person at a table of the real den, in a terminal.
 
-`visit` runs the day. The den puts its questions to `person`, who asks them through a `menu` with
-the solver's `advice`. The `narrator` tells what a player would see, and `score` keeps the account.
+`guest` is the terminal's side of a seat: it takes a `TableView` and gives a choice, wherever the
+view comes from. It has the `narrator` tell the round, asks through a `menu`, and keeps the account
+that `advice` explains. `visit` feeds it from a den in this process.
 """

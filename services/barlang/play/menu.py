@@ -49,6 +49,7 @@ class Menu:
         answers = {_folded(word): choice.value for choice in choices for word in choice.keys}
         answers = {"": default, **dict.fromkeys(map(_folded, self.keys("home"))), **answers}
         is_advice = any(choice.worth is not None for choice in choices)
+        terminal.begin_question()
         self._show(question, choices, key)
         for _ in range(_MOST_TRIES):
             line = terminal.read(">" if is_advice and not self.shows_advice else f"[{key}] >")

@@ -1,141 +1,127 @@
-"""Tells the person what they would see from their seat, and no more.
+"""Tells what happens at the table, from the views of one seat."""
 
-The log knows every card and every lie. Here a rival's cards are shown only when a referee checks
-them: a plain dealer turns no hand over, which is why a lie works there.
-"""
+from collections.abc import Callable, Iterator
+from functools import partial
 
-from itertools import takewhile
-
-from barlang.dealer.dealer import Dealer
-from barlang.play.advice import Adviser
-from barlang.play.round_record import RecordedHand, RoundRecord
-from barlang.play.score import Score
 from barlang.play.terminal import DIM, GREEN, PLAIN, RED, YELLOW, Terminal
-from barlang.play.watched_den import WatchedDen
 from barlang_shared.game.hand import BEST_TOTAL, LOSING, NATURAL, strength
-from barlang_shared.messages import events as ev
+from barlang_shared.messages.views import SeenHand, TableView
 from barlang_shared.wording.figures import clock
 from barlang_shared.wording.words import Words
 
+# Each step shows one thing. A later view of a tick gives the same steps, and then more.
+Steps = Iterator[Callable[[], None]]
+
 
 class Narrator:
-    def __init__(
-        self, den: WatchedDen, score: Score, adviser: Adviser, terminal: Terminal, say: Words
-    ) -> None:
-        self._den, self._score, self._adviser = den, score, adviser
-        self._terminal, self._say, self._me = terminal, say, score.name
-        self.dealer: Dealer | None = None
-        """Of the table that the person is watching."""
-        self.is_out = False
-        """The den has sent the person away."""
-        self._round: RoundRecord | None = None
+    def __init__(self, terminal: Terminal, say: Words) -> None:
+        self._terminal, self._say = terminal, say
+        self._tick, self._steps_told = (0, 0), 0
         self._jokes = 0
-        self._has_just_joked = False
+        self.has_just_joked = False
+        """A wait gets one joke, however many the dealer tells."""
 
-    def follow(self, event: ev.Event) -> None:
-        match event:
-            case ev.PlayerSat(player=self._me):
-                self._sit_down(self._den.tables[event.table])
-            case ev.PlayerEjected(player=self._me):
-                self.is_out = True
-                self._tell("ejected", RED)
-            case ev.PlayerLeft(player=self._me, reason="bankrupt"):
-                self.is_out = True
-                self._tell("bankrupt", YELLOW)
-            case ev.DayClosed() if event.reason != "ordered":
-                self._tell(f"closed.{event.reason}", YELLOW)
-            case _ if self.dealer and getattr(event, "table", None) == self.dealer.name:
-                if self._round:
-                    self._round.follow(event)
-                    self._in_a_round(event, self._round, self.dealer)
-                else:
-                    self._between_rounds(event, self.dealer)
+    def tell(self, view: TableView) -> None:
+        """Show what is new since the last view."""
+        if (view.day, view.tick) != self._tick:
+            self._tick, self._steps_told = (view.day, view.tick), 0
+        steps = list(self._story(view))
+        for step in steps[self._steps_told :]:
+            step()
+        self._steps_told = len(steps)
 
-    def _sit_down(self, dealer: Dealer) -> None:
-        say, terms = self._say, dealer.terms
-        self.dealer, self._has_just_joked = dealer, False
-        self._terminal.tell()
-        self._tell(
-            "sat.referee" if dealer.referee else "sat.dealer",
-            table=dealer.name,
-            ante=say.dollars(terms.ante),
-            card_price=say.dollars(terms.card_price),
-            swap_price=say.dollars(terms.swap_price),
-        )
-        names = (player.name for player in dealer.seats)
-        if earlier := list(takewhile(lambda name: name != self._me, names)):
-            self._tell("sat.beside", DIM, names=", ".join(earlier))
+    def _story(self, view: TableView) -> Steps:
+        rivals = [player for player in view.players if player.name != view.you]
+        if view.me.is_new:
+            yield partial(self._sit_down, view)
+            newcomers = view.players[view.players.index(view.me) + 1 :]
+        else:
+            newcomers = [rival for rival in rivals if rival.is_new]
+        yield from (self._line("rival.sat", DIM, name=rival.name) for rival in newcomers)
+        yield from (self._line("rival.sat_out", DIM, name=r.name) for r in rivals if r.sits_out)
+        if view.hands:
+            yield partial(self._start_round, view)
+            yield from self._turns(view)
+            yield from self._declarations(view)
+        if view.is_over:
+            yield from self._payout(view) if view.hands else [self._joke]
+            yield from (self._line(f"stood.{r.stood}", DIM, name=r.name) for r in rivals if r.stood)
+            if view.me.stood == "bankrupt":
+                yield self._line("stood.you", YELLOW)
 
-    def _between_rounds(self, event: ev.Event, dealer: Dealer) -> None:
-        match event:
-            case ev.RoundStarted():
-                self._start_round(event, dealer)
-            case ev.PlayerStood(player=self._me):
-                if event.reason == "bankrupt":
-                    self._tell("stood.you", YELLOW)
-                if event.reason != "closing":  # The next event says why the table closes.
-                    self.dealer = None
-            case ev.TableClosed():
-                self.dealer = None
-                if event.reason == "low_till":
-                    self._tell("table_closed", YELLOW)
-            case ev.PlayerSat():
-                self._tell("rival.sat", DIM, name=event.player)
-            case ev.PlayerSatOut() if event.player != self._me:
-                self._tell("rival.sat_out", DIM, name=event.player)
-            case ev.PlayerStood() if event.reason != "closing":
-                self._tell(f"stood.{event.reason}", DIM, name=event.player)
-            case ev.JokeTold() if not self._has_just_joked:
-                jokes = self._say("jokes").splitlines()
-                self._tell("joke", joke=jokes[(dealer.seed + self._jokes) % len(jokes)])
-                self._jokes, self._has_just_joked = self._jokes + 1, True
+    def _turns(self, view: TableView) -> Steps:
+        say, ante = self._say, view.terms.ante
+        pot = ante * len(view.hands)
+        if mine := view.hands.get(view.you):
+            yield partial(self._show_cards, mine.dealt[:2])
+        for name, hand in view.hands.items():
+            pot += hand.stake - ante
+            if name == view.you:
+                yield from self._own_turn(hand)
+            elif hand.has_played:
+                bought = hand.card_count - 2
+                moves = "_and_".join(["buys"] * bool(bought) + ["swaps"] * hand.has_swapped)
+                amounts = {"paid": say.dollars(hand.stake - ante), "pot": say.dollars(pot)}
+                yield self._terminal.pause
+                yield self._line(f"rival.{moves or 'holds'}", PLAIN, bought, name=name, **amounts)
 
-    def expect_a_joke(self) -> None:
-        """A wait gets one joke, however many the dealer tells. This begins another wait."""
-        self._has_just_joked = False
+    def _own_turn(self, hand: SeenHand) -> Steps:
+        for count in range(3, len(hand.dealt) + 1):
+            yield partial(self._show_cards, hand.dealt[:count])
+        if hand.has_swapped:
+            yield partial(self._show_cards, hand.cards)
+        if hand.found_deck_empty:
+            yield self._line("deck_empty", YELLOW)
 
-    def _start_round(self, event: ev.RoundStarted, dealer: Dealer) -> None:
-        say, ante = self._say, dealer.terms.ante
-        self._round, self._has_just_joked = RoundRecord(dealer.terms, event.players), False
-        role = say("referee" if dealer.referee else "dealer")
-        self._terminal.heading(f"{clock(self._den.state.tick)} · {dealer.name}, {role}")
-        self._tell(
-            "round",
-            names=", ".join(say("you") if name == self._me else name for name in event.players),
-            ante=say.dollars(ante),
-        )
+    def _declarations(self, view: TableView) -> Steps:
+        for place, (name, hand) in enumerate(view.hands.items()):
+            if hand.declared is None:
+                return
+            if not place:
+                yield self._terminal.tell
+            if name == view.you:
+                kind = "you"
+            else:
+                kind = "shown" if hand.cards else "hidden"
+                yield self._terminal.pause
+            fields = {"name": name, "total": hand.declared, "cards": as_a_sum(hand.cards)}
+            yield self._line(f"declared.{kind}", PLAIN, hand.card_count, **fields)
+            if hand.caught:
+                key = "caught.you" if name == view.you else "caught"
+                yield self._line(key, RED, name=name, total=sum(hand.cards))
 
-    def _in_a_round(self, event: ev.Event, played: RoundRecord, dealer: Dealer) -> None:
-        say, mine = self._say, played.hands.get(self._me)
-        match event:
-            case ev.CardDealt(player=self._me) | ev.CardSwapped(player=self._me):
-                if mine and len(mine.cards) > 1:
-                    self._show_cards(mine.cards)
-            case ev.DeckEmpty(player=self._me):
-                self._tell("deck_empty", YELLOW)
-            case ev.PlayerStopped() if event.player != self._me:
-                self._tell_turn(event.player, played)
-            case ev.HandDeclared():
-                if event.player == next(iter(played.hands)):
-                    self._terminal.tell()
-                self._tell_declaration(event.player, played.hands[event.player], dealer.referee)
-            case ev.CheatCaught():
-                self._tell_of(event.player, "caught", RED, total=event.actual)
-            case ev.RakeTaken():
-                self._tell("rake", amount=say.dollars(event.amount))
-            case ev.PrizePaid():
-                style = GREEN if event.player == self._me else YELLOW
-                self._tell_of(event.player, "won", style, amount=say.dollars(event.amount))
-                if event.unpaid:
-                    self._tell("unpaid", YELLOW, amount=say.dollars(event.unpaid))
-            case ev.HouseWon():
-                self._tell("house_won", YELLOW, amount=say.dollars(event.amount))
-            case ev.RoundEnded():
-                self._round = None
-                if mine:
-                    self._score.add_round(played, self._adviser)
-                    net = say.dollars(mine.prize - mine.paid, signed=True)
-                    self._tell("round_ended", net=net, wallet=say.dollars(self._score.wallet))
+    def _payout(self, view: TableView) -> Steps:
+        dollars = self._say.dollars
+        if view.rake:
+            yield self._line("rake", amount=dollars(view.rake))
+        for name, hand in view.hands.items():
+            if hand.prize is not None:
+                key, style = ("won.you", GREEN) if name == view.you else ("won", YELLOW)
+                yield self._line(key, style, name=name, amount=dollars(hand.prize))
+            if hand.unpaid:
+                yield self._line("unpaid", YELLOW, amount=dollars(hand.unpaid))
+        if all(hand.prize is None for hand in view.hands.values()):
+            yield self._line("house_won", YELLOW, amount=dollars(view.pot))
+        if mine := view.me.hand:
+            net = dollars((mine.prize or 0) - mine.stake, signed=True)
+            yield self._line("round_ended", net=net, wallet=dollars(view.me.wallet))
+
+    def _sit_down(self, view: TableView) -> None:
+        say, tell = self._say, self._terminal.tell
+        self.has_just_joked = False
+        names = ("ante", "card_price", "swap_price")
+        prices = {name: say.dollars(getattr(view.terms, name)) for name in names}
+        tell()
+        tell(say("sat.referee" if view.referee else "sat.dealer", 0, table=view.table, **prices))
+        if earlier := view.players[: view.players.index(view.me)]:
+            tell(say("sat.beside", names=", ".join(player.name for player in earlier)), DIM)
+
+    def _start_round(self, view: TableView) -> None:
+        say, self.has_just_joked = self._say, False
+        role = say("referee" if view.referee else "dealer")
+        names = ", ".join(say("you") if name == view.you else name for name in view.hands)
+        self._terminal.heading(f"{clock(view.tick)} · {view.table}, {role}")
+        self._terminal.tell(say("round", names=names, ante=say.dollars(view.terms.ante)))
 
     def _show_cards(self, cards: list[int]) -> None:
         total = sum(cards)
@@ -143,32 +129,17 @@ class Narrator:
         kind = kinds.get(strength(total, len(cards)), "good")
         self._terminal.cards(cards, self._say(f"hand.{kind}", total=total))
 
-    def _tell_turn(self, name: str, played: RoundRecord) -> None:
-        say, hand = self._say, played.hands[name]
-        bought = len(hand.cards) - 2
-        moves = ["buys"] * bool(bought) + ["swaps"] * hand.has_swapped
-        self._terminal.pause()
-        self._tell(
-            "rival." + ("_and_".join(moves) or "holds"),
-            name=name,
-            count=bought,
-            paid=say.dollars(hand.paid - played.terms.ante),
-            pot=say.dollars(played.pot),
-        )
+    def _joke(self) -> None:
+        if not self.has_just_joked:
+            jokes = self._say("jokes").splitlines()
+            self._terminal.tell(self._say("joke", joke=jokes[self._jokes % len(jokes)]))
+            self._jokes, self.has_just_joked = self._jokes + 1, True
 
-    def _tell_declaration(self, name: str, hand: RecordedHand, is_checked: bool) -> None:
-        if name == self._me:
-            self._tell("declared.you", total=hand.declared)
-            return
-        self._terminal.pause()
-        if is_checked:
-            cards = " + ".join(map(str, hand.cards))
-            self._tell("declared.shown", name=name, total=hand.declared, cards=cards)
-        else:
-            self._tell("declared.hidden", name=name, total=hand.declared, count=len(hand.cards))
+    def _line(
+        self, key: str, style: str = PLAIN, count: int = 0, /, **fields: object
+    ) -> Callable[[], None]:
+        return partial(self._terminal.tell, self._say(key, count, **fields), style)
 
-    def _tell_of(self, name: str, key: str, style: str, /, **fields: object) -> None:
-        self._tell(f"{key}.you" if name == self._me else key, style, 0, name=name, **fields)
 
-    def _tell(self, key: str, style: str = PLAIN, /, count: int = 0, **fields: object) -> None:
-        self._terminal.tell(self._say(key, count, **fields), style)
+def as_a_sum(cards: list[int]) -> str:
+    return " + ".join(map(str, cards))

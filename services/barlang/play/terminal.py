@@ -6,7 +6,9 @@ import select
 import shutil
 import signal
 import sys
+import termios
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, Self
 
 from rich.cells import cell_len, chop_cells
@@ -29,7 +31,7 @@ class Terminal:
     def __init__(self) -> None:
         self.has_left = False
         """Set by a signal, the end of input, a reader who has gone, or the person's own word."""
-        self._is_reading = False
+        self._is_reading = self._has_asked = False
         self._handlers: dict[int, Any] = {}
         self._is_live = sys.stdout.isatty() and sys.stdin is not None and sys.stdin.isatty()
         self._has_colour = wants_colour()
@@ -86,6 +88,13 @@ class Terminal:
         """A moment to follow a rival's move, unless the next answer is typed already."""
         if self._is_live and not self.has_left:
             select.select([sys.stdin], [], [], _PAUSE_SECONDS)
+
+    def begin_question(self) -> None:
+        """Keys that were typed before the first question answer nothing. Piped lines do."""
+        if not self._has_asked and sys.stdin is not None and sys.stdin.isatty():
+            with suppress(termios.error):  # The window may have been closed.
+                termios.tcflush(sys.stdin, termios.TCIFLUSH)
+        self._has_asked = True
 
     def read(self, prompt: str) -> str | None:
         """None once the person has left."""

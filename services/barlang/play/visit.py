@@ -1,27 +1,38 @@
-"""One visit: the den opens with the person first in the queue, and closes when they leave."""
+"""One visit to a den in this process, which opens for the person and closes when they leave."""
 
 import shlex
 from pathlib import Path
 
-from barlang.embedded.direct import opening_orders
-from barlang.play.farewell import tell_result
-from barlang.play.logbook import Logbook
-from barlang.play.person import Person, Visitor
-from barlang.play.score import Score
-from barlang.play.terminal import DIM, YELLOW, Terminal
-from barlang.play.watched_den import WatchedDen
+from barlang.aggregator.writer import LogWriter
+from barlang.coordinator.state import TableSummary
+from barlang.dealer.dealer import Dealer
+from barlang.dealer.preview import has_person, preview
+from barlang.local import LocalDen
+from barlang.play.guest import Guest, Plan
+from barlang.play.menu import Choice
+from barlang.play.terminal import DIM, RED, YELLOW, Terminal
 from barlang_shared.errors import BadInput
+from barlang_shared.game.person import Answers, Person
 from barlang_shared.game.player import Player
-from barlang_shared.game.rules import Charter, Rules
-from barlang_shared.game.strategy import PERSON, STRATEGIES
+from barlang_shared.game.rules import TICK_MINUTES, Charter, Rules
+from barlang_shared.game.strategy import PERSON
+from barlang_shared.log.reader import den_in
+from barlang_shared.messages import events as ev
+from barlang_shared.messages.commands import PlayRound
 from barlang_shared.messages.orders import CloseDay
+from barlang_shared.messages.views import TableView
 from barlang_shared.wording.figures import dollars
-from barlang_shared.wording.house_rules import house_rules
 from barlang_shared.wording.words import Words
+
+_DEN_ID = "play"
+_MOST_TABLES_LISTED = 12
+# A wait goes by in silence for so many ticks, and then the person is asked again.
+_WAIT_FOR_A_SEAT = 15
+_WAIT_FOR_RIVALS = 5
 
 
 def visit(
-    guest: Player,
+    person: Player,
     others: list[Player],
     charter: Charter,
     rules: Rules,
@@ -29,43 +40,144 @@ def visit(
     say: Words,
     shows_advice: bool,
 ) -> None:
-    """Raises BadInput, before the log folder is touched, if the guest could not play."""
-    if PERSON in STRATEGIES:
-        raise BadInput(f"the strategy name {PERSON!r} stands for you: give yours another")
-    den = WatchedDen(charter, rules)
-    opening = den.open(opening_orders([Visitor(guest.name, guest.wallet, PERSON), *others]))
-    if guest.wallet < (ante := min(table.ante for table in den.state.tables.values())):
+    """Raises BadInput, before the log folder is touched, if the person could not play."""
+    den = LocalDen(charter, rules, [Person(person.name, person.wallet, PERSON), *others])
+    if person.wallet < (ante := min(table.terms.ante for table in den.tables.values())):
         raise BadInput(
-            f"{dollars(guest.wallet)} does not pay the lowest ante, {dollars(ante)}: "
+            f"{dollars(person.wallet)} does not pay the lowest ante, {dollars(ante)}: "
             "bring more with --money"
         )
-    score = Score(guest.name, guest.wallet)
-    with Terminal() as terminal, Logbook(log_dir, guest.name, say.lang) as logbook:
-        logbook.write(opening)
-        _welcome(guest.name, rules, terminal, say)
-        _play_day(den, Person(den, score, terminal, say, shows_advice), logbook)
-        tell_result(score, terminal, say)
+    # Another den may only be resting, and could not go on if its log were moved aside.
+    while den_in(log_dir) not in (None, _DEN_ID):
+        log_dir /= _DEN_ID
+    with Terminal() as terminal, LogWriter(log_dir, _DEN_ID, say.lang) as log:
+        guest = Guest(person.wallet, terminal, say, shows_advice)
+        guest.welcome(person.name, rules)
+        _Visit(den, guest, log).play_day()
+        guest.tell_result()
         terminal.tell()
         terminal.tell(say("log", seed=charter.seed), DIM)
-        terminal.line(f"  barlang replay {shlex.quote(str(logbook.path))}")
+        terminal.line(f"  barlang replay {shlex.quote(str(log_dir))}")
 
 
-def _welcome(name: str, rules: Rules, terminal: Terminal, say: Words) -> None:
-    terminal.heading("Kártyabarlang")
-    terminal.tell(say("welcome", name=name))
-    if in_force := house_rules(rules, say.lang):
-        terminal.tell(in_force, YELLOW)
-    if not rules.cheat_rate:
-        terminal.tell(say("no_lies"), YELLOW)
-    terminal.tell(say("welcome.keys"), DIM)
+class _Visit:
+    """Adds to a seat what only a den of one's own allows: choosing a table, and changing it."""
 
+    def __init__(self, den: LocalDen, guest: Guest, log: LogWriter) -> None:
+        self._den, self._state, self._log = den, den.coordinator.state, log
+        self._guest, self._terminal, self._say = guest, guest.terminal, guest.say
+        self._person = next(each for each in den.security.queue if isinstance(each, Person))
+        self._is_seated = self._is_waiting = self._is_out = False
+        self._ticks_waited = 0
+        self._plan: Plan | None = None
+        """For the next round. It is asked after this one, so that a seat is given up in time."""
 
-def _play_day(den: WatchedDen, person: Person, logbook: Logbook) -> None:
-    STRATEGIES[PERSON] = person
-    try:
-        while den.state.is_open:
-            if not person.has_left:
-                person.look_for_a_table()
-            logbook.write(den.watch(den.take(CloseDay()) if person.has_left else den.play_tick()))
-    finally:
-        del STRATEGIES[PERSON]
+    def play_day(self) -> None:
+        batches = self._den.opening
+        while True:
+            for entry in self._log.add(*batches):
+                self._notice(entry.event)
+            self._log.flush()
+            self._den.check_strategies()
+            if not self._state.is_open:
+                return
+            if not (self._is_seated or self._has_left):
+                self._look_for_a_table()
+            den = self._den
+            batches = den.take(CloseDay()) if self._has_left else den.play_tick(self._consult)
+
+    @property
+    def _has_left(self) -> bool:
+        return self._is_out or self._terminal.has_left
+
+    def _notice(self, event: ev.Event) -> None:
+        """What befalls the person outside a round."""
+        match event:
+            case ev.PlayerEjected(player=self._person.name):
+                self._is_out = True
+                self._terminal.tell(self._say("ejected"), RED)
+            case ev.PlayerLeft(player=self._person.name, reason="bankrupt"):
+                self._is_out = True
+                self._terminal.tell(self._say("bankrupt"), YELLOW)
+            case ev.TableClosed(table=self._person.only_table, reason="low_till"):
+                if self._is_seated or self._is_waiting:
+                    self._terminal.tell(self._say("table_closed"), YELLOW)
+                self._is_seated = self._is_waiting = False
+            case ev.DayClosed() if event.reason != "ordered":
+                self._terminal.tell(self._say(f"closed.{event.reason}"), YELLOW)
+
+    def _consult(self, dealer: Dealer, command: PlayRound) -> Answers:
+        answers, name = Answers(), self._person.name
+        if not has_person(dealer, command):
+            return answers
+        if not self._is_seated:
+            self._is_waiting, self._ticks_waited, self._plan = False, 0, None
+        while True:
+            view = preview(dealer, command, answers).views[name]
+            self._guest.see(view)
+            if view.question is None:
+                break
+            if view.question.kind == "join":
+                self._plan = self._plan or self._guest.choose_plan(view, may_change=True)
+                answers.choices.append("play" if self._plan == "join" else "pass")
+            else:
+                answers.choices.append(self._guest.answer(view, view.question))
+        self._is_seated = not (view.me.stood or self._gives_up_the_seat(view))
+        return answers if self._is_seated else Answers(answers.choices, leaving=[name])
+
+    def _gives_up_the_seat(self, view: TableView) -> bool:
+        guest, plan, self._plan = self._guest, self._plan, None
+        self._ticks_waited = 0 if view.hands else self._ticks_waited + (plan is None)
+        if plan == "change":
+            return True
+        if view.hands and view.tick + 1 < self._state.rules.ticks:
+            self._plan = guest.choose_plan(view, may_change=True)
+        if self._ticks_waited < _WAIT_FOR_RIVALS:
+            return self._plan == "change"
+        menu, question = guest.menu, self._say("ask.wait", self._ticks_waited * TICK_MINUTES)
+        self._ticks_waited, guest.narrator.has_just_joked = 0, False
+        choices = [menu.choice(False, "wait"), menu.choice(True, "change")]
+        return menu.ask(question, [*choices, menu.choice(None, "home")], True) is not False
+
+    def _look_for_a_table(self) -> None:
+        state, say = self._state, self._say
+        if not state.tables or state.tick >= state.rules.ticks:
+            return
+        if self._is_waiting:
+            self._ticks_waited += 1
+            if self._ticks_waited == 1:
+                self._terminal.tell(say("waiting", table=self._person.only_table), DIM)
+            if self._ticks_waited < _WAIT_FOR_A_SEAT:
+                return
+            self._terminal.tell(say("waited", self._ticks_waited * TICK_MINUTES))
+        self._person.only_table = self._choose_table() or ""
+        self._is_waiting, self._ticks_waited = True, 0
+
+    def _choose_table(self) -> str | None:
+        say, seats, wallet = self._say, self._state.rules.seats, self._person.wallet
+
+        def appeal(table: TableSummary) -> tuple[bool, ...]:
+            """The advice assumes honest rivals, and a referee sees to that."""
+            is_new, has_room = table.name != self._person.only_table, len(table.seated) < seats
+            return is_new, has_room and bool(table.seated), has_room, table.referee
+
+        def label(table: TableSummary) -> str:
+            free = seats - len(table.seated)
+            return say(
+                "table.own_prices" if has_own_prices else "table",
+                table=table.name,
+                role=say("referee" if table.referee else "dealer"),
+                seats=say("table.free", free, seats=seats) if free else say("table.full"),
+                ante=say.dollars(table.ante),
+                card_price=say.dollars(table.card_price),
+            )
+
+        tables = [table for table in self._state.tables.values() if table.ante <= wallet]
+        has_own_prices = len({(table.ante, table.card_price) for table in tables}) > 1
+        best = sorted(tables, key=appeal, reverse=True)[:_MOST_TABLES_LISTED]
+        choices = [
+            Choice(table.name, [str(number)], label(table))
+            for number, table in enumerate((table for table in tables if table in best), 1)
+        ]
+        question = say("ask.table", wallet=say.dollars(wallet))
+        return self._guest.menu.ask(question, choices, best[0].name)

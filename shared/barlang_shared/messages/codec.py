@@ -11,11 +11,12 @@ import msgspec
 
 from barlang_shared.game.hand import Cards
 from barlang_shared.game.money import Money
+from barlang_shared.game.person import Person
 from barlang_shared.game.player import Cheater, Player
 
 
 class _StoredPlayer(msgspec.Struct, omit_defaults=True):
-    type: Literal["player", "cheater"]
+    type: Literal["player", "cheater", "person"]
     name: str
     wallet: Money
     strategy: str = ""
@@ -26,12 +27,15 @@ class _StoredPlayer(msgspec.Struct, omit_defaults=True):
     team: str = ""
 
 
+_KINDS = {"player": Player, "cheater": Cheater, "person": Person}
 _fields_of = attrgetter(*Player.__match_args__)
 
 
 def _write_player(player: object) -> _StoredPlayer:
     if not isinstance(player, Player):
         raise TypeError(f"a {type(player).__name__} cannot be written as JSON")
+    if isinstance(player, Person):
+        return _StoredPlayer("person", *_fields_of(player))
     return _StoredPlayer("cheater" if player.cheater else "player", *_fields_of(player))
 
 
@@ -40,7 +44,7 @@ def _read_player(kind: type[Player], written: object) -> Player:
         stored = msgspec.convert(written, _StoredPlayer)
     except msgspec.ValidationError as error:
         raise ValueError(error) from None  # To this kind, msgspec adds which player it was.
-    return (Cheater if stored.type == "cheater" else Player)(*_fields_of(stored))
+    return _KINDS[stored.type](*_fields_of(stored))
 
 
 encode = msgspec.json.Encoder(enc_hook=_write_player).encode
