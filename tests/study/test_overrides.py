@@ -2,7 +2,7 @@ from itertools import pairwise
 
 import pytest
 
-from barlang.embedded.overrides import with_cheaters, with_referees
+from barlang.scenario import with_cheaters, with_referees
 from barlang_shared.errors import BadInput
 from barlang_shared.game.rules import Hire
 from tests.support.dens import crowd, honest
