@@ -13,7 +13,7 @@ from numbers import Real
 import msgspec
 from msgspec.structs import replace
 
-from barlang.embedded.town import Calendar
+from barlang.coordinator.town import Calendar
 from barlang_shared.errors import BadInput
 from barlang_shared.game.money import Money
 from barlang_shared.game.names import name_key

@@ -10,7 +10,7 @@ from typing import Annotated, Any, ClassVar, NamedTuple, Self
 from pydantic import BaseModel, BeforeValidator, ValidationError, model_validator
 
 from barlang import roster
-from barlang.embedded.town import Calendar
+from barlang.coordinator.town import Calendar
 from barlang.request import Request, option, positional
 from barlang.scenario import PEOPLE, Scenario, as_flags, as_typed
 from barlang_shared.errors import BadInput

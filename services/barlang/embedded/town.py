@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count
 from typing import Literal
 
-import msgspec
-
+from barlang.coordinator.town import Calendar as Calendar
 from barlang.embedded.direct import DirectDen, opening_orders
 from barlang_shared.game.chance import Chance, derive_chance
 from barlang_shared.game.money import DOLLAR, MAX_DOLLARS, Money
@@ -22,14 +21,6 @@ Outcome = Literal["lasted", "unpaid_wages", "no_funds", "no_guests"]
 RUINS: tuple[Outcome, ...] = ("unpaid_wages", "no_funds")
 
 _WATCHED = frozenset((ev.PlayerLeft, ev.WagesPaid, ev.DayClosed, ev.OpeningRefused))
-
-
-class Calendar(msgspec.Struct, frozen=True):
-    """How many days follow one another, and what happens each night between two."""
-
-    days: int = 1
-    income: Money = 0
-    newcomers: int = 0
 
 
 class Town:
