@@ -1,11 +1,12 @@
 """Logged days for the report's tests."""
 
+import io
 import json
 from fractions import Fraction
 
-from barlang.report.day import sum_up_day
+from barlang.report.reading import read_day
 from barlang_shared.game.rules import Hire
-from barlang_shared.messages.log import number
+from barlang_shared.log.reader import Log
 from barlang_shared.messages.orders import feed_of
 from tests.support.dens import HOUSE_RULES, Played, charter, crowd, rules
 
@@ -47,8 +48,12 @@ def many_days(days):
     return played
 
 
+def stream_of(log):
+    return Log(io.BytesIO(log), "log")
+
+
 def report_of(played, day=None):
-    return sum_up_day(number(played.batches), day)
+    return read_day(stream_of(played.log()), day)
 
 
 def lines_of(records):

@@ -3,18 +3,18 @@ from fractions import Fraction
 import pytest
 
 from barlang.report.bookkeeper import MOST_MOMENTS
-from barlang.report.day import sum_up_day
+from barlang.report.reading import sum_up_day
 from barlang_shared.errors import BadInput
 from barlang_shared.game.money import exact, from_dollars, to_dollars
 from barlang_shared.game.rules import Hire
-from barlang_shared.messages.log import number, read_entries
+from barlang_shared.messages.log import number
 from barlang_shared.messages.orders import Ban, CloseDay, Dismiss, HireDealers, feed_of
-from tests.report.days import lines_of, lively_day, many_days, report_of, total
+from tests.report.days import lines_of, lively_day, many_days, report_of, stream_of, total
 from tests.support.dens import Played, charter, crowd, honest, rules
 
 
 def report_of_records(records):
-    return sum_up_day(read_entries(lines_of(records).splitlines(keepends=True), "log"))
+    return sum_up_day(stream_of(lines_of(records)).entries())
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -39,10 +39,13 @@ def test_lies_are_told_caught_or_paid():
     told = played.events("lie_told")
     lied = {(e["tick"], e["player"]) for e in told}
     paid = [e for e in played.events("prize_paid") if (e["tick"], e["player"]) in lied]
-    lies = report_of(played).lies
-    assert paid and lies.caught
-    assert (lies.told, lies.caught) == (len(told), len(played.events("cheat_caught")))
-    assert (lies.paid, to_dollars(lies.winnings)) == (len(paid), total(paid, "amount"))
+    report = report_of(played)
+    assert paid and report.lies_caught
+    assert (report.lies_told, report.lies_caught) == (len(told), len(played.events("cheat_caught")))
+    assert (report.lies_paid, to_dollars(report.lies_winnings)) == (
+        len(paid),
+        total(paid, "amount"),
+    )
 
 
 @pytest.mark.parametrize(
@@ -103,6 +106,17 @@ def test_the_charts_end_on_the_result_wherever_the_log_is_cut():
         assert [moment.tick for moment in report.moments] == list(range(len(report.moments)))
         results.add(report.profit)
     assert len(results) > 3
+
+
+def test_the_room_counts_those_who_came_at_the_opening_however_soon_they_left():
+    guests = [honest("Szegény", 1), honest("Koldus", 2), *crowd(8)]
+    played = Played(guests, day_rules=rules(ticks=3, capacity=6)).finish()
+    assert {"Szegény", "Koldus"} <= {
+        e["player"] for e in played.events("player_left") if not e["tick"]
+    }
+    opening, first_tick, *_ = report_of(played).moments
+    assert (opening.inside, opening.street) == (0, 10)
+    assert (first_tick.inside, first_tick.street) == (6, 4)
 
 
 def test_a_day_with_orders_and_a_second_visit_balances():

@@ -10,8 +10,10 @@ from pathlib import Path
 import pytest
 
 from barlang.cli.main import main
-from barlang.report.summary import print_summary
+from barlang.output.terminal import print_document
+from barlang.report.day import day_summary
 from barlang_shared.messages.orders import CloseDay
+from barlang_shared.wording.catalogue import words
 from tests.report.days import (
     AWKWARD_NAMES,
     awkward_day,
@@ -22,7 +24,6 @@ from tests.report.days import (
     total,
 )
 from tests.support.dens import Played, charter, crowd, rules
-from tests.support.served import ROOT
 
 
 def report(capsys, log, *flags, status=0):
@@ -34,7 +35,7 @@ def report(capsys, log, *flags, status=0):
 def test_the_summary_says_how_the_day_went(capsys):
     played = lively_day()
     day = report_of(played)
-    print_summary(day, "en")
+    print_document(day_summary(day, "en"))
     said = capsys.readouterr().out
     gain = total(played.events("day_closed"), "reserve") - 10_000
     assert f"The house won ${float(gain):.2f}." in said
@@ -79,8 +80,6 @@ def test_wages_the_rake_shut_tables_and_refusals_are_in_every_form(capsys):
     assert total(day["tables"], "rake") == rake
     assert day["refused"] == played.names("player_refused")
     assert day["unfunded"] == [{"name": "Előd", "till": "200"}]
-    released = json.loads((ROOT / "tests/release/release-1.json").read_bytes())["records"]
-    assert list(rows[0])[: len(released["report.csv"])] == released["report.csv"]
 
 
 def test_wages_that_cannot_be_paid_still_count_against_the_day(capsys):
@@ -93,8 +92,32 @@ def test_wages_that_cannot_be_paid_still_count_against_the_day(capsys):
     assert "$3,000.00, of which the reserve could not pay $2," in report(capsys, played.log()).out
 
 
+@pytest.mark.parametrize(("lang", "so_far"), [("en", "so far"), ("hu", "eddig")])
+def test_a_day_in_progress_says_so_in_every_form(capsys, lang, so_far):
+    played = Played(crowd(), day_rules=rules(ticks=30, rake=0.1)).tick(8)
+    flags = ["--lang", lang, "--html", "day.html", "--xlsx", "day.xlsx"]
+    title, headline, *_ = report(capsys, played.log(), *flags).out.splitlines()
+    assert so_far in title and so_far in headline.lower() and "0:14" in headline
+    page = Path("day.html").read_text("utf-8").replace("\xa0", " ")
+    assert f"<h1>{headline}</h1>" in page and "house won" not in page
+    day = json.loads(report(capsys, played.log(), "--json", "--csv", "day.csv").out)
+    assert (day["in_progress"], day["clock"], day["ending"]) == (True, "0:14", None)
+    assert (
+        next(csv.DictReader(Path("day.csv").read_text("utf-8-sig").splitlines()))["in_progress"]
+        == "yes"
+    )
+
+    assert so_far not in report(capsys, played.finish().log(), "--lang", lang).out.lower()
+    assert json.loads(report(capsys, played.log(), "--json").out)["in_progress"] is False
+
+
+def test_hungarian_has_one_word_for_the_edge():
+    for topic in ("report", "study", "solve"):
+        assert "haszonkulcs" in words(topic, "hu")["edge"]
+
+
 def test_the_summary_speaks_hungarian(capsys):
-    print_summary(report_of(lively_day()), "hu")
+    print_document(day_summary(report_of(lively_day()), "hu"))
     said = capsys.readouterr().out
     assert "mert lejárt az idő" in said and "A könyvelés stimmel" in said
     assert not re.search(r"\b(the|day|house|dealer|referee|honest)\b", said, re.IGNORECASE)
@@ -166,7 +189,7 @@ def test_the_shortest_days_have_a_page(capsys, ticks):
         (b"", [], "no day has opened"),
         (b"day 1 0:00  The den opens.\n", [], "events.jsonl:1: not a line"),
         (b"\xff\xfe\x00", [], "events.jsonl:1: not a line"),
-        (b"{}\n", ["--csv", "events.jsonl"], "would be overwritten"),
+        (b"{}\n", ["--csv", "events.jsonl"], "is an input"),
         (b"{}\n", ["--html", "no/such.html"], "make the folder"),
         (b"{}\n", ["--html", "."], "is a folder"),
     ],

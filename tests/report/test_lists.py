@@ -92,16 +92,14 @@ def test_a_day_in_progress_has_only_its_finished_rounds(capsys):
 def test_a_damaged_log_is_named_and_feeds_nobody(capsys):
     text = LOG.read_text("utf-8")
     Path("rich").write_text(text.replace('"wallet":"0"', '"wallet":"900"'), "utf-8")
-    Path("holed").write_text(text.replace('"player_stopped"', '"player_bored"'), "utf-8")
+    Path("holed").write_text(text.replace('"card_dealt"', '"player_bored"'), "utf-8")
     assert main(["report", "rich", "--players", "-"]) == 1
     assert main(["report", "holed", "--hands", "-"]) == 2
     said = capsys.readouterr()
     assert said.out == "" and "the log is damaged" in said.err
 
 
-@pytest.mark.parametrize(
-    "flags", ["--hands - --json", "--hands - --players -", f"--players {LOG}", "--all-days"]
-)
+@pytest.mark.parametrize("flags", ["--hands - --json", "--hands - --players -", f"--players {LOG}"])
 def test_outputs_that_clash_are_refused(flags):
     assert main(["report", str(LOG), *flags.split()]) == 2
 
@@ -112,3 +110,21 @@ def test_a_workbook_has_the_rows_of_the_csv_with_numbers_as_numbers(capsys):
     book = CalamineWorkbook.from_path("r.xlsx").get_sheet_by_index(0).to_python()
     assert book[0] == text[0]
     assert [row[2:4] for row in book[1:]] == [[row[2], float(row[3])] for row in text[1:]]
+
+
+@pytest.mark.parametrize("flag", ["--players", "--hands"])
+@pytest.mark.parametrize("lang", ["en", "hu"])
+def test_a_file_has_the_byte_order_mark_and_a_pipe_has_none(capsys, flag, lang):
+    report(capsys, flag, "list.csv", "--lang", lang)
+    printed = report(capsys, flag, "-", "--lang", lang)
+    assert Path("list.csv").read_bytes() == b"\xef\xbb\xbf" + printed.encode()
+
+
+def test_hungarian_lists_have_semicolons_and_decimal_commas(capsys):
+    lines = report(capsys, "--hands", "-", "--lang", "hu").splitlines()
+    hungarian = [row["profit"] for row in csv.DictReader(lines, delimiter=";")]
+    assert hungarian == [row["profit"].replace(".", ",") for row in hands(capsys)]
+    report(capsys, "--players", "hu.csv", "--lang", "hu")
+    report(capsys, "--players", "en.csv")
+    hu, en = (parse_players(Path(name).read_bytes(), name).entries for name in ("hu.csv", "en.csv"))
+    assert hu == en and ";" in Path("hu.csv").read_text("utf-8")

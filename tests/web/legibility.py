@@ -35,11 +35,45 @@ _FAULTS = r"""(root) => {
 }"""
 
 
+_PARTED_MARGINS = r"""(root) => {
+  const letters = [], range = new Range();
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  for (let node; (node = walker.nextNode()); ) {
+    if (!node.parentElement.closest("p, h1, td, dd")?.textContent.includes("±")) continue;
+    for (const letter of node.data.matchAll(/\S/g)) {
+      range.setStart(node, letter.index);
+      range.setEnd(node, letter.index + 1);
+      letters.push({ text: letter[0], box: range.getBoundingClientRect(), node });
+    }
+  }
+  const isBelow = (one, other) => one && other && one.box.top >= other.box.bottom - 4;
+  // In a legend, the sign follows a word.
+  const followsFigure = (at) => /[\d$%]/.test(letters[at - 1]?.text ?? "");
+  return letters
+    .filter((sign, at) => sign.text === "±" && (
+      (followsFigure(at) && isBelow(sign, letters[at - 1])) || isBelow(letters[at + 1], sign)
+    ))
+    .map((sign) => `parted: ${sign.node.data}`);
+}"""
+
+_SMALLEST_LABEL = """(texts) => Math.min(...texts.map((text) => {
+  const { a, b } = text.getScreenCTM();
+  return parseFloat(getComputedStyle(text).fontSize) * Math.hypot(a, b);
+}))"""
+
+
+def smallest_chart_label(page, width):
+    """Its font's size, in pixels on the screen."""
+    page.set_viewport_size({"width": width, "height": 800})
+    return page.locator("svg text").evaluate_all(_SMALLEST_LABEL)
+
+
 def faults_at_every_width(page, parts="body"):
-    """Text that leaves its box or the window, and figures that break across lines."""
+    """Text that leaves its box or the window, and figures that break or lose their ±."""
     faults = {}
     for width in WIDTHS:
         page.set_viewport_size({"width": width, "height": 800})
-        if found := page.locator(parts).evaluate_all(f"parts => parts.flatMap({_FAULTS})"):
+        check = f"parts => [...parts.flatMap({_FAULTS}), ...parts.flatMap({_PARTED_MARGINS})]"
+        if found := page.locator(parts).evaluate_all(check):
             faults[width] = found
     return faults

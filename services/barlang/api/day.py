@@ -7,9 +7,8 @@ from typing import Any
 
 from barlang.api.arguments import File, Number, People, Setting, warn
 from barlang.local import LocalDen
-from barlang.report.day import sum_up_day
-from barlang.report.following import Follower, followed
-from barlang.report.hands import HandRows
+from barlang.report.reading import sum_up_day
+from barlang.report.records import hand_rows
 from barlang.scenario_request import DayRequest
 from barlang_shared.game.money import to_dollars
 from barlang_shared.messages.log import number
@@ -65,9 +64,7 @@ def play_day(
         scenario.players_from(guests),
     )
     entries = number(LocalDen(charter, scenario.rules, guests, request.read_banned()).batches())
-    played = HandRows()
-    followers: list[Follower] = [played] if hands else []
-    report = sum_up_day(followed(entries, followers))
+    report = sum_up_day(entries, keep_hands=hands)
     return Day(
         seed=report.opening.seed,
         ending=str(report.ending),
@@ -75,12 +72,12 @@ def play_day(
         staked=to_dollars(report.staked),
         rounds=report.rounds,
         hands=report.hands,
-        lies_told=report.lies.told,
-        lies_caught=report.lies.caught,
+        lies_told=report.lies_told,
+        lies_caught=report.lies_caught,
         strategy_failures=report.strategy_failures,
         table_profits={table.name: to_dollars(table.profit) for table in report.tables},
         player_profits={player.name: to_dollars(player.profit) for player in report.ranking()},
         banned=tuple(report.banned),
         wages=to_dollars(report.wages_due),
-        hand_rows=tuple(played.rows),
+        hand_rows=tuple(hand_rows(report)),
     )

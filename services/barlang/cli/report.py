@@ -1,98 +1,133 @@
-"""`barlang report`: sum up a logged day, in the terminal or in files."""
+"""`barlang report`: sum up one logged day or several, in the terminal or in files."""
 
+import re
 import sys
-from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from barlang.aggregator.folder import JSON_LOG, TEXT_LOG
-from barlang.cli.spreadsheets import save_rows
-from barlang.output.files import check_targets, save
+from barlang.output.delivery import Delivery
+from barlang.output.spreadsheets import BYTE_ORDER_MARK, csv_lines
+from barlang.output.targets import Target, csv_target, saving
 from barlang.report.accounts import DayReport
-from barlang.report.day import sum_up_day
-from barlang.report.following import Follower, LatestDay, entries_from, followed
-from barlang.report.hands import HandRows, hands_csv
-from barlang.report.homegoers import Homegoers
-from barlang.report.logfile import read_day
-from barlang.report.records import report_json, report_records
-from barlang.report.summary import print_report
+from barlang.report.day import day_document
+from barlang.report.days import days_document
+from barlang.report.period import Period
+from barlang.report.reading import read_day, read_days
+from barlang.report.records import HAND_COLUMNS, hand_rows, players_at_home
 from barlang.request import Outputs, option, positional
 from barlang.roster import write_players
 from barlang_shared.errors import BadInput, BarlangError
-from barlang_shared.messages.log import read_entries
-from barlang_shared.settings import Count
+from barlang_shared.log.reader import STANDARD_INPUT, Log, log_path, open_log
+from barlang_shared.wording.catalogue import Lang
 
-STANDARD_STREAM = "-"
+_STANDARD_OUTPUT = "-"
+_DAYS = re.compile(r"([1-9][0-9]{0,8})(?: *[-–] *([1-9][0-9]{0,8}))?")
 
 
 class ReportRequest(Outputs):
-    """Exit status: 1 if the day's books do not balance."""
+    """Exit status: 1 if the books do not balance."""
 
     SETTINGS = ("lang",)
 
     log: str = positional("LOG", "an events.jsonl, its folder, or - for standard input")
-    day: Count | None = option("the day (default: the last that opened)", None, "N", ge=1)
+    day: str | None = option(
+        "a day, or several such as 1-7 (default: the last that opened)", metavar="N|A-B"
+    )
+    all_days: bool = option("one report over all the days, or all up to --day N", False)
     players: str | None = option(
         "write those who went home, with their exact wallets; - prints that alone", metavar="FILE"
     )
     hands: str | None = option("write a CSV row for each hand; - prints that alone", metavar="FILE")
-    all_days: bool = option("give --hands the days before this one too", False)
 
 
 def report(request: ReportRequest) -> None:
-    lang, log = request.settings.lang, Path(request.log)
-    if log.is_dir():
-        log /= JSON_LOG
+    lang, (first, last) = request.settings.lang, _days(request)
     lists = [request.players, request.hands]
-    if (printed := lists.count(STANDARD_STREAM)) + request.as_json > 1:
+    if lists.count(_STANDARD_OUTPUT) + request.as_json > 1:
         raise BadInput("only one of --json, --players and --hands can go to standard output")
-    if request.all_days and not request.hands:
-        raise BadInput("--all-days is about the hands: add --hands FILE")
-    files = [Path(name) for name in lists if name and name != STANDARD_STREAM]
-    check_targets([request.html, request.csv, request.xlsx, *files], [log, log.parent / TEXT_LOG])
+    source = request.log if request.log == STANDARD_INPUT else log_path(request.log)
+    delivery = Delivery.checked("report", request, [source], _list_targets(request))
 
-    homegoers, hands = LatestDay(Homegoers), LatestDay(HandRows, request.all_days)
-    wanted: list[Follower] = [homegoers] if request.players else []
-    if request.hands:
-        wanted.append(hands)
-    report = _read(request, log, wanted)
+    with open_log(request.log) as log:
+        days = _read(log, first, last, request)
+        if request.hands:
+            days = _writing_hands(days, request.hands, lang)
+        if first:
+            period = Period(days, keep_records=request.as_json)
+            day, document = period.last_day, days_document(period, lang)
+            unbalanced = period.unbalanced_days
+        else:
+            [day] = days
+            document, unbalanced = day_document(day, lang), [] if day.balanced else [day.day]
 
-    save_rows(request, report_records(report))
-    if request.html:
-        from barlang.report.page import report_page  # Loads matplotlib.
-
-        save(request.html, report_page(report, lang))
-    if request.hands:
-        _write(request.hands, hands_csv(hands.follower.rows))
-    if request.players and report.balanced:  # Wallets that do not add up must not be fed again.
-        _write(request.players, write_players(homegoers.follower.players.values()))
-    if request.as_json:
-        print(report_json(report))
-    elif not printed:
-        print_report(report, lang)
-    if not report.balanced:
-        raise BarlangError(
-            f"the books of day {report.day} do not balance: `barlang audit` can tell more"
-        )
-
-
-def _read(request: ReportRequest, log: Path, followers: list[Follower]) -> DayReport:
-    """A stream can be read but once. In a file, the day is found first and then read again."""
-    if request.log == STANDARD_STREAM:
-        return sum_up_day(
-            followed(read_entries(sys.stdin.buffer, "<stdin>"), followers), request.day
-        )
-    if log.is_fifo():
-        with log.open("rb") as pipe:
-            return sum_up_day(followed(read_entries(pipe, log), followers), request.day)
-    report = read_day(log, request.day)
-    if followers:
-        entries = entries_from(log, None if request.all_days else report.day, report.day)
-        deque(followed(entries, followers), maxlen=0)
-    return report
-
-
-def _write(target: str, text: str) -> None:
-    if target == STANDARD_STREAM:
-        sys.stdout.write(text)
+    if request.players and not unbalanced:  # Wallets that do not add up must not be fed again.
+        with _writer(request.players) as write:
+            write(write_players(players_at_home(day), lang))
+    if _STANDARD_OUTPUT in lists:
+        delivery.write(document)
     else:
-        save(Path(target), text)
+        delivery.deliver(document)
+    if unbalanced:
+        raise BarlangError(
+            f"the books of day {unbalanced[0]} do not balance: `barlang audit` can tell more"
+        )
+
+
+def _days(request: ReportRequest) -> tuple[int | None, int | None]:
+    """The first and the last. A report of one day has no first, and no last means the latest."""
+    start = 1 if request.all_days else None
+    if request.day is None:
+        return start, None
+    if not (found := _DAYS.fullmatch(request.day.strip())):
+        raise BadInput(f"--day: {request.day!r} is no day: give one such as 3, or several as 1-7")
+    if not found[2]:
+        return start, int(found[1])
+    first, last = int(found[1]), int(found[2])
+    if first > last:
+        raise BadInput(f"--day: the earlier day comes first, as in {last}-{first}")
+    if request.all_days:
+        raise BadInput(f"--all-days and --day {request.day} each choose the days: give one of them")
+    return first, last
+
+
+def _list_targets(request: ReportRequest) -> Iterator[Target]:
+    if request.players and request.players != _STANDARD_OUTPUT:
+        # Nothing tells a player file that we wrote from the owner's own list.
+        yield Target(Path(request.players))
+    if request.hands and request.hands != _STANDARD_OUTPUT:
+        yield csv_target(Path(request.hands), "hands")
+
+
+def _read(
+    log: Log, first: int | None, last: int | None, request: ReportRequest
+) -> Iterable[DayReport]:
+    if first:
+        return read_days(log, first, last, keep_hands=bool(request.hands))
+    return [read_day(log, last, keep_hands=bool(request.hands), count_street=bool(request.html))]
+
+
+def _writing_hands(days: Iterable[DayReport], target: str, lang: Lang) -> Iterator[DayReport]:
+    """Passes each day on once its hands are written, so that only one day's are in memory."""
+    with _writer(target) as write:
+        for number, day in enumerate(days):
+            if not number:
+                write(*csv_lines([HAND_COLUMNS], lang))
+            # pandas reads True and False as what they are, but not yes and no.
+            rows = (
+                [str(v) if type(v) is bool else v for v in row.values()] for row in hand_rows(day)
+            )
+            for line in csv_lines(rows, lang):
+                write(line)
+            yield day
+
+
+@contextmanager
+def _writer(target: str) -> Iterator[Callable[[str], object]]:
+    """A file begins with the mark that Excel needs. A program on a pipe would stumble over it."""
+    if target == _STANDARD_OUTPUT:
+        yield sys.stdout.write
+        return
+    with saving(Path(target)) as file:
+        file.write(BYTE_ORDER_MARK.encode())
+        yield lambda text: file.write(text.encode())

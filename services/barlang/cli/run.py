@@ -9,9 +9,11 @@ from barlang.cli.rosters import warn
 from barlang.cli.screen import show_while_read
 from barlang.coordinator.town import ONE_DAY
 from barlang.local import LocalDen
-from barlang.report.day import sum_up_day
-from barlang.report.days import print_days, sum_up_days
-from barlang.report.summary import print_summary
+from barlang.output.terminal import print_document
+from barlang.report.day import day_summary
+from barlang.report.days import days_document
+from barlang.report.period import Period
+from barlang.report.reading import days_in, sum_up_day
 from barlang.scenario_request import DayRequest
 from barlang_shared.log.reader import JSON_LOG, TEXT_LOG
 from barlang_shared.messages.log import Entry
@@ -39,11 +41,12 @@ def run(request: RunRequest) -> int:
     with LogWriter(folder, "run", settings.lang, show) as log:
         entries = _logged(den, log, settings.tick_seconds or 0)
         if calendar.days == 1:
-            print_summary(day := sum_up_day(entries), settings.lang)
+            print_document(day_summary(day := sum_up_day(entries), settings.lang))
             balanced = day.balanced
         else:
-            print_days(days := sum_up_days(entries), den.outcome, settings.lang)
-            balanced = days.balanced
+            period = Period(days_in(entries))
+            print_document(days_document(period, settings.lang, den.outcome))
+            balanced = not period.unbalanced_days
     print(f"{folder / TEXT_LOG}  {folder / JSON_LOG}")
     return 0 if balanced else 1
 

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from redis import Redis
 
-from barlang.aggregator.folder import JSON_LOG, den_in
 from barlang.jobs.queues import enqueue, open_queue
 from barlang_shared.bus.connection import open_client
+from barlang_shared.log.reader import den_in, open_log
 from barlang_shared.logger import logger
 from barlang_shared.settings import Settings
 
@@ -36,15 +36,22 @@ def reports_queue(client: Redis, namespace: str, den_id: str) -> "Queue":
 
 
 def write_page(settings: Settings, den_id: str, day: int) -> None:
-    from barlang.output.files import write_whole
-    from barlang.report.logfile import read_day
-    from barlang.report.page import report_page
+    from barlang.output.page import to_html
+    from barlang.output.targets import check_targets, page_target, replacing
+    from barlang.report.day import day_document
+    from barlang.report.reading import read_day
 
     folder = settings.served_log_dir
     if den_in(folder) != den_id:
         return
-    report = read_day(folder / JSON_LOG, day)
-    target, page = folder / f"day-{report.day}.html", report_page(report, settings.lang)
+    with open_log(folder) as log:
+        report = read_day(log, day, count_street=True)
+    target, page = (
+        folder / f"day-{day}.html",
+        to_html(day_document(report, settings.lang), "report"),
+    )
     if den_in(folder) == den_id:  # A reset may have come in the meantime.
-        write_whole(target, page)
+        check_targets([page_target(target, "report")], inputs=[], force=False)
+        with replacing(target) as file:
+            file.write(page.encode())
         logger.info("wrote %s", target)

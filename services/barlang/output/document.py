@@ -117,7 +117,7 @@ class Document:
     """The sentences that follow it."""
     blocks: Sequence[Block] = ()
     record: Record
-    """What --json prints."""
+    """What --json prints. A large part may be a function, which is called when its turn comes."""
     rows: Sequence[Record] = ()
     """What --csv and --xlsx write: a column for every key of any row."""
 

@@ -1,6 +1,7 @@
 """A document as one HTML page. Jinja2 is slow to load, so import this only for a page."""
 
 import re
+from dataclasses import replace
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -14,18 +15,30 @@ from barlang_shared.game.names import printable
 from barlang_shared.wording.words import Words
 
 _SIGNED_FIGURE = re.compile(r"[-+][\d$%., ]+")
+# A browser labours over more.
+MOST_ROWS = 2000
 _LETTERS_OF_A_WRAPPED_NAME = 12
 
 
 def to_html(document: Document, command: str) -> str:
     """The page names the `command` that wrote it, which may therefore replace it later."""
     say = Words("common", document.lang)
-    return render("output/page.html", say, document=document, command=command)
+    blocks = [
+        _shortened(each, say) if isinstance(each, Table) else each for each in document.blocks
+    ]
+    return render("output/page.html", say, document=document, blocks=blocks, command=command)
 
 
 def render(template: str, say: Words, /, **values: object) -> str:
     """`template` is a path within `barlang`. Whatever is not `Markup` is text, and is escaped."""
     return _templates.get_template(template).render(say=say, **values)
+
+
+def _shortened(table: Table, say: Words) -> Table:
+    if (left_out := len(table.rows) - MOST_ROWS) <= 0:
+        return table
+    rows = [*table.rows[: MOST_ROWS // 2], *table.rows[-MOST_ROWS // 2 :]]
+    return replace(table, rows=rows, note=f"{table.note} {say('rows_left_out', left_out)}".strip())
 
 
 def _sentence(text: str) -> Markup:

@@ -8,7 +8,6 @@ import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from decimal import Decimal
-from itertools import chain
 from pathlib import Path
 
 from barlang.output.document import Record
@@ -34,14 +33,16 @@ _WITHIN_AN_ESCAPE = re.compile(r"(?<=_)(?=x[0-9A-Fa-f]{4}_)")
 
 
 def to_csv(rows: Sequence[Record], lang: Lang) -> bytes:
-    return "".join([BYTE_ORDER_MARK, *csv_lines(_columns(rows), rows, lang)]).encode()
+    columns = _columns(rows)
+    lines = csv_lines([columns, *(map(row.get, columns) for row in rows)], lang)
+    return "".join([BYTE_ORDER_MARK, *lines]).encode()
 
 
-def csv_lines(columns: Sequence[str], rows: Iterable[Record], lang: Lang) -> Iterator[str]:
+def csv_lines(rows: Iterable[Iterable[object]], lang: Lang) -> Iterator[str]:
     """A Hungarian spreadsheet wants semicolons and decimal commas: it takes 2.5 for a date."""
     line = io.StringIO()
     writer = csv.writer(line, delimiter=";" if lang == "hu" else ",")
-    for values in chain([columns], (map(row.get, columns) for row in rows)):
+    for values in rows:
         writer.writerow([_csv_cell(value, lang) for value in values])
         yield line.getvalue()
         line.truncate(line.seek(0))

@@ -1,1 +1,1 @@
-"""What happened on one logged day, for the owner."""
+"""Sums up logged days: `reading` gives their accounts, and `day` and `days` word them."""

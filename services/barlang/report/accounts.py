@@ -1,73 +1,105 @@
 """What a day's report holds."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Literal, NamedTuple
 
 from barlang_shared.game.money import Money
-from barlang_shared.messages.events import ClosingReason, DayOpened, Ending, LeavingReason
+from barlang_shared.log.rounds import Round
+from barlang_shared.messages import events as ev
 from barlang_shared.wording.figures import ratio
 
 # Where money lies. At closing, none may be left `unreturned` in a wallet, a pot or a till.
 Holding = Literal["pot", "till", "wallet", "reserve", "unreturned"]
 
 
-@dataclass(slots=True)
-class Lies:
-    told: int = 0
-    caught: int = 0
-    paid: int = 0
+@dataclass(slots=True, kw_only=True)
+class Account:
+    """What the house, a table and a player all have."""
+
+    hands: int = 0
+    staked: Money = 0
+    profit: Money = 0
+    """Before wages."""
+    lies_told: int = 0
+    lies_caught: int = 0
+    lies_paid: int = 0
     """How many of the unnoticed ones took a prize."""
-    winnings: Money = 0
+    lies_winnings: Money = 0
     """Those prizes, gross: no stake is taken off."""
 
     @property
-    def unnoticed(self) -> int:
-        return self.told - self.caught
+    def lies_unnoticed(self) -> int:
+        return self.lies_told - self.lies_caught
+
+
+@dataclass(slots=True, kw_only=True)
+class BankAccount(Account):
+    """Of one table, or of them all."""
+
+    rounds: int = 0
+    rake: Money = 0
+    unpaid: Money = 0
+    """Of the prizes."""
+
+    @property
+    def edge(self) -> float | None:
+        return ratio(self.profit, self.staked)
+
+
+@dataclass(slots=True, kw_only=True)
+class HouseAccount(BankAccount):
+    wages: Money = 0
+    """As paid."""
+    unpaid_wages: Money = 0
+    cheater_profit: Money = 0
+    strategy_failures: int = 0
+
+    @property
+    def wages_due(self) -> Money:
+        return self.wages + self.unpaid_wages
+
+    @property
+    def profit_after_wages(self) -> Money:
+        """Wages that could not be paid are a cost too, or a ruined den would seem to do better."""
+        return self.profit - self.wages_due
+
+
+def add_figures(total: Account, part: Account, kind: type[Account]) -> None:
+    """Adds the fields that `kind` has."""
+    for figure in fields(kind):
+        setattr(total, figure.name, getattr(total, figure.name) + getattr(part, figure.name))
 
 
 @dataclass(slots=True)
-class TableAccount:
+class TableAccount(BankAccount):
     name: str
     referee: bool
     opening_till: Money
-    till: Money
-    rounds: int = 0
-    staked: Money = 0
-    unpaid: Money = 0
-    rake: Money = 0
-    lies: Lies = field(default_factory=Lies)
-    closed: ClosingReason | None = None
+    closed: ev.ClosingReason | None = None
     closed_at: int | None = None
 
     @property
-    def profit(self) -> Money:
-        return self.till - self.opening_till
+    def till(self) -> Money:
+        return self.opening_till + self.profit
 
 
 @dataclass(slots=True)
-class PlayerAccount:
-    """All of one name's visits in the day."""
+class PlayerAccount(Account):
+    """All of one name's visits."""
 
     name: str
     cheater: bool
     strategy: str
     brought: Money = 0
-    hands: int = 0
-    staked: Money = 0
-    won: Money = 0
-    lies: Lies = field(default_factory=Lies)
-    left: LeavingReason | Literal["ejected"] | None = None
-
-    @property
-    def profit(self) -> Money:
-        return self.won - self.staked
+    left: ev.LeavingReason | Literal["ejected"] | None = None
 
 
 class Moment(NamedTuple):
-    """The den as a tick begins. A report's last is the den where the day or its log ends."""
+    """The den when so many ticks have been played."""
 
     tick: int
     inside: int
+    """The most who were in the room during the last of those ticks."""
     street: int
     profit: Money
     tills: tuple[Money | None, ...]
@@ -84,79 +116,48 @@ class Discrepancy(NamedTuple):
     counted: Money
 
 
+class PlayedRound(NamedTuple):
+    tick: int
+    referee: bool
+    round: Round
+    admissions: list[ev.PlayerAdmitted]
+    """Of its players, in seat order."""
+
+
 @dataclass(slots=True)
-class DayReport:
+class DayReport(HouseAccount):
     """Only finished rounds count, so the report of a day in progress balances too."""
 
     day: int
-    opening: DayOpened
+    opening: ev.DayOpened
     tick: int = 0
-    ending: Ending | None = None
+    ending: ev.Ending | None = None
     tables: list[TableAccount] = field(default_factory=list)
     players: list[PlayerAccount] = field(default_factory=list)
+    at_home: dict[str, tuple[ev.PlayerAdmitted, Money]] = field(default_factory=dict)
+    """Those who went home and have not come back, each with the wallet that they took."""
     banned: list[str] = field(default_factory=list)
     refused: list[str] = field(default_factory=list)
     """Those who were passed over at the door, for a ban."""
     unfunded: dict[str, Money] = field(default_factory=dict)
     """The tables that stayed shut, with the till that the reserve could not give."""
-    strategy_failures: int = 0
-    wages: Money = 0
-    """As paid."""
-    unpaid_wages: Money = 0
     moments: list[Moment] = field(default_factory=list)
     discrepancies: list[Discrepancy] = field(default_factory=list)
+    played: list[PlayedRound] = field(default_factory=list)
+    """Empty, unless the hands were asked for."""
+
+    @property
+    def in_progress(self) -> bool:
+        return self.ending is None
 
     @property
     def balanced(self) -> bool:
         return not self.discrepancies
 
     @property
-    def profit(self) -> Money:
-        """Before wages."""
-        return sum(table.profit for table in self.tables)
-
-    @property
-    def wages_due(self) -> Money:
-        return self.wages + self.unpaid_wages
-
-    @property
-    def profit_after_wages(self) -> Money:
-        """Wages that could not be paid are a cost too, or a ruined den would seem to do better."""
-        return self.profit - self.wages_due
-
-    @property
-    def cheater_profit(self) -> Money:
-        return sum(player.profit for player in self.players if player.cheater)
-
-    @property
-    def staked(self) -> Money:
-        return sum(table.staked for table in self.tables)
-
-    @property
-    def rake(self) -> Money:
-        return sum(table.rake for table in self.tables)
-
-    @property
-    def edge(self) -> float | None:
-        return ratio(self.profit, self.staked)
-
-    @property
-    def rounds(self) -> int:
-        return sum(table.rounds for table in self.tables)
-
-    @property
-    def hands(self) -> int:
-        return sum(player.hands for player in self.players)
-
-    @property
-    def lies(self) -> Lies:
-        each = [table.lies for table in self.tables]
-        return Lies(
-            told=sum(lies.told for lies in each),
-            caught=sum(lies.caught for lies in each),
-            paid=sum(lies.paid for lies in each),
-            winnings=sum(lies.winnings for lies in each),
-        )
+    def reserve(self) -> Money:
+        """With the tills of any tables that are still open."""
+        return self.opening.reserve + self.profit - self.wages
 
     def ranking(self) -> list[PlayerAccount]:
         """From the biggest winner to the biggest loser."""

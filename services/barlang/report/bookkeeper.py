@@ -4,18 +4,19 @@ Every pot, till, wallet and the reserve is counted afresh from the single paymen
 with the amounts that the log states. That comparison is what "the books balance" means.
 """
 
-from dataclasses import dataclass, field
-
 from barlang.report.accounts import (
+    Account,
     DayReport,
     Discrepancy,
     Holding,
     Moment,
+    PlayedRound,
     PlayerAccount,
     TableAccount,
 )
 from barlang_shared.game.money import Money
 from barlang_shared.log.handlers import handlers_of
+from barlang_shared.log.rounds import ROUND_EVENTS, Hand, Round, Rounds
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import Entry
 
@@ -23,41 +24,39 @@ MOST_MOMENTS = 1000
 MOST_DISCREPANCIES = 20
 
 
-@dataclass(slots=True)
-class _Round:
-    stakes: dict[str, Money]
-    rake: Money = 0
-    prizes: list[ev.PrizePaid] = field(default_factory=list)
-    caught: dict[str, bool] = field(default_factory=dict)
-    """For each liar."""
-
-
 class Bookkeeper:
-    def __init__(self, day: int, opening: ev.DayOpened) -> None:
+    def __init__(self, day: int, opening: ev.DayOpened, street: int, keep_hands: bool) -> None:
+        """`street` is how many wait at the opening."""
         self.report = DayReport(day, opening)
+        self._opening_street = street
+        self._keep_hands = keep_hands
         self._seq = 0
         self._reserve = opening.reserve
         self._tables: dict[str, TableAccount] = {}
         self._players: dict[str, PlayerAccount] = {}
+        self._admissions: dict[str, ev.PlayerAdmitted] = {}
         self._wallets: dict[str, Money] = {}
-        self._rounds: dict[str, _Round] = {}
+        self._rounds = Rounds()
+        self._most_inside = 0
         self._ticks_apart = 1
 
     def follow(self, entry: Entry, street: int) -> None:
-        """`street` is how many wait before this event. Raises KeyError for a name out of place."""
-        report = self.report
-        if entry.tick != report.tick:
+        """`street` is how many wait before it. If it is out of place: KeyError or ValueError."""
+        self._seq, event = entry.seq, entry.event
+        if entry.tick != self.report.tick:
             self._note_moment(entry.tick, street)
-            report.tick = entry.tick
-        if handler := _HANDLERS.get(type(entry.event)):
-            self._seq = entry.seq
-            handler(self, entry.event)
+            self.report.tick = entry.tick
+        if handler := _HANDLERS.get(type(event)):
+            handler(self, event)
+        elif (finished := self._rounds.follow(entry)) and type(event) is ev.RoundEnded:
+            self._book(finished, event)
 
     def finish(self, street: int) -> DayReport:
         """The rounds of an unfinished day's last tick would show only at the start of the next."""
         report = self.report
-        if not report.ending and report.tick < report.opening.ticks:
+        if report.in_progress and report.tick < report.opening.ticks:
             self._note_moment(report.tick + 1, street)
+        report.cheater_profit = sum(player.profit for player in report.players if player.cheater)
         return report
 
     def _note_moment(self, tick: int, street: int) -> None:
@@ -65,11 +64,12 @@ class Bookkeeper:
         moments, tables = report.moments, report.tables
         if not moments:
             tills = tuple(table.opening_till for table in tables)
-            moments.append(Moment(0, len(self._wallets), street, 0, tills))
+            moments.append(Moment(0, 0, self._opening_street, 0, tills))
         if moments[-1].tick % self._ticks_apart:  # It was kept only for being the latest.
             moments.pop()
         now = tuple(None if table.closed else table.till for table in tables)
-        moments.append(Moment(tick, len(self._wallets), street, report.profit, now))
+        moments.append(Moment(tick, self._most_inside, street, report.profit, now))
+        self._most_inside = len(self._wallets)
         if len(moments) > MOST_MOMENTS:
             del moments[1::2]
             self._ticks_apart *= 2
@@ -82,9 +82,31 @@ class Bookkeeper:
         if all((known.what, known.owner) != (what, owner) for known in found):
             found.append(Discrepancy(self._seq, what, owner, stated, counted))
 
+    def _book(self, finished: Round, ended: ev.RoundEnded) -> None:
+        table = self._tables[finished.table]
+        for name, hand in finished.hands.items():
+            if len(hand.cards) < 2:
+                raise ValueError(f"{name} was dealt no hand")
+            self._wallets[name] += hand.profit
+            _book_hand(self._players[name], hand, hand.profit)
+        for bank in (table, self.report):
+            bank.rounds += 1
+            bank.rake += finished.rake
+            for hand in finished.hands.values():
+                bank.unpaid += hand.unpaid
+                _book_hand(bank, hand, -hand.profit)
+        self._compare("pot", table.name, ended.pot, finished.pot)
+        self._compare("till", table.name, ended.till, table.till)
+        if self._keep_hands:
+            admissions = [self._admissions[name] for name in finished.hands]
+            played = PlayedRound(self.report.tick, table.referee, finished, admissions)
+            self.report.played.append(played)
+
+    def _on_house_won(self, event: ev.HouseWon) -> None:
+        self._compare("pot", event.table, event.amount, self._rounds.playing[event.table].pot)
+
     def _on_table_opened(self, event: ev.TableOpened) -> None:
-        table = TableAccount(event.table, event.referee, event.till, event.till)
-        self._tables[event.table] = table
+        table = self._tables[event.table] = TableAccount(event.table, event.referee, event.till)
         self.report.tables.append(table)
         self._reserve -= event.till
 
@@ -103,7 +125,7 @@ class Bookkeeper:
 
     def _on_day_closed(self, event: ev.DayClosed) -> None:
         self._compare("reserve", "", event.reserve, self._reserve)
-        pots = [sum(unfinished.stakes.values()) for unfinished in self._rounds.values()]
+        pots = [unfinished.pot for unfinished in self._rounds.playing.values()]
         tills = [table.till for table in self._tables.values()]
         self._compare("unreturned", "", 0, sum(map(abs, (*self._wallets.values(), *pots, *tills))))
         self.report.ending = event.reason
@@ -117,14 +139,19 @@ class Bookkeeper:
         player.cheater |= event.cheater
         player.brought += event.wallet
         player.left = None
-        self._wallets[name] = event.wallet
+        self._admissions[name], self._wallets[name] = event, event.wallet
+        self._most_inside = max(self._most_inside, len(self._wallets))
+        self.report.at_home.pop(name, None)
 
-    def _on_player_left(self, event: ev.PlayerLeft | ev.PlayerEjected) -> None:
+    def _on_player_left(self, event: ev.PlayerLeft) -> None:
         name = event.player
         self._compare("wallet", name, event.wallet, self._wallets.pop(name))
-        self._players[name].left = event.reason if isinstance(event, ev.PlayerLeft) else "ejected"
+        self._players[name].left = event.reason
+        self.report.at_home[name] = (self._admissions[name], event.wallet)
 
-    _on_player_ejected = _on_player_left
+    def _on_player_ejected(self, event: ev.PlayerEjected) -> None:
+        self._compare("wallet", event.player, event.wallet, self._wallets.pop(event.player))
+        self._players[event.player].left = "ejected"
 
     def _on_player_refused(self, event: ev.PlayerRefused) -> None:
         self.report.refused.append(event.player)
@@ -135,68 +162,22 @@ class Bookkeeper:
     def _on_strategy_failed(self, event: ev.StrategyFailed) -> None:
         self.report.strategy_failures += 1
 
-    def _on_round_started(self, event: ev.RoundStarted) -> None:
-        self._rounds[event.table] = _Round(dict.fromkeys(event.players, 0))
 
-    def _on_ante_paid(self, event: ev.AntePaid) -> None:
-        self._rounds[event.table].stakes[event.player] += event.amount
-
-    def _on_card_dealt(self, event: ev.CardDealt | ev.CardSwapped) -> None:
-        self._rounds[event.table].stakes[event.player] += event.price
-
-    _on_card_swapped = _on_card_dealt
-
-    def _on_lie_told(self, event: ev.LieTold | ev.CheatCaught) -> None:
-        self._rounds[event.table].caught[event.player] = isinstance(event, ev.CheatCaught)
-
-    _on_cheat_caught = _on_lie_told
-
-    def _on_rake_taken(self, event: ev.RakeTaken) -> None:
-        self._rounds[event.table].rake = event.amount
-
-    def _on_prize_paid(self, event: ev.PrizePaid) -> None:
-        self._rounds[event.table].prizes.append(event)
-
-    def _on_house_won(self, event: ev.HouseWon) -> None:
-        stakes = self._rounds[event.table].stakes
-        self._compare("pot", event.table, event.amount, sum(stakes.values()))
-
-    def _on_round_ended(self, event: ev.RoundEnded) -> None:
-        table, played = self._tables[event.table], self._rounds.pop(event.table)
-        pot = sum(played.stakes.values())
-        table.rounds += 1
-        table.staked += pot
-        table.rake += played.rake
-        table.till += pot
-        for name, stake in played.stakes.items():
-            self._players[name].hands += 1
-            self._players[name].staked += stake
-            self._wallets[name] -= stake
-        for name, caught in played.caught.items():
-            for lies in (table.lies, self._players[name].lies):
-                lies.told += 1
-                lies.caught += caught
-        for prize in played.prizes:
-            self._pay(prize, table, by_a_lie=prize.player in played.caught)
-        self._compare("pot", table.name, event.pot, pot)
-        self._compare("till", table.name, event.till, table.till)
-
-    def _pay(self, prize: ev.PrizePaid, table: TableAccount, by_a_lie: bool) -> None:
-        player = self._players[prize.player]
-        table.till -= prize.amount
-        table.unpaid += prize.unpaid
-        player.won += prize.amount
-        self._wallets[player.name] += prize.amount
-        if by_a_lie:
-            for lies in (table.lies, player.lies):
-                lies.paid += 1
-                lies.winnings += prize.amount
+def _book_hand(account: Account, hand: Hand, profit: Money) -> None:
+    account.hands += 1
+    account.staked += hand.stake
+    account.profit += profit
+    if hand.lied:
+        account.lies_told += 1
+        account.lies_caught += hand.caught
+        account.lies_paid += hand.prize is not None
+        account.lies_winnings += hand.prize or 0
 
 
 _IGNORED = (
     ev.DenFounded, ev.DealerHired, ev.DealerDismissed, ev.OpeningRefused, ev.DayOpened,
     ev.PlayerArrived, ev.PlayerUnbanned, ev.SeatOffered, ev.PlayerSat, ev.PlayerStood,
-    ev.PlayerSatOut, ev.JokeTold, ev.PlayerBored, ev.DeckEmpty, ev.PlayerStopped, ev.HandDeclared,
+    ev.PlayerSatOut, ev.JokeTold, ev.PlayerBored, ev.DeckEmpty, ev.PlayerStopped, ev.LieTold,
     ev.LossReported,
 )  # fmt: skip
-_HANDLERS = handlers_of(Bookkeeper, _IGNORED)
+_HANDLERS = handlers_of(Bookkeeper, ignored=(*_IGNORED, ev.RoundStarted, *ROUND_EVENTS))

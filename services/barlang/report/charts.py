@@ -1,10 +1,8 @@
-"""A day's report in charts."""
+"""The charts of one day, and of several."""
 
+from collections.abc import Sequence
 from functools import partial
-
-from matplotlib.artist import Artist
-from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, MaxNLocator, MultipleLocator
+from typing import TYPE_CHECKING
 
 from barlang.output.charts import (
     FAINT,
@@ -12,37 +10,61 @@ from barlang.output.charts import (
     INK,
     LOSS,
     SERIES,
-    Chart,
+    count_axis,
     label,
     legend,
     money_axis,
 )
-from barlang.report.accounts import DayReport
-from barlang.report.sheets import extremes, heading
+from barlang.output.document import Chart
+from barlang.report.accounts import DayReport, PlayerAccount, TableAccount
+from barlang.report.parts import extremes, selection
+from barlang.report.period import DayLine, Period
 from barlang_shared.game.money import DOLLAR
 from barlang_shared.game.rules import TICK_MINUTES
 from barlang_shared.wording.figures import clock
 from barlang_shared.wording.words import Words
 
-PLAYERS_SHOWN = 14
-TICKS_AN_HOUR = 60 // TICK_MINUTES
+if TYPE_CHECKING:
+    from matplotlib.artist import Artist
+    from matplotlib.axes import Axes
+
+_PLAYERS_SHOWN = 14
+_TICKS_AN_HOUR = 60 // TICK_MINUTES
+_MOST_BARS_APART = 60
 
 
-def charts(report: DayReport, say: Words) -> list[Chart]:
+def day_charts(report: DayReport, say: Words) -> list[Chart]:
     if not report.rounds:
         return []
+    tables = extremes(report.tables, len(SERIES))
+    players = extremes(report.ranking(), _PLAYERS_SHOWN)
+    no_wages = say("chart.no_wages") if report.wages_due else ""
+    some_tables = selection("tables", len(tables), len(report.tables), say)
     return [
-        Chart.drawn(say(f"chart.{key}"), partial(draw, report, say), 3.5, caption)
-        for key, draw, caption in (
-            ("house", _house, say("chart.no_wages") if report.wages_due else ""),
-            ("tills", _tills, _selection("tables", len(SERIES), len(report.tables), say)),
-            ("room", _room, ""),
-            ("players", _players, _selection("players", PLAYERS_SHOWN, len(report.players), say)),
-        )
+        Chart(say("chart.house"), partial(_house, report, say), no_wages),
+        Chart(say("chart.tills"), partial(_tills, report, tables, say), some_tables, 4.2),
+        Chart(say("chart.room"), partial(_room, report, say)),
+        _players_chart(players, len(report.players), say),
     ]
 
 
-def _house(report: DayReport, say: Words, axes: Axes) -> None:
+def period_charts(
+    period: Period, winners: list[PlayerAccount], losers: list[PlayerAccount], say: Words
+) -> list[Chart]:
+    if not period.house.rounds:
+        return []
+    players = [*winners[: _PLAYERS_SHOWN // 2], *reversed(losers[: _PLAYERS_SHOWN // 2])]
+    title = say("chart.days.net" if period.house.wages_due else "chart.days")
+    unfinished = say("chart.last_day") if period.in_progress else ""
+    return [
+        Chart(title, partial(_results, period.lines, say), unfinished),
+        Chart(say("chart.reserve"), partial(_reserve, period, say), unfinished),
+        Chart(say("chart.guests"), partial(_guests, period.lines, say), unfinished),
+        *([_players_chart(players, period.guests(), say)] if players else []),
+    ]
+
+
+def _house(report: DayReport, say: Words, axes: "Axes") -> None:
     ticks = _clock_axis(report, say, axes)
     profits = [moment.profit / DOLLAR for moment in report.moments]
     axes.plot(ticks, profits, color=INK)
@@ -51,9 +73,8 @@ def _house(report: DayReport, say: Words, axes: Axes) -> None:
     money_axis(axes.yaxis, say)
 
 
-def _tills(report: DayReport, say: Words, axes: Axes) -> None:
+def _tills(report: DayReport, shown: Sequence[TableAccount], say: Words, axes: "Axes") -> None:
     ticks = _clock_axis(report, say, axes)
-    shown = extremes(report.tables, len(SERIES))
     lines: list[Artist] = []
     for table, colour in zip(shown, SERIES, strict=False):
         place = report.tables.index(table)
@@ -67,41 +88,78 @@ def _tills(report: DayReport, say: Words, axes: Axes) -> None:
     money_axis(axes.yaxis, say)
 
 
-def _room(report: DayReport, say: Words, axes: Axes) -> None:
-    ticks = _clock_axis(report, say, axes)
-    lines = [
-        *axes.step(ticks, [m.inside for m in report.moments], where="post", color=SERIES[0]),
-        *axes.step(ticks, [m.street for m in report.moments], where="post", color=SERIES[1]),
-    ]
-    legend(axes, lines, [say("inside"), say("street")])
+def _room(report: DayReport, say: Words, axes: "Axes") -> None:
+    ticks, moments = _clock_axis(report, say, axes), report.moments
+    axes.step(ticks, [moment.inside for moment in moments], color=SERIES[0], label=say("inside"))
+    axes.step(ticks, [moment.street for moment in moments], color=SERIES[1], label=say("street"))
+    legend(axes)
     axes.set_ylim(bottom=0)
-    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
-    axes.yaxis.grid(True)
+    count_axis(axes.yaxis, say)
 
 
-def _players(report: DayReport, say: Words, axes: Axes) -> None:
-    shown = extremes(report.ranking(), PLAYERS_SHOWN)
-    kinds: dict[str, Artist] = {}
-    for place, player in enumerate(shown):
-        colour = SERIES[1] if player.cheater else SERIES[0]
-        bars = axes.barh(place, player.profit / DOLLAR, color=colour, height=0.7)
-        kinds[say("cheater" if player.cheater else "honest")] = bars[0]
-    axes.set_yticks(range(len(shown)), [label(player.name) for player in shown])
-    axes.set_ylim(len(shown) - 0.4, -0.6)
-    axes.axvline(0, color=FAINT, lw=1)
-    legend(axes, list(kinds.values()), list(kinds))
-    money_axis(axes.xaxis, say)
-
-
-def _clock_axis(report: DayReport, say: Words, axes: Axes) -> list[int]:
+def _clock_axis(report: DayReport, say: Words, axes: "Axes") -> list[int]:
     ticks = [moment.tick for moment in report.moments]
-    hours = ticks[-1] // TICKS_AN_HOUR
-    axes.xaxis.set_major_locator(MultipleLocator(TICKS_AN_HOUR * (hours // 5 + 1) if hours else 5))
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda tick, _: clock(int(tick))))
-    axes.set_xlim(0, max(ticks[-1], 1) * 1.02)
+    last = ticks[-1]
+    apart = _TICKS_AN_HOUR * (last // _TICKS_AN_HOUR // 5 + 1) if last >= _TICKS_AN_HOUR else 5
+    marks = range(0, last + 1, apart if last >= 5 else 1)
+    axes.set_xticks(marks, map(clock, marks))
+    axes.set_xlim(-0.02 * last, 1.02 * last)
     axes.set_xlabel(say("hours"))
     return ticks
 
 
-def _selection(key: str, most: int, total: int, say: Words) -> str:
-    return heading(key, most, total, say) if total > most else ""
+def _players_chart(players: Sequence[PlayerAccount], total: int, say: Words) -> Chart:
+    def draw(axes: "Axes") -> None:
+        kinds: dict[str, Artist] = {}
+        for place, player in enumerate(players):
+            colour = SERIES[1] if player.cheater else SERIES[0]
+            bars = axes.barh(place, player.profit / DOLLAR, color=colour, height=0.7)
+            kinds[say("cheater" if player.cheater else "honest")] = bars[0]
+        axes.set_yticks(range(len(players)), [label(player.name) for player in players])
+        axes.set_ylim(len(players) - 0.4, -0.6)
+        axes.axvline(0, color=FAINT, lw=1)
+        legend(axes, list(kinds.values()), list(kinds))
+        money_axis(axes.xaxis, say)
+
+    caption = selection("players", len(players), total, say)
+    return Chart(say("chart.players"), draw, caption, 1.2 + 0.21 * len(players))
+
+
+def _results(lines: list[DayLine], say: Words, axes: "Axes") -> None:
+    profits = [line.profit_after_wages / DOLLAR for line in lines]
+    _bars(lines, [max(profit, 0) for profit in profits], GAIN, axes)
+    _bars(lines, [min(profit, 0) for profit in profits], LOSS, axes)
+    _day_axis(lines[0].day, lines[-1].day, say, axes)
+    money_axis(axes.yaxis, say)
+
+
+def _reserve(period: Period, say: Words, axes: "Axes") -> None:
+    """A day's mark stands for its close, so the line begins a day before the first."""
+    reserves = [period.opening.reserve, *(line.reserve for line in period.lines)]
+    days = range(period.lines[0].day - 1, period.lines[-1].day + 1)
+    axes.plot(days, [reserve / DOLLAR for reserve in reserves], color=SERIES[0])
+    axes.axhline(reserves[0] / DOLLAR, color=FAINT, lw=1, ls=":")
+    _day_axis(days[0], days[-1], say, axes)
+    money_axis(axes.yaxis, say)
+
+
+def _guests(lines: list[DayLine], say: Words, axes: "Axes") -> None:
+    _bars(lines, [line.guests for line in lines], SERIES[0], axes)
+    _day_axis(lines[0].day, lines[-1].day, say, axes)
+    count_axis(axes.yaxis, say)
+
+
+def _bars(lines: list[DayLine], heights: Sequence[float], colour: str, axes: "Axes") -> None:
+    """Too many to tell apart are drawn as one shape, which keeps the page small."""
+    days = [line.day for line in lines]
+    if len(days) <= _MOST_BARS_APART:
+        axes.bar(days, heights, color=colour)
+    else:
+        axes.stairs(heights, [day - 0.5 for day in (*days, days[-1] + 1)], color=colour, fill=True)
+
+
+def _day_axis(first: int, last: int, say: Words, axes: "Axes") -> None:
+    axes.set_xlim(first - 0.6, last + 0.6)
+    axes.set_xlabel(say("day"))
+    count_axis(axes.xaxis, say)
+    axes.xaxis.grid(False)

@@ -1,111 +1,171 @@
-"""Several days of one den, summed up."""
+"""The report of several days as a document."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from itertools import chain, dropwhile, groupby
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import partial
 
-from barlang.embedded.town import Outcome
-from barlang.output.sheet import Sheet
-from barlang.output.terminal import print_heading, print_lines, print_sheet
-from barlang.report.accounts import DayReport
-from barlang.report.day import sum_up_day
-from barlang_shared.game.money import Money
-from barlang_shared.messages import events as ev
-from barlang_shared.messages.log import Entry
+from barlang.output.document import Block, Document, Table, Text
+from barlang.report import parts
+from barlang.report.accounts import PlayerAccount
+from barlang.report.charts import period_charts
+from barlang.report.period import DayLine, Period
+from barlang.report.records import Dollars, Record, cents, figures
+from barlang_shared.game.money import exact
 from barlang_shared.wording.catalogue import Lang
+from barlang_shared.wording.figures import clock
 from barlang_shared.wording.words import Words
 
-NAMES_LISTED = 30
+_PLAYERS_LISTED = 10
+_TABLES_LISTED = 100
+_WRONG_DAYS_LISTED = 30
 
 
-class DayLine(NamedTuple):
-    day: int
-    guests: int
-    rounds: int
-    profit: Money
-    wages: Money
-    """Paid or not."""
-    reserve: Money
-
-
-@dataclass
-class DaysReport:
-    seed: int = 0
-    opening_reserve: Money = 0
-    lines: list[DayLine] = field(default_factory=list)
-    cheaters_profit: Money = 0
-    unpaid_wages: Money = 0
-    banned: list[str] = field(default_factory=list)
-    strategy_failures: int = 0
-    unbalanced: list[int] = field(default_factory=list)
-
-    @property
-    def balanced(self) -> bool:
-        return not self.unbalanced
-
-    def add(self, day: DayReport) -> None:
-        if not self.lines:
-            self.seed, self.opening_reserve = day.opening.seed, day.opening.reserve
-        reserve = day.opening.reserve + day.profit - day.wages
-        wages = day.wages + day.unpaid_wages
-        guests = len(day.players)
-        self.lines.append(DayLine(day.day, guests, day.rounds, day.profit, wages, reserve))
-        self.cheaters_profit += sum(player.profit for player in day.players if player.cheater)
-        self.unpaid_wages += day.unpaid_wages
-        self.banned += day.banned
-        self.strategy_failures += day.strategy_failures
-        if not day.balanced:
-            self.unbalanced.append(day.day)
-
-
-def sum_up_days(entries: Iterable[Entry]) -> DaysReport:
-    report = DaysReport()
-    for _, of_a_day in groupby(entries, lambda entry: entry.day):
-        rest = dropwhile(lambda entry: type(entry.event) is not ev.DayOpened, of_a_day)
-        if opening := next(rest, None):  # The last morning may have been refused.
-            report.add(sum_up_day(chain([opening], rest)))
-    return report
-
-
-def print_days(report: DaysReport, outcome: Outcome, lang: Lang) -> None:
-    say, lines = Words("days", lang), report.lines
-    gross, wages = sum(line.profit for line in lines), sum(line.wages for line in lines)
-    amount = say.money(abs(gross - wages))
-    print_heading(say("title", len(lines), seed=report.seed))
-    print_lines(
-        say(f"outcome.{outcome}", day=lines[-1].day, unpaid=say.money(report.unpaid_wages)),
-        say(
-            "house.lost" if gross < wages else "house.won",
-            amount=say("after_wages", amount=amount, wages=say.money(wages)) if wages else amount,
-        ),
-        say("reserve", start=say.money(report.opening_reserve), end=say.money(lines[-1].reserve)),
-        say(
-            "guests",
-            honest=say.money(-gross - report.cheaters_profit, signed=True),
-            cheaters=say.money(report.cheaters_profit, signed=True),
-        ),
+def days_document(period: Period, lang: Lang, outcome: str = "") -> Document:
+    """`outcome` is how days in a row ended, which only their runner knows."""
+    say, house, last = Words("report", lang), period.house, period.last_day
+    so_far = ".so_far" if period.in_progress else ""
+    winners, losers = period.winners(_PLAYERS_LISTED), period.losers(_PLAYERS_LISTED)
+    incidents = [
+        *parts.lies(house, so_far, say),
+        parts.bans(period.banned, period.bans, so_far, say),
+        *parts.mishaps(house, say),
+        *([] if period.unbalanced_days else [say(f"days.books{so_far}")]),
+    ]
+    blocks: list[Block] = [
+        parts.tiles(house, so_far, say),
+        *period_charts(period, winners, losers, say),
+        _day_by_day(period, say),
+        _tables(period, say),
+        _players(say("winners"), winners, say),
+        _players(say("losers"), losers, say),
+        Text(incidents, say("incidents")),
+    ]
+    result = ("days.net" if house.wages_due else "days.house") + so_far
+    span = {"first": period.lines[0].day, "last": last.day, "seed": period.opening.seed}
+    return Document(
+        lang=lang,
+        title=say(f"days.title{so_far}", len(period.lines), **span),
+        title_in_terminal=True,
+        headline=parts.outcome(result, house.profit_after_wages, say),
+        lead=_lead(period, outcome, so_far, say),
+        blocks=blocks,
+        record=_record(period, winners, losers),
+        rows=_rows(period, [*winners, *reversed(losers)]),
     )
-    print_sheet(_sheet(lines, say))
-    print_lines("", say("banned", names=say.some(report.banned, NAMES_LISTED)))
-    if report.strategy_failures:
-        print_lines(say("failures", report.strategy_failures))
-    days = ", ".join(map(str, report.unbalanced))
-    print_lines(say("books" if report.balanced else "books.wrong", days=days))
 
 
-def _sheet(lines: list[DayLine], say: Words) -> Sheet:
-    paid = any(line.wages for line in lines)
-    rows = [
+def _lead(period: Period, outcome: str, so_far: str, say: Words) -> list[str]:
+    house, last, lead = period.house, period.last_day, []
+    if wrong := [str(day) for day in period.unbalanced_days]:
+        listed = ", ".join(wrong[:_WRONG_DAYS_LISTED]) + "…" * (len(wrong) > _WRONG_DAYS_LISTED)
+        lead.append(say("days.books.wrong", days=listed))
+    if period.in_progress:
+        lead.append(say("days.in_progress", day=last.day, clock=clock(last.tick)))
+        if (last.opening.dealer_wage or last.opening.referee_wage) and not last.wages_due:
+            lead.append(say("days.wages.later"))
+    if outcome:
+        lead.append(say(f"outcome.{outcome}", day=last.day, unpaid=say.money(house.unpaid_wages)))
+    start, end = say.money(period.opening.reserve), say.money(last.reserve)
+    honest = say.money(-house.profit - house.cheater_profit, signed=True)
+    return [
+        *lead,
+        *parts.takings(house, so_far, say),
+        say(f"days.reserve{so_far}", start=start, end=end),
+        say("days.guests", period.guests(), honest=honest),
+    ]
+
+
+def _day_by_day(period: Period, say: Words) -> Table:
+    wages = period.house.wages_due
+    rows: list[parts.Row] = [
         {
-            "day": say.count(line.day),
+            "day": say("day.so_far", day=line.day) if line.in_progress else str(line.day),
             "guests": say.count(line.guests),
             "rounds": say.count(line.rounds),
-            "result": say.money(line.profit, signed=True),
-            **({"wages": say.money(line.wages)} if paid else {}),
+            **({"wages": say.money(line.wages_due)} if wages else {}),
+            "after_wages" if wages else "result": parts.gain(line.profit_after_wages, say),
             "reserve": say.money(line.reserve),
         }
-        for line in lines
+        for line in period.lines
     ]
-    columns = [say(f"column.{key}") for key in rows[0]]
-    return Sheet(say("sheet"), columns, [list(row.values()) for row in rows], labels=0)
+    return parts.table_of(say("day_by_day"), rows, 1, say)
+
+
+def _tables(period: Period, say: Words) -> Table:
+    rows: list[parts.Row] = [
+        {
+            "name": table.name,
+            "rounds": say.count(table.rounds),
+            "staked": say.money(table.staked),
+            "result": parts.gain(table.profit, say),
+            "edge": say.percent(table.edge, decimals=2),
+        }
+        for table in parts.extremes(list(period.tables.values()), _TABLES_LISTED)
+    ]
+    note = parts.selection("tables", len(rows), len(period.tables), say)
+    return parts.table_of(say("tables"), rows, 1, say, note)
+
+
+def _players(title: str, players: Sequence[PlayerAccount], say: Words) -> Table:
+    rows: list[parts.Row] = [
+        {
+            "name": player.name,
+            "kind": say("cheater" if player.cheater else "honest"),
+            "hands": say.count(player.hands),
+            "result": parts.gain(player.profit, say),
+        }
+        for player in players
+    ]
+    return parts.table_of(title, rows, 2, say)
+
+
+def _record(period: Period, winners: list[PlayerAccount], losers: list[PlayerAccount]) -> Record:
+    return {
+        "first_day": period.lines[0].day,
+        "last_day": period.last_day.day,
+        "seed": period.opening.seed,
+        "in_progress": period.in_progress,
+        "balanced": not period.unbalanced_days,
+        "house": _total(period, exact),
+        "tables": [
+            {"name": name, **figures(table, exact)} for name, table in period.tables.items()
+        ],
+        "winners": [_player(player, exact) for player in winners],
+        "losers": [_player(player, exact) for player in losers],
+        "days": [partial(period.record_of, line.day) for line in period.lines],
+    }
+
+
+def _rows(period: Period, players: list[PlayerAccount]) -> list[Record]:
+    """Only the house has a row for each day. The other rows are of all the days together."""
+    tables = period.tables.items()
+    return [
+        *map(_day_row, period.lines),
+        {"kind": "total", **_total(period, cents), "in_progress": period.in_progress},
+        *({"kind": "table", "name": name, **figures(table, cents)} for name, table in tables),
+        *({"kind": "player", **_player(player, cents)} for player in players),
+    ]
+
+
+def _day_row(line: DayLine) -> Record:
+    return {
+        "day": line.day,
+        "kind": "house",
+        "name": "",
+        **figures(line, cents),
+        "guests": line.guests,
+        "reserve": cents(line.reserve),
+        "in_progress": line.in_progress,
+    }
+
+
+def _total(period: Period, dollars: Dollars) -> Record:
+    return {
+        **figures(period.house, dollars),
+        "guests": period.guests(),
+        "opening_reserve": dollars(period.opening.reserve),
+        "reserve": dollars(period.last_day.reserve),
+    }
+
+
+def _player(player: PlayerAccount, dollars: Dollars) -> Record:
+    return {"name": player.name, "cheater": player.cheater, **figures(player, dollars)}
