@@ -77,6 +77,8 @@ def check_targets(targets: Iterable[Target], inputs: Iterable[Input], force: boo
             raise BadInput(f"{path} is a folder: name a file in it")
         if path.exists() and not path.is_file():
             continue  # A pipe or a device holds nothing that could be lost.
+        if place.is_symlink():
+            raise BadInput(f"{path} is a link that leads back to itself: choose another name")
         if not place.parent.is_dir():
             raise BadInput(f"{path} cannot be written: make the folder {place.parent} first")
         if not os.access(place.parent, os.W_OK) or (
@@ -100,8 +102,15 @@ def check_targets(targets: Iterable[Target], inputs: Iterable[Input], force: boo
 
 
 def save(path: Path, content: bytes) -> None:
-    with replacing(path) as file:
+    with saving(path) as file:
         file.write(content)
+
+
+@contextmanager
+def saving(path: Path) -> Iterator[BinaryIO]:
+    """Like `replacing`, and tells the user."""
+    with replacing(path) as file:
+        yield file
     print(f"Wrote {path}.", file=sys.stderr)
 
 
