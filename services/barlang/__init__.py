@@ -19,6 +19,7 @@ __all__ = [
     "Replay",
     "Result",
     "RingPlay",
+    "Rival",
     "Season",
     "SeasonResult",
     "Seat",
@@ -43,11 +44,11 @@ if TYPE_CHECKING:
     from barlang.estimates import Estimate
     from barlang.experiment.results import Effect, Replay, Result, StrategyResult, Study
     from barlang.experiment.season.results import Season, SeasonResult
-    from barlang.solution.results import BestPlay, RingPlay, Solution, SolvedTable
+    from barlang.solution.solution import BestPlay, RingPlay, Solution, SolvedTable
     from barlang_shared.errors import BadInput, BarlangError
     from barlang_shared.game.money import DOLLAR
     from barlang_shared.game.rules import Terms
-    from barlang_shared.game.strategy import Partner, Seat, Strategy, Turn, register
+    from barlang_shared.game.strategy import Partner, Rival, Seat, Strategy, Turn, register
 else:
     # Every command imports this package, so a name is loaded only when it is asked for. The light
     # modules come first: a strategy file then loads nothing that it does not need.
@@ -58,7 +59,7 @@ else:
         "barlang_shared.game.strategy",
         "barlang.experiment.results",
         "barlang.experiment.season.results",
-        "barlang.solution.results",
+        "barlang.solution.solution",
         "barlang.api.day",
         "barlang.api.plans",
         "barlang.api.solving",

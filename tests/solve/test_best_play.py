@@ -6,7 +6,7 @@ import pytest
 
 from barlang.dealer.dealer import Dealer
 from barlang.solution.chart import strategy_chart
-from barlang.solution.tables import best_play
+from barlang.solution.solution import best_play
 from barlang_shared.game.chance import derive_chance
 from barlang_shared.game.deck import CARDS, Deck
 from barlang_shared.game.hand import Move
@@ -139,6 +139,6 @@ def test_no_float_takes_part_in_a_move():
 
 def test_the_chart_is_close_to_best_play():
     chart = strategy_chart(equilibrium(terms(), 2))
-    first_seat = {(row.kind, row.lowest, row.highest): row.cells[0].move for row in chart.rows}
+    first_seat = {(row.kind, row.lowest, row.highest): row.seats[0].move for row in chart.rows}
     assert (first_seat["ten", 11, 16], first_seat["ten", 17, 20]) == (Move.BUY, Move.HOLD)
     assert 0 < chart.cost < 5 * CENT

@@ -7,8 +7,7 @@ import pytest
 
 import barlang
 from barlang.cli.main import main
-from barlang.solution.results import BestPlay, RingPlay, SolvedTable
-from barlang.solution.solution import verdict
+from barlang.solution.solution import BestPlay, RingPlay, SolvedTable, verdict
 from barlang_shared.game.rules import Terms
 from tests.support.dens import rules
 
@@ -41,7 +40,7 @@ def test_python_gives_the_commands_figures(capsys):
     printed = json.loads(solve(capsys, "--seats", "2", "--rake", "0.05", "--json"))
     solution = barlang.solve(seats=2, rake=0.05, rounds=2000)
     assert json.loads(json.dumps(asdict(solution))).items() <= printed.items()
-    with pytest.raises(barlang.BadInput, match="from 2,000"):
+    with pytest.raises(barlang.BadInput, match="2000"):
         barlang.solve(rounds=10)
 
 
@@ -58,19 +57,42 @@ def test_rules_that_hold_are_not_called_safe_from_liars(capsys):
 @pytest.mark.parametrize("flags", ["--rake 1", "--ante 0 --card-price 0 --swap-price 0"])
 def test_a_bank_that_never_pays_cannot_lose(capsys, flags):
     shown = solve(capsys, "--seats", "2", *flags.split())
-    assert shown.startswith("The den cannot be beaten") and "Nobody lies here" not in shown
+    assert shown.startswith("The den cannot lose a round") and "Nobody lies here" not in shown
 
 
 @pytest.mark.parametrize(("lang", "buy"), [("en", "buy"), ("hu", "kér")])
 def test_the_chart_is_in_the_terminal_and_in_colour_on_the_page(capsys, lang, buy):
     shown = solve(capsys, "--seats", "2", "--lang", lang, "--html", "solve.html")
     assert re.search(f"11–16 +{buy} +{buy}\n", shown)
-    assert f'<td data-move="BUY">{buy}</td>' in Path("solve.html").read_text("utf-8")
+    assert f'var(--blue) 50%)">{buy}</td>' in Path("solve.html").read_text("utf-8")
+
+
+def test_the_chart_is_in_the_json(capsys):
+    (chart,) = json.loads(solve(capsys, "--seats", "2", "--json"))["charts"]
+    assert chart["players"] == 2 and 0 < chart["cost"] < 0.05
+    buy = {"move": "buy"}
+    assert {"kind": "ten", "lowest": 11, "highest": 16, "seats": [buy, buy]} in chart["rows"]
+    by_pot = [seat for row in chart["rows"] for seat in row["seats"] if "from_pot" in seat]
+    assert by_pot and all(10 < seat["from_pot"] < 50 for seat in by_pot)
+
+
+def test_a_beaten_den_gets_a_cure_and_its_loss_is_red(capsys):
+    shown = solve(capsys, "--seats", "3", "--html", "solve.html")
+    assert shown.splitlines()[1].startswith("The cure is `--match-cap 0`")
+    assert "barlang plan PLAYERS DEALERS" in shown
+    page = Path("solve.html").read_text("utf-8")
+    assert re.search(r'data-column="a ring" class="figure loss">-\$', page)
 
 
 @pytest.mark.parametrize(
     ("flag", "cause"),
-    [("--vary=till=1,2", "does not change"), ("--rake=2", "--rake"), ("--html=no/x", "the folder")],
+    [
+        ("--vary=till=1,2", "cannot be varied"),
+        ("--dealer-wage=180", "barlang plan"),
+        ("--cheat-rate=1", "--cheat-rate does not count"),
+        ("--rake=2", "--rake"),
+        ("--html=no/x", "the folder"),
+    ],
 )
 def test_bad_input_is_refused(capsys, flag, cause):
     assert main([*QUICK, flag]) == 2

@@ -3,9 +3,7 @@
 from typing import SupportsIndex
 
 from barlang.api.arguments import Setting
-from barlang.solution.request import SolveRequest
-from barlang.solution.results import Solution
-from barlang.solution.solution import DEFAULT_ROUNDS, solve_terms
+from barlang.solution.solution import DEFAULT_ROUNDS, Solution, SolveRequest, solve_terms
 from barlang_shared.game.rules import Terms
 from barlang_shared.wording.words import Words
 

@@ -23,7 +23,7 @@ RARE = 0.0005
 KINDS = ("two", "ten", "eleven", "more")
 
 
-class Cell(NamedTuple):
+class Advice(NamedTuple):
     move: Move
     later: tuple[Money, Move] | None = None
     """The move from this pot up, going by the pot as the turn begins."""
@@ -33,8 +33,7 @@ class ChartRow(NamedTuple):
     kind: str
     lowest: int
     highest: int
-    cells: tuple[Cell, ...]
-    """One for each seat."""
+    seats: tuple[Advice, ...]
 
 
 class StrategyChart(NamedTuple):
@@ -52,7 +51,7 @@ def strategy_chart(solved: Equilibrium) -> StrategyChart:
     columns, costs, chances = [], [], np.zeros(len(keys))
     for seat, pots in zip(solved.seats, solved.payoffs.pots, strict=False):
         slack = WORTH_A_MENTION * float(seat.stake / solved.payoffs.money(1))
-        cells, seen = zip(*(_cell(seat, pots, places[key], slack) for key in keys), strict=True)
+        cells, seen = zip(*(_advice(seat, pots, places[key], slack) for key in keys), strict=True)
         columns.append(cells)
         chances = np.maximum(chances, seen)
         value = _value(seat, pots, zip(map(places.__getitem__, keys), cells, strict=True))
@@ -72,9 +71,9 @@ def _kind(cards: Cards) -> str:
     return "more" if len(cards) > 2 else {10: "ten", 11: "eleven"}.get(max(cards), "two")
 
 
-def _cell(
+def _advice(
     seat: SeatPlay, pots: Array, hands: list[tuple[int, int]], slack: float
-) -> tuple[Cell, float]:
+) -> tuple[Advice, float]:
     """What serves these hands best, and how often the seat holds one of them."""
     reply, worths, chance = seat.reply, np.zeros((len(pots), len(Move))), 0.0
     for bought, hand in hands:
@@ -86,12 +85,14 @@ def _cell(
     above = below[-1] - below
     split = int(np.argmax(below.max(1) + above.max(1)))
     if below[split].max() + above[split].max() - below[-1].max() <= slack * chance:
-        return Cell(Move(below[-1].argmax())), chance
+        return Advice(Move(below[-1].argmax())), chance
     later = (int(pots[split + 1]), Move(above[split].argmax()))
-    return Cell(Move(below[split].argmax()), later), chance
+    return Advice(Move(below[split].argmax()), later), chance
 
 
-def _value(seat: SeatPlay, pots: Array, cells: Iterable[tuple[list[tuple[int, int]], Cell]]) -> int:
+def _value(
+    seat: SeatPlay, pots: Array, cells: Iterable[tuple[list[tuple[int, int]], Advice]]
+) -> int:
     moves = [stage.copy() for stage in seat.reply.moves]
     for hands, cell in cells:
         for bought, hand in hands:
@@ -103,5 +104,5 @@ def _value(seat: SeatPlay, pots: Array, cells: Iterable[tuple[list[tuple[int, in
 
 
 def _merged(rows: list[ChartRow]) -> list[ChartRow]:
-    runs = [list(run) for _, run in groupby(rows, lambda row: (row.kind, row.cells))]
+    runs = [list(run) for _, run in groupby(rows, lambda row: (row.kind, row.seats))]
     return [run[0]._replace(highest=run[-1].highest) for run in runs]
