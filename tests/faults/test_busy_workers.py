@@ -18,6 +18,9 @@ from tests.support.waiting import wait_until
 THINKING = """
 import os, pathlib
 from barlang import Strategy, register
+from barlang_shared.game import watchdog
+
+watchdog.SECONDS_ALLOWED = 600
 
 @register("thinking")
 class Thinking(Strategy):

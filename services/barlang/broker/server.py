@@ -24,7 +24,7 @@ from barlang_shared.bus.connection import (
 )
 from barlang_shared.errors import BadInput, BarlangError
 from barlang_shared.logger import logger
-from barlang_shared.settings import Settings, label
+from barlang_shared.settings import Settings, setting_name
 from barlang_shared.signals import StopSignal
 
 SERVERS = ("redis-server", "valkey-server")
@@ -65,13 +65,14 @@ def configure_broker(settings: Settings) -> BrokerConfig | None:
     host = "127.0.0.1" if host == "localhost" else host
     hosts = [host] if _is_loopback(host) else []
     if settings.bind:
+        name = setting_name("bind")
         try:
             bind = ipaddress.ip_address(settings.bind)
         except ValueError:
-            raise BadInput(f"{label('bind')} should be an IP address, such as 0.0.0.0") from None
+            raise BadInput(f"{name} should be an IP address, such as 0.0.0.0") from None
         if not (bind.is_loopback or secret):
             raise BadInput(
-                f"{label('bind')} would open the den to other machines, which needs a password: "
+                f"{name} would open the den to other machines, which needs a password: "
                 "set BARLANG_REDIS_URL to redis://:PASSWORD@127.0.0.1:6379/0"
             )
         if bind.is_unspecified:

@@ -17,6 +17,7 @@ from barlang_shared.bus.keys import WORKER_GROUP
 from barlang_shared.bus.service import Service
 from barlang_shared.errors import BarlangError
 from barlang_shared.game.strategy import UnknownStrategy
+from barlang_shared.game.strategy_files import loaded_digest
 from barlang_shared.logger import logger
 from barlang_shared.messages.codec import decoder
 from barlang_shared.messages.commands import OpenTable, TableAnswer, TableCommand
@@ -29,6 +30,11 @@ STEP_SECONDS = 0.05
 # After a slow step, the estimate of a table's time falls by at most this factor a step, since the
 # next table may be unusually quick.
 _DECAY = 0.8
+
+_OTHER_FILES = (
+    "its strategy files differ from the den's: give it the coordinator's files in "
+    "BARLANG_STRATEGY_FILE, and start it again"
+)
 
 _decode_command = decoder(TableCommand)
 
@@ -47,8 +53,12 @@ class DealerWorker(Service):
         self._held_ids: list[bytes] = []
 
     def load(self) -> None:
-        if cause := self._unknown_strategy.get(self.find_den()):
-            raise BarlangError(f"this worker takes no work, since {cause}")
+        den_id = self.find_den()
+        self._dens_digest = self._read_dens_digest()
+        if self._dens_digest not in (None, loaded_digest().encode()):
+            raise BarlangError(f"this worker takes no table, since {_OTHER_FILES}")
+        if cause := self._unknown_strategy.get(den_id):
+            raise BarlangError(f"this worker takes no table, since {cause}")
         stream = self.keys.table_commands
         self._inbox: Inbox[TableCommand] = Inbox(
             self.keys, stream, TableCommand, WORKER_GROUP, nest_terms
@@ -59,8 +69,10 @@ class DealerWorker(Service):
 
     def step(self, patience: float) -> bool:
         try:
-            if self.peers is not self._peers_seen:
+            if self.peers is not self._peers_seen:  # Once a heartbeat.
                 self._recount_workers()
+                if self._read_dens_digest() != self._dens_digest:
+                    raise Fenced
             self._inbox.receive(self._consumer.read(self._batch_size(), patience))
         except redis.ResponseError:
             if self.bus.den_id() != self.den_id:  # The group went with the den.
@@ -86,6 +98,11 @@ class DealerWorker(Service):
         if held_ids := self._held_ids:
             self._consumer.renew(held_ids)
 
+    def _read_dens_digest(self) -> bytes | None:
+        """Of the coordinator's strategy files. None until a coordinator has recorded it."""
+        digest: bytes | None = self.bus.redis.hget(self.keys.den, "strategies")
+        return digest
+
     def _batch_size(self) -> int:
         if self._fair_share * self._seconds_a_table <= STEP_SECONDS:
             return self._fair_share
@@ -102,6 +119,7 @@ class DealerWorker(Service):
 
     def _play(self, letters: list[Letter[TableCommand]]) -> None:
         keys, inbox, commit = self.keys, self._inbox, self.begin()
+        commit.fence(keys.den, "strategies", self._dens_digest or "")
         stored, versions = self._fetch([letter.message.table for letter in letters])
         for name, version in versions.items():
             commit.fence(keys.table_versions, name, version or "")

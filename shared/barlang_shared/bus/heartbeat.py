@@ -11,6 +11,7 @@ import msgspec
 
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.inbox import UNREADABLE
+from barlang_shared.game import guard
 from barlang_shared.messages.codec import encode
 
 BEAT_SECONDS = 1.0
@@ -38,7 +39,7 @@ class Heartbeat(msgspec.Struct):
     waiting_for: str = ""
     """Why the process does no work."""
     faults: list[str] = []
-    """What makes the den's results wrong, though the process plays on."""
+    """A sentence for each strategy that the process has found broken. `beat` fills it in."""
     warnings: list[str] = []
     rounds: int = 0
     table: str = ""
@@ -58,7 +59,8 @@ _decode = msgspec.json.Decoder(tuple[int, int, Heartbeat]).decode
 
 def beat(bus: Bus, heartbeat: Heartbeat) -> list[Heartbeat]:
     """Store this process's heartbeat, delete the expired ones, and return the rest."""
-    now, flat = bus.run_script(_BEAT, [bus.keys.heartbeats], [heartbeat.name, encode(heartbeat)])
+    encoded = encode(msgspec.structs.replace(heartbeat, faults=guard.faults()))
+    now, flat = bus.run_script(_BEAT, [bus.keys.heartbeats], [heartbeat.name, encoded])
     stored = dict(zip(flat[::2], flat[1::2], strict=True))
     alive = _living(stored, now)
     if dead := stored.keys() - {other.name.encode() for other in alive}:
