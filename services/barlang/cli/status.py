@@ -1,15 +1,22 @@
-"""`barlang status`: one record, printed as JSON or as text."""
+"""`barlang status`: the den, its processes and what it waits for, as JSON or as text."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from barlang.cli.connection import reach
-from barlang.output.records import to_json
-from barlang.output.sheet import aligned
+from barlang.output.document import Document, Table, Text, to_json
+from barlang.output.terminal import print_document
 from barlang.request import Request, option
 from barlang_shared.bus.heartbeat import BEAT_SECONDS, Heartbeat
-from barlang_shared.bus.watch import Health, money_by_place, read_floor, read_health
-from barlang_shared.diagnosis import faults, waiting_for, warnings
+from barlang_shared.bus.watch import (
+    Health,
+    faults,
+    money_by_place,
+    read_floor,
+    read_health,
+    waiting_for,
+    warnings,
+)
 from barlang_shared.errors import BarlangError
 from barlang_shared.game.money import exact
 from barlang_shared.game.names import printable
@@ -25,27 +32,35 @@ class StatusRequest(Request):
     SETTINGS = ("lang", *BROKER_SETTINGS)
 
     as_json: bool = option("one JSON object, with exact money", False, alias="json")
-    check: bool = option("exit with 1 unless the den can play", False)
+    check: bool = option("exit with 1 unless the den can play, and no strategy is broken", False)
 
 
 def status(request: StatusRequest) -> None:
     settings = request.settings
     with reach(settings) as bus:
         floor, health = read_floor(bus), read_health(bus)
+    document = _document(floor, health, bus.namespace, Words("status", settings.lang))
     if request.as_json:
-        print(to_json(_record(floor, health)))
+        print(to_json(document.record))
     else:
-        say = Words("status", settings.lang)
-        lines = [
-            *(_den(floor, say) if floor else [say("no_den", namespace=repr(bus.namespace))]),
-            "",
-            *_processes(health, say),
-            *(say("warning", text=text) for text in warnings(health, say.lang)),
-            *(say("waiting", text=text) for text in waiting_for(floor, health, say.lang)),
-        ]
-        print("\n".join(map(printable, lines)))
+        print_document(document)
     if request.check and (causes := faults(floor, health)):
-        raise BarlangError(printable(f"the den cannot play: {'; '.join(causes)}"))
+        raise BarlangError(printable(f"the check fails: {'; '.join(causes)}"))
+
+
+def _document(floor: Floor | None, health: Health, namespace: str, say: Words) -> Document:
+    return Document(
+        lang=say.lang,
+        title="",
+        headline=_headline(floor, say) if floor else say("no_den", namespace=repr(namespace)),
+        lead=list(_overview(floor, say)) if floor else [],
+        blocks=[
+            *([_tables(floor, say)] if floor and floor.is_open else []),
+            _processes(health, say),
+            Text(list(_notes(floor, health, say))),
+        ],
+        record=_record(floor, health),
+    )
 
 
 def _money(floor: Floor) -> dict[str, int]:
@@ -80,12 +95,17 @@ def _record(floor: Floor | None, health: Health) -> dict[str, Any]:
         "banned": floor.banned,
         "latest_bans": floor.latest_bans,
         "services": [
-            {"role": heartbeat.role, "name": heartbeat.name}
+            {"role": heartbeat.role, "name": heartbeat.name, "version": heartbeat.release}
             for heartbeat in health.heartbeats
             if heartbeat.role != "dealer"
         ],
         "workers": [
-            {"name": heartbeat.name, "rounds": heartbeat.rounds, "busy_at": _busy_at(heartbeat)}
+            {
+                "name": heartbeat.name,
+                "rounds": heartbeat.rounds,
+                "busy_at": _busy_at(heartbeat),
+                "version": heartbeat.release,
+            }
             for heartbeat in health.heartbeats
             if heartbeat.role == "dealer"
         ],
@@ -101,11 +121,13 @@ def _record(floor: Floor | None, health: Health) -> dict[str, Any]:
     }
 
 
-def _den(floor: Floor, say: Words) -> Iterator[str]:
+def _headline(floor: Floor, say: Words) -> str:
     if floor.is_open:
-        yield say("open", day=floor.day, clock=clock(floor.tick), end=clock(floor.ticks))
-    else:
-        yield say("ended", why=say(f"ending.{floor.ending}")) if floor.ending else say("closed")
+        return say("open", day=floor.day, clock=clock(floor.tick), end=clock(floor.ticks))
+    return say("ended", why=say(f"ending.{floor.ending}")) if floor.ending else say("closed")
+
+
+def _overview(floor: Floor, say: Words) -> Iterator[str]:
     money = {name: say.dollars(amount) for name, amount in _money(floor).items()}
     standing = say.count(sum(guest.table is None for guest in floor.guests.values()))
     yield say("log", floor.seq, seed=floor.seed)
@@ -114,35 +136,45 @@ def _den(floor: Floor, say: Words) -> Iterator[str]:
     yield say("street", floor.street, banned=say.count(floor.street_banned), money=money["street"])
     yield say("banned", names=say.some(floor.latest_bans, _NAMES_IN_A_LINE, floor.banned))
     yield say("staff", names=say.some(list(floor.staff), _NAMES_IN_A_LINE))
-    if floor.is_open:
-        yield ""
-        rows = []
-        for name, table in floor.tables.items():
-            role = say("referee" if table.referee else "dealer")
-            state = say(f"closed.{table.closed}") if table.closed else ", ".join(table.seats)
-            till, rounds = say.dollars(table.till), say("rounds", table.rounds)
-            rows.append((name, role, till, rounds, state or say("empty")))
-        yield from aligned(rows, figures=(2, 3))
 
 
-def _busy_at(heartbeat: Heartbeat) -> str | None:
-    """The table that a worker has had in hand for longer than a moment."""
-    return heartbeat.table if heartbeat.table and heartbeat.busy_seconds >= BEAT_SECONDS else None
+def _tables(floor: Floor, say: Words) -> Table:
+    columns = [say(f"column.{name}") for name in ("table", "role", "players", "till", "rounds")]
+    rows = []
+    for name, table in floor.tables.items():
+        role = say("referee" if table.referee else "dealer")
+        state = say(f"closed.{table.closed}") if table.closed else ", ".join(table.seats)
+        till, rounds = say.dollars(table.till), say.count(table.rounds)
+        rows.append((name, role, state or say("empty"), till, rounds))
+    return Table("", columns, rows, labels=3)
 
 
-def _processes(health: Health, say: Words) -> Iterator[str]:
+def _processes(health: Health, say: Words) -> Table:
+    columns = [say(f"column.{name}") for name in ("process", "name", "version", "work")]
+    rows = []
     for heartbeat in health.heartbeats:
         role = heartbeat.role
         kind = say(f"process.{role}" if role in ("dealer", "jobs") else role)
-        cells = [f"{kind:14}", heartbeat.name]
-        if role == "dealer":
-            cells.append(say("rounds", heartbeat.rounds))
+        work = [say("rounds", heartbeat.rounds)] if role == "dealer" else []
         if table := _busy_at(heartbeat):
-            cells.append(say("busy", int(heartbeat.busy_seconds), table=table))
-        yield "  ".join(cells)
+            work.append(say("busy", int(heartbeat.busy_seconds), table=table))
+        rows.append((kind, heartbeat.name, heartbeat.release, ", ".join(work)))
+    return Table("", columns, rows, labels=len(columns))
+
+
+def _busy_at(heartbeat: Heartbeat) -> str | None:
+    """The table that a worker has been on for a heartbeat or longer."""
+    return heartbeat.table if heartbeat.table and heartbeat.busy_seconds >= BEAT_SECONDS else None
+
+
+def _notes(floor: Floor | None, health: Health, say: Words) -> Iterator[str]:
     backlog = health.waiting_entries()
     yield say("backlog", queues=", ".join(f"{say(f'backlog.{q}')} {n}" for q, n in backlog.items()))
     if health.dead_letters:
         yield say("dead_letters", health.dead_letters)
         for letter in health.latest_dead_letters:
             yield f"  {letter.stream} {letter.entry}: {letter.cause}"
+    yield from (say("warning", text=text) for text in warnings(health, say.lang))
+    broken = {fault for heartbeat in health.heartbeats for fault in heartbeat.faults}
+    for text in waiting_for(floor, health, say.lang):
+        yield say("fault" if text in broken else "waiting", text=text)
