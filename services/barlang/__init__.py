@@ -42,8 +42,15 @@ if TYPE_CHECKING:
     from barlang.api.plans import run_season, run_study
     from barlang.api.solving import solve
     from barlang.estimates import Estimate
-    from barlang.experiment.results import Effect, Replay, Result, StrategyResult, Study
-    from barlang.experiment.season.results import Season, SeasonResult
+    from barlang.experiment.results import (
+        Effect,
+        Replay,
+        Result,
+        Season,
+        SeasonResult,
+        StrategyResult,
+        Study,
+    )
     from barlang.solution.solution import BestPlay, RingPlay, Solution, SolvedTable
     from barlang_shared.errors import BadInput, BarlangError
     from barlang_shared.game.money import DOLLAR
@@ -58,7 +65,6 @@ else:
         "barlang_shared.game.rules",
         "barlang_shared.game.strategy",
         "barlang.experiment.results",
-        "barlang.experiment.season.results",
         "barlang.solution.solution",
         "barlang.api.day",
         "barlang.api.plans",

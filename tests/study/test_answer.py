@@ -2,13 +2,17 @@
 
 import random
 import re
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from barlang import play_day, run_study
-from barlang.experiment.comparison import Comparison
-from barlang.experiment.verdict import Verdicts
+from barlang.experiment.findings import Findings
+from barlang.experiment.judgement import Comparison
+from barlang.experiment.request import StudyRequest
+from barlang.experiment.runs import Run, Takings
+from barlang.experiment.study import StudyPresenter
 from barlang_shared.game.money import DOLLAR
 from tests.study.studies import FILES, study, write_files
 
@@ -17,16 +21,28 @@ def short(files=FILES, **arguments):
     return run_study(*files, **{"days": 8, "hours": 0.5, "seed": 5, "jobs": 1} | arguments)
 
 
+def invented(*profits):
+    """A study of several antes, in which the house made these dollars on each day."""
+    antes = list(range(1, len(profits) + 1))
+    request = StudyRequest.of(
+        {"player_file": FILES[0], "dealer_file": FILES[1]}
+        | {"days": len(profits[0]), "vary": {"ante": antes}}
+    )
+    day = partial(Run, rounds=1, guests=[40], brought=10**6 * DOLLAR)
+    runs = [[day(honest=Takings(-gain * DOLLAR)) for gain in each] for each in profits]
+    found = Findings(request, request.experiment(request.read_people()), runs)
+    return StudyPresenter(found, "en").outcome()
+
+
 def page(capsys, *flags, files=FILES):
     study(capsys, *flags, "--html", "s.html", files=files)
     return Path("s.html").read_text("utf-8")
 
 
 def test_among_equals_chance_seldom_finds_any_difference():
-    chance, varied = random.Random(1), [{"ante": str(n)} for n in range(6)]
-    fooled = 0
+    chance, fooled = random.Random(1), 0
     for _ in range(400):
-        found = Comparison(varied, [[chance.randrange(999) for _ in range(9)] for _ in varied], {})
+        found = Comparison([[chance.randrange(999) for _ in range(9)] for _ in range(6)])
         leader, *others = found.ranked()
         fooled += any(found.verdict(leader, other) != "unclear" for other in others)
     assert 0 < fooled <= 0.05 * 400
@@ -34,16 +50,13 @@ def test_among_equals_chance_seldom_finds_any_difference():
 
 def test_a_tie_does_not_make_it_harder_to_pay():
     barely, other = [1, 2, 3, 5, 8], [0, 0, 0, 0, 1]
-    varied = [{"ante": "5"}, {"ante": "6"}]
-    assert Comparison(varied, [barely, barely], {}).pays == [1, 1]
-    assert Comparison(varied, [barely, other], {}).pays == [0, 0]
+    assert Comparison([barely, barely]).pays == [1, 1]
+    assert Comparison([barely, other]).pays == [0, 0]
 
 
 def test_a_few_days_that_come_out_level_do_not_show_that_a_difference_is_small():
-    profits = [[0, 100 * DOLLAR] * 4, [100 * DOLLAR, 0] * 4]
-    found = Comparison([{"ante": "5"}, {"ante": "6"}], profits, {})
-    _, [forecast] = Verdicts(None, found, "day", "en").finding()
-    assert forecast.endswith("may still differ by up to $89.37 a day.")  # 2.365 × 100 / √7
+    found = invented([0, 100] * 4, [100, 0] * 4)
+    assert "may still differ by up to $89.37 a day." in found.answer  # 2.365 × 100 / √7
 
 
 def test_a_lead_that_is_noise_is_not_named_or_coloured(capsys):

@@ -10,7 +10,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from barlang.cli.main import main
-from barlang.experiment import plan
+from barlang.experiment import experiment
 from tests.study.studies import FILES, SHORT, STRATEGY_FILE, study, write_files
 from tests.support.served import ROOT
 
@@ -42,7 +42,7 @@ def test_the_result_does_not_depend_on_how_it_ran(capsys, monkeypatch):
     flags = ("--vary", "cheaters=0,50%")
     alone = study(capsys, *flags)
     assert study(capsys, *flags, "--jobs", 3) == alone
-    monkeypatch.setattr(plan, "FEWEST_PARTS", 5)
+    monkeypatch.setattr(experiment, "FEWEST_PARTS", 5)
     assert study(capsys, *flags) == alone
     assert study(capsys, *flags, "--seed", 6)["results"] != alone["results"]
 

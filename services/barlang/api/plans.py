@@ -1,24 +1,21 @@
 """A study and a season."""
 
-from contextlib import closing
 from typing import SupportsIndex
 
 from barlang.api.arguments import Number, People, Setting, Vary, warn
-from barlang.experiment.combinations import combine
-from barlang.experiment.cores import play_on_cores, usable_cores
-from barlang.experiment.design import DEFAULT_DAYS, Design, design_study
-from barlang.experiment.findings import conclude
-from barlang.experiment.plan import Part
-from barlang.experiment.request import ExperimentRequest, SeasonRequest, StudyRequest
-from barlang.experiment.results import Study
-from barlang.experiment.season.findings import conclude_season
-from barlang.experiment.season.limits import (
-    DEFAULT_DAYS_IN_A_ROW,
+from barlang.experiment import premises
+from barlang.experiment.findings import Findings
+from barlang.experiment.playing import on_cores, play
+from barlang.experiment.request import (
+    DEFAULT_DAYS,
     DEFAULT_RUNS,
-    check_size,
+    ExperimentRequest,
+    SeasonRequest,
+    StudyRequest,
 )
-from barlang.experiment.season.results import Season
-from barlang.experiment.tally import Tally
+from barlang.experiment.results import Season, Study
+from barlang.experiment.season import SeasonPresenter
+from barlang.experiment.study import StudyPresenter
 
 
 def run_study(
@@ -35,7 +32,7 @@ def run_study(
     """Do what `barlang study` does, in `jobs` processes: by default, one for each core.
 
     `vary` gives the values to compare, such as `{"referees": [0, 2], "ante": [5, 10]}`.
-    Raises BadInput for a bad file, setting or argument.
+    Raises BadInput for a bad file, setting or argument, and BarlangError for a broken strategy.
     """
     given: dict[str, object] = {
         "player_file": players,
@@ -44,10 +41,7 @@ def run_study(
         "vary": vary,
     }
     given |= {"dealer_wage": dealer_wage, "referee_wage": referee_wage, "jobs": jobs}
-    request = StudyRequest.of(given | settings)
-    study = conclude(*_play(request, request.days)).study
-    warn(study.warnings)
-    return study
+    return StudyPresenter(_play(StudyRequest.of(given | settings)), "en").outcome()
 
 
 def run_season(
@@ -70,19 +64,11 @@ def run_season(
         "runs": runs,
     }
     given |= {"income": income, "newcomers": newcomers, "vary": vary, "jobs": jobs}
-    request = SeasonRequest.of(given | settings)
-    days_in_a_row = request.settings.days or DEFAULT_DAYS_IN_A_ROW
-    check_size(days_in_a_row, request.runs, len(request.scenarios()))
-    design, played = _play(request, request.runs)
-    season = conclude_season(design, days_in_a_row, played).season
-    warn(season.warnings)
-    return season
+    return SeasonPresenter(_play(SeasonRequest.of(given | settings)), "en").outcome()
 
 
-def _play(request: ExperimentRequest, days: int) -> tuple[Design, list[tuple[Part, Tally]]]:
-    combinations, processes = combine(request), request.jobs or usable_cores()
-    guests, staff, doubts = request.read_people()
-    design = design_study(combinations, request.file_names, guests, staff, days)
-    warn([*doubts, *design.warnings()], depth=2)
-    with closing(play_on_cores(design.plan, processes)) as played:
-        return design, list(played)
+def _play(request: ExperimentRequest) -> Findings:
+    people = request.read_people()
+    experiment = request.experiment(people)
+    warn([*people.warnings, *premises.warnings(experiment, "en")], depth=2)
+    return Findings(request, experiment, play(experiment, on_cores(request.jobs)))

@@ -1,1 +1,1 @@
-"""Many days under each of several settings, and what they say together."""
+"""Plays many runs of several scenarios, and judges them: a study, a season, or a plan."""

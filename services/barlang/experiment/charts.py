@@ -1,62 +1,52 @@
-"""A study in charts, each with a row for every combination."""
+"""The charts. A study's have a row for each scenario, and a season's follow one day by day."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from fractions import Fraction
 from functools import partial
+from typing import TYPE_CHECKING
 
-from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
-
-from barlang.estimates import Estimate, sign
-from barlang.experiment.findings import Findings
-from barlang.experiment.results import Result
-from barlang.experiment.sheets import Compared
-from barlang.output.charts import FAINT, GAIN, INK, LOSS, SERIES, Chart, label, money_axis
-from barlang_shared.wording.figures import localised
+from barlang.coordinator.state import RUINS
+from barlang.estimates import Estimate
+from barlang.experiment.findings import ENOUGH_RUNS, Findings
+from barlang.experiment.results import Result, SeasonResult
+from barlang.output.charts import (
+    FAINT,
+    GAIN,
+    INK,
+    LOSS,
+    SERIES,
+    count_axis,
+    label,
+    legend,
+    money_axis,
+    percent_axis,
+)
+from barlang.output.document import Chart
+from barlang_shared.game.money import to_dollars
+from barlang_shared.wording.settings import settings_phrase
 from barlang_shared.wording.words import Words
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+BINS = 40
+MOST_CHARTED = 12
+FAN_INCHES = 3.0
+
+_COLOURS = {1: GAIN, -1: LOSS, 0: FAINT}
 _Results = Sequence[Result]
 # An estimate, and the side of zero on which it clearly lies.
 _Mark = tuple[Estimate, int]
-_COLOURS = {1: GAIN, -1: LOSS, 0: FAINT}
-BINS = 40
+# For each run, a value for each day.
+_Runs = Sequence[Sequence[Fraction | int]]
 
 
-def charts(findings: Findings, say: Words) -> list[Chart]:
-    """Where no round was played there is nothing to draw."""
-    results, found = findings.study.results, findings.comparison
-    if not any(result.rounds for result in results):
-        return []
-
-    def chart(key: str, draw: Callable[[Axes], None], value: str = "") -> Chart:
-        title, caption = say(f"chart.{key}", value=value), say(f"caption.{key}")
-        return Chart.drawn(title, draw, height_of(results), caption)
-
-    means = [(each.house_profit, pays) for each, pays in zip(results, found.pays, strict=True)]
-    compared = [
-        chart(
-            "effect",
-            partial(draw_intervals, results, _effects(results, model.setting), say),
-            value=f"{model.setting}={model.against}",
-        )
-        for model in results[-1].effects
-    ]
-    if compared:
-        compared.append(chart("means", partial(draw_intervals, results, means, say)))
-    return [
-        *compared,
-        chart("days", partial(_distributions, results, say)),
-        chart("gains", partial(_returns, results, say)),
-    ]
+def height_of(results: _Results) -> float:
+    return max(2.2, 0.8 + len(results) * max(0.4, 0.22 * len(results[0].varied)))
 
 
-def height_of(results: Sequence[Compared]) -> float:
-    return max(2.2, 0.8 + len(results) * max(0.4, 0.18 * len(results[0].varied)))
-
-
-def draw_intervals(
-    results: Sequence[Compared], marks: Sequence[_Mark | None], say: Words, axes: Axes
-) -> None:
+def intervals(marks: Sequence[_Mark | None], results: _Results, say: Words, axes: "Axes") -> None:
     """A row without a mark is what the others are measured from."""
     for row, mark in enumerate(marks):
         if not mark:
@@ -66,18 +56,13 @@ def draw_intervals(
         axes.plot(float(found.mean), row, "o", color=_COLOURS[side], ms=5)
         if found.interval:
             axes.plot(found.interval, [row, row], "|-", color=_COLOURS[side], ms=9)
-    _rows(results, axes)
+    _name_rows(results, say, axes)
     low, high = axes.get_xlim()
     axes.set_xlim(min(low, -0.5), max(high, 0.5))  # Ties would give an axis of cents.
     money_axis(axes.xaxis, say)
 
 
-def _effects(results: _Results, setting: str) -> list[_Mark | None]:
-    effects = [{each.setting: each.difference for each in result.effects} for result in results]
-    return [(own[setting], sign(own[setting])) if setting in own else None for own in effects]
-
-
-def _distributions(results: _Results, say: Words, axes: Axes) -> None:
+def distributions(results: _Results, say: Words, axes: "Axes") -> None:
     days = [[float(profit) for profit in result.daily_profits] for result in results]
     lowest, highest = min(map(min, days)), max(map(max, days))
     width = (highest - lowest or 1) / min(BINS, 8 + len(days[0]) // 10)
@@ -96,11 +81,11 @@ def _distributions(results: _Results, say: Words, axes: Axes) -> None:
         low, median, high = (float(result.percentiles[rank]) for rank in (5, 50, 95))
         axes.plot([low, high], [row + 0.34] * 2, color=INK, lw=1)
         axes.plot(median, row + 0.34, "o", color=INK, ms=3)
-    _rows(results, axes)
+    _name_rows(results, say, axes)
     money_axis(axes.xaxis, say)
 
 
-def _returns(results: _Results, say: Words, axes: Axes) -> None:
+def returns(results: _Results, say: Words, axes: "Axes") -> None:
     sides = {
         say("side.house"): [result.house_edge for result in results],
         say("side.honest"): [result.honest_return for result in results],
@@ -110,20 +95,102 @@ def _returns(results: _Results, say: Words, axes: Axes) -> None:
     for place, (side, shares) in enumerate(sides.items()):
         rows = [row + (place - 1) * 0.25 for row in range(len(results))]
         axes.barh(rows, [share or 0 for share in shares], 0.23, color=colours[place], label=side)
-    axes.figure.legend(loc="outside lower center", ncols=3)
-    axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter(lambda share, _: localised(f"{100 * share:g}%", say.lang))
-    axes.xaxis.grid(True)
-    _rows(results, axes)
+    _name_rows(results, say, axes)
+    percent_axis(axes.xaxis, say)
+    legend(axes)
 
 
-def _rows(results: Sequence[Compared], axes: Axes) -> None:
+def _name_rows(results: _Results, say: Words, axes: "Axes") -> None:
     names = [
-        "\n".join(label(f"{name}={value}") for name, value in result.varied.items())
+        "\n".join(label(settings_phrase(dict([each]), say.lang)) for each in result.varied.items())
         for result in results
     ]
-    axes.set_yticks(range(len(results)), names, fontsize=9)
+    axes.set_yticks(range(len(results)), names)
     axes.set_ylim(len(results) - 0.45, -0.55)
     axes.axvline(0, color=FAINT, lw=1)
     axes.use_sticky_edges = False
     axes.autoscale(axis="x")
+
+
+def day_by_day(found: Findings, results: Sequence[SeasonResult], say: Words) -> list[Chart]:
+    """The reserve and the guests of each scenario in which a round was played."""
+    places = [place for place in found.places if results[place].rounds][:MOST_CHARTED]
+    shown = [(results[place], to_dollars(found.scenarios[place].reserve)) for place in places]
+    days, charts = found.request.size()["days"], []
+    for result, founded_with in shown:
+        # Charts of one kind share their scale, but a small reserve would vanish beside a large one.
+        peers = [other for other, reserve in shown if reserve == founded_with]
+        drawings = {
+            "reserve": partial(_reserve, result, founded_with, peers),
+            "guests": partial(_guests, result, [other for other, _ in shown]),
+        }
+        for key, draw in drawings.items():
+            title = ": ".join([say(f"chart.{key}"), settings_phrase(result.varied, say.lang)])
+            draw = partial(draw, days, say)
+            charts.append(Chart(title.removesuffix(": "), draw, say(f"caption.{key}"), FAN_INCHES))
+    return charts
+
+
+def _reserve(
+    result: SeasonResult,
+    founded_with: Fraction,
+    peers: list[SeasonResult],
+    days: int,
+    say: Words,
+    axes: "Axes",
+) -> None:
+    def bands(of: SeasonResult) -> list[list[float]]:
+        return _bands([(founded_with, *run) for run in of.reserves], days + 1)
+
+    _fan(bands(result), len(result.reserves), 0, SERIES[0], say, axes)
+    axes.axhline(float(founded_with), color=FAINT, lw=1, ls=":")
+    runs = zip(result.outcomes, result.reserves, strict=True)
+    if ruins := sorted({(len(run), float(run[-1])) for outcome, run in runs if outcome in RUINS}):
+        when, left = zip(*ruins, strict=True)
+        axes.plot(when, left, "x", color=LOSS, ms=5, clip_on=False, label=say("ruin_chance"))
+    values = [value for peer in peers for band in bands(peer) for value in band]
+    axes.update_datalim([(0, min(values) - 0.5), (0, max(values) + 0.5)])
+    axes.autoscale_view()
+    axes.set_ylim(bottom=max(0, axes.get_ylim()[0]))
+    money_axis(axes.yaxis, say)
+    count_axis(axes.xaxis, say)
+    legend(axes)
+
+
+def _guests(
+    result: SeasonResult, peers: list[SeasonResult], days: int, say: Words, axes: "Axes"
+) -> None:
+    def bands(of: SeasonResult) -> list[list[float]]:
+        return _bands([(*run, 0) for run in of.guests], days)
+
+    _fan(bands(result), len(result.guests), 1, SERIES[1], say, axes)
+    axes.set_ylim(0, 1.05 * max(1, *(max(bands(peer)[-1]) for peer in peers)))
+    count_axis(axes.yaxis, say)
+    count_axis(axes.xaxis, say)
+    legend(axes)
+
+
+def _bands(runs: _Runs, days: int) -> list[list[float]]:
+    """Five percentiles for each day. Of a few runs, the outer two are the lowest and the highest.
+    A run that has ended stays at its last value."""
+    import numpy as np
+
+    grid = np.array([[*run, *[run[-1]] * days][:days] for run in runs], dtype=np.float64)
+    outer = 5 if len(runs) >= ENOUGH_RUNS else 0
+    return list(map(list, np.percentile(grid, (outer, 25, 50, 75, 100 - outer), axis=0)))
+
+
+def _fan(
+    bands: list[list[float]], runs: int, first_day: int, colour: str, say: Words, axes: "Axes"
+) -> None:
+    lowest, low, median, high, highest = bands
+    days = range(first_day, first_day + len(median))
+    middle = say("legend.middle", runs)
+    axes.plot(days, median, "-" if len(days) > 1 else "o", color=colour, label=middle)
+    shade = partial(axes.fill_between, days, color=colour, lw=0)
+    if runs >= ENOUGH_RUNS:
+        shade(low, high, alpha=0.3, label=say("legend.half"))
+        shade(lowest, highest, alpha=0.15, label=say("legend.90"))
+    elif runs > 1:
+        shade(lowest, highest, alpha=0.15, label=say("legend.all"))
+    axes.set_xlabel(say("axis.day"))

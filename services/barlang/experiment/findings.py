@@ -1,120 +1,120 @@
-"""From the tallies to the results."""
+"""An experiment's runs, compared: the figures that a study and a season have in common."""
 
+import shlex
 from collections import Counter
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
 
-from barlang.estimates import estimate, paired_difference, percentile
-from barlang.experiment.answer import answer, objection
-from barlang.experiment.combinations import Combination
-from barlang.experiment.comparison import Comparison
-from barlang.experiment.design import Design
-from barlang.experiment.plan import Part, Plan, Setup
-from barlang.experiment.premises import setup_remarks, strategy_warnings
-from barlang.experiment.results import Effect, Replay, Result, StrategyResult, Study
-from barlang.experiment.tally import Tally, gather
-from barlang_shared.game.money import Money, to_dollars
-from barlang_shared.wording.catalogue import Lang
-from barlang_shared.wording.figures import ratio
-from barlang_shared.wording.words import Words
+from barlang.estimates import estimate, ratio_sample
+from barlang.experiment.experiment import Experiment
+from barlang.experiment.judgement import Comparison, objection
+from barlang.experiment.request import ExperimentRequest
+from barlang.experiment.results import Effect, Replay, StrategyResult
+from barlang.experiment.runs import Run, Takings
+from barlang.scenario import as_word
+from barlang_shared.game.money import to_dollars
 
-PERCENTILES = (5, 25, 50, 75, 95)
+# With fewer runs, nothing that happens once in twenty has been seen. People are then shown no
+# chance and no percentile.
+ENOUGH_RUNS = 20
 
 
-class Findings(NamedTuple):
-    design: Design
-    study: Study
-    comparison: Comparison
-    sentences: list[str]
-    """The answer, with its headline first."""
+class Findings:
+    """A scenario goes by its place in the experiment."""
 
+    def __init__(
+        self, request: ExperimentRequest, experiment: Experiment, runs: list[list[Run]]
+    ) -> None:
+        self.request, self.experiment, self.runs = request, experiment, runs
+        self.scenarios = experiment.scenarios
+        self.places = range(len(runs))
+        self.is_idle = not any(run.rounds for each in runs for run in each)
+        self.is_small = experiment.runs < ENOUGH_RUNS
+        self.objections = {place: why for place in self.places if (why := objection(runs[place]))}
+        self.profits = Comparison([[run.profit for run in each] for each in runs], self.objections)
+        self.compared = [name for name, values in request.vary.items() if len(values) > 1]
+        """The settings that have more than one value."""
+        self.effects = self._effects()
+        self.strategies = [self._strategies(place) for place in self.places]
 
-def conclude(design: Design, played: Iterable[tuple[Part, Tally]], lang: Lang = "en") -> Findings:
-    plan, say = design.plan, Words("study", lang)
-    tallies = gather(plan, played)
-    varied = [combination.varied for combination in design.combinations]
-    profits, objections = [], {}
-    for place, (setup, tally) in enumerate(zip(plan.setups, tallies, strict=True)):
-        payroll = design.payroll(setup)
-        profits.append([profit - payroll for profit in tally.profits])
-        if cause := objection(varied[place], tally, profits[place], say):
-            objections[place] = cause
-    found = Comparison(varied, profits, objections)
-    results = tuple(
-        _result(design, *each, profits[0])
-        for each in zip(design.combinations, tallies, profits, found.effects(), strict=True)
-    )
-    warnings, best = strategy_warnings(tallies, lang), found.best()
-    headline, *rest = answer(design, results, found, say)
-    sentences = [headline, *warnings, *setup_remarks(design, tallies, lang), *rest]
-    study = Study(
-        seed=plan.seed,
-        days=plan.days,
-        answer=" ".join(sentences),
-        results=results,
-        best=None if best is None else results[best],
-        warnings=tuple(warnings),
-    )
-    return Findings(design, study, found, sentences)
+    def best(self, among: Iterable[int] | None = None) -> int | None:
+        """None too if a scenario that one day cannot judge has the highest result."""
+        top, *others = ranked = self.profits.ranked(among)
+        if not others or self.objections.get(top) == "cleaned_out":
+            return None
+        return self.profits.best(ranked)
 
+    def alike_but_for(self, name: str) -> list[list[int]]:
+        """The groups of scenarios that differ in this setting alone."""
+        groups: dict[tuple[str, ...], list[int]] = {}
+        for place, scenario in enumerate(self.scenarios):
+            rest = tuple(value for other, value in scenario.varied.items() if other != name)
+            groups.setdefault(rest, []).append(place)
+        return list(groups.values())
 
-def strategy_results(plan: Plan, setup: Setup, tally: Tally) -> tuple[StrategyResult, ...]:
-    field = [(p.strategy or setup.rules.strategy, p.cheater) for p in plan.players_of(setup)]
-    players = Counter(strategy for strategy, _ in field)
-    cheaters = Counter(strategy for strategy, cheater in field if cheater)
-    return tuple(
-        StrategyResult(
-            strategy=name,
-            players=players[name],
-            cheaters=cheaters[name],
-            profit=estimate(takings.profits),
-            staked=to_dollars(takings.staked),
-            stake_return=ratio(sum(takings.profits), takings.staked),
+    def replay(self, place: int, pick: Callable[..., int]) -> Replay:
+        """Of the run that `min` or `max` picks by its profit."""
+        runs, scenario = self.runs[place], self.scenarios[place]
+        number = pick(range(len(runs)), key=lambda number: runs[number].profit)
+        seed, files = self.experiment.run_seed(number), map(as_word, self.request.file_names)
+        words = ["barlang", "run", *files, "--seed", str(seed), *scenario.flags]
+        if scenario.calendar:
+            words += ["--days", str(scenario.calendar.days)]
+        profit = to_dollars(runs[number].before_wages)
+        return Replay(seed=seed, house_profit=profit, command=shlex.join(words))
+
+    def _effects(self) -> list[tuple[Effect, ...]]:
+        """For each scenario: what each setting does, against its first value."""
+        effects: list[list[Effect]] = [[] for _ in self.places]
+        for name in self.compared:
+            for first, *others in self.alike_but_for(name):
+                for place in others:
+                    verdict = self.profits.verdict(place, first)
+                    effect = Effect(
+                        setting=name,
+                        against=self.scenarios[first].varied[name],
+                        difference=self.profits.difference(place, first),
+                        verdict=verdict,
+                        needed=self.profits.needed(place, first) if verdict == "unclear" else None,
+                    )
+                    effects[place].append(effect)
+        return list(map(tuple, effects))
+
+    def _strategies(self, place: int) -> tuple[StrategyResult, ...]:
+        scenario = self.scenarios[place]
+        field = Counter(
+            (player.strategy or scenario.rules.strategy, player.cheater)
+            for player in self.experiment.players_of(scenario)
         )
-        for name, takings in tally.strategies.items()
-    )
+        takings = {
+            name: [run.strategies.get(name) or Takings() for run in self.runs[place]]
+            for name in sorted({name for name, _ in field})
+        }
+        # A few runs with hands among many without would give too narrow a margin.
+        samples = {
+            name: ratio_sample([each.profit for each in runs], [each.hands for each in runs])
+            for name, runs in takings.items()
+            if 2 * sum(each.hands > 0 for each in runs) > len(runs)
+        }
+        names, by_hand = list(samples), Comparison(list(samples.values()))
+        ranking = {names[this]: this for this in by_hand.ranked()}
 
+        def result(name: str) -> StrategyResult:
+            total, is_ranked = Takings.total(takings[name]), name in ranking
+            return StrategyResult(
+                strategy=name,
+                players=field[name, False] + field[name, True],
+                cheaters=field[name, True],
+                profit=estimate([each.profit for each in takings[name]]),
+                staked=to_dollars(total.staked),
+                stake_return=total.stake_return,
+                hands=total.hands,
+                hand_profit=estimate(samples[name]) if is_ranked else None,
+                rank=list(ranking).index(name) + 1 if is_ranked else None,
+                ahead_of=tuple(
+                    other
+                    for other, that in ranking.items()
+                    if is_ranked and by_hand.verdict(ranking[name], that) == "better"
+                ),
+            )
 
-def replay_of(design: Design, combination: Combination, tally: Tally, place: int) -> Replay:
-    seed = design.plan.day_seed(place)
-    command = design.replay_command(combination, seed)
-    return Replay(seed=seed, house_profit=to_dollars(tally.profits[place]), command=command)
-
-
-def _result(
-    design: Design,
-    combination: Combination,
-    tally: Tally,
-    profits: list[Money],
-    effects: tuple[Effect, ...],
-    first: list[Money],
-) -> Result:
-    days, ordered = len(profits), sorted(profits)
-    house, cheaters = sum(tally.profits), sum(tally.cheaters.profits)
-    return Result(
-        varied=combination.varied,
-        wages=to_dollars(design.payroll(combination.setup)),
-        house_profit=estimate(profits),
-        difference=None if profits is first else paired_difference(profits, first),
-        daily_profits=tuple(map(to_dollars, profits)),
-        percentiles={percent: percentile(ordered, percent) for percent in PERCENTILES},
-        losing_day_chance=sum(profit < 0 for profit in profits) / days,
-        table_closing_chance=tally.days_with_a_bust / days,
-        tables_closed_share=ratio(tally.busts, tally.tables),
-        house_edge=ratio(house, tally.staked),
-        # Money only moves, so the honest lose what the house and the cheaters gain.
-        honest_return=ratio(-house - cheaters, tally.staked - tally.cheaters.staked),
-        cheater_return=ratio(cheaters, tally.cheaters.staked),
-        cheater_profit=to_dollars(cheaters) / days,
-        lies_caught_share=ratio(tally.caught, tally.lies),
-        rounds=tally.rounds,
-        hands=tally.hands,
-        staked=to_dollars(tally.staked),
-        strategy_failures=tally.strategy_failures,
-        best_day=replay_of(design, combination, tally, profits.index(ordered[-1])),
-        worst_day=replay_of(design, combination, tally, profits.index(ordered[0])),
-        effects=effects,
-        strategies=strategy_results(design.plan, combination.setup, tally),
-        guests_money_taken=ratio(house, tally.brought),
-        unpaid_wages_chance=tally.days_with_unpaid_wages / days,
-    )
+        return tuple(map(result, takings))

@@ -1,25 +1,21 @@
-"""What a study or a season took for granted, and what went wrong in it, in sentences."""
+"""What a study or a season took for granted, in sentences."""
 
 from collections import Counter
-from collections.abc import Sequence
 
-from barlang.experiment.combinations import label
-from barlang.experiment.design import Design
-from barlang.experiment.faults import failure_warning
-from barlang.experiment.plan import Plan
-from barlang.experiment.tally import Tally
-from barlang.experiment.verdict import listed
-from barlang_shared.game.rules import FIRST_SETTINGS, Hire
-from barlang_shared.settings import GAME_SETTINGS, Settings
+from barlang.experiment.experiment import Experiment
+from barlang.experiment.findings import Findings
+from barlang_shared.game.rules import Hire
+from barlang_shared.settings import GAME_SETTINGS, OPTIONAL_RULES, Settings
 from barlang_shared.wording.catalogue import Lang
+from barlang_shared.wording.settings import setting_name, settings_phrase
 from barlang_shared.wording.words import Words
 
 
-def assuming(plan: Plan, clause: str, lang: Lang) -> str:
+def assuming(experiment: Experiment, clause: str, lang: Lang) -> str:
     """Every answer hangs on how the players decide, so it begins with that."""
-    say = Words("study", lang)
-    own = Counter(player.strategy for player in plan.players)
-    defaults = [setup.rules.strategy for setup in plan.setups] if own.pop("", 0) else []
+    say = Words("experiment", lang)
+    own = Counter(player.strategy for player in experiment.players)
+    defaults = [each.rules.strategy for each in experiment.scenarios] if own.pop("", 0) else []
     theirs = ", ".join(f"{n} {say('quoted', name=name)}" for name, n in own.most_common())
     if not defaults:
         return say("if.own", theirs=theirs, clause=clause)
@@ -28,77 +24,76 @@ def assuming(plan: Plan, clause: str, lang: Lang) -> str:
     return say("if.but" if own else "if", names=names, theirs=theirs, clause=clause)
 
 
-def no_round(plan: Plan, lang: Lang) -> list[str]:
-    say = Words("study", lang)
-    return [assuming(plan, say("idle"), lang), say("idle.advice")]
-
-
-def strategy_warnings(tallies: Sequence[Tally], lang: Lang) -> list[str]:
-    say = Words("study", lang)
-    said = [
-        say("unsteady", name=say("quoted", name=name))
-        for name in sorted(set().union(*(tally.unsteady for tally in tallies)))
-    ]
-    if firsts := [tally.first_failure for tally in tallies if tally.first_failure]:
-        failures = sum(tally.strategy_failures for tally in tallies)
-        said.insert(0, failure_warning(failures, firsts[0], say))
+def warnings(experiment: Experiment, lang: Lang) -> list[str]:
+    """What is varied, but does not reach everybody."""
+    say, said = Words("experiment", lang), []
+    for name in experiment.scenarios[0].varied:
+        own, _, among = _with_their_own(experiment, name)
+        if own:
+            said.append(say(f"unreached.{among}", own, name=setting_name(name, lang)))
     return said
 
 
-def setup_remarks(design: Design, tallies: Sequence[Tally], lang: Lang) -> list[str]:
-    """Where a combination is not what it seems."""
-    say, said = Words("study", lang), []
-    pairs = zip(design.combinations, tallies, strict=True)
-    idle = [combination.varied for combination, tally in pairs if not tally.rounds]
-    if 0 < len(idle) < len(tallies):
-        said.append(say("idle.some", combinations=listed(idle, lang)))
-    referees = {sum(hire.referee for hire in staff) for staff in _staffs(design.plan)}
-    if len(referees) > 1 and "referees" not in design.combinations[0].varied:
-        said.append(say("referees.differ", low=min(referees), high=max(referees)))
-    return said
+def changing_referees(experiment: Experiment, lang: Lang) -> list[str]:
+    """A comparison of staff sizes may be one of referees in disguise."""
+    counts = {sum(hire.referee for hire in staff) for staff in _staffs(experiment)}
+    if len(counts) == 1 or "referees" in experiment.scenarios[0].varied:
+        return []
+    return [Words("experiment", lang)("referees.differ", low=min(counts), high=max(counts))]
 
 
-def people_and_wages(design: Design, lang: Lang) -> str:
-    say, plan = Words("study", lang), design.plan
-    sizes = sorted({len(staff) for staff in _staffs(plan)})
-    staff = "–".join(map(say.count, sorted({sizes[0], sizes[-1]})))
-    people = say("people", players=say.count(len(plan.players)), staff=staff, seed=plan.seed)
+def people_and_wages(experiment: Experiment, lang: Lang) -> str:
+    say, staffs = Words("experiment", lang), _staffs(experiment)
+    sizes = "–".join(map(say.count, sorted({min(map(len, staffs)), max(map(len, staffs))})))
+    players = say.count(len(experiment.players))
+    rules = [scenario.rules for scenario in experiment.scenarios]
     (dealer, referee), *other_rates = {
-        tuple(setup.rules.payroll([Hire("", referee)]) for referee in (False, True))
-        for setup in plan.setups
+        tuple(each.payroll([Hire("", referee)]) for referee in (False, True)) for each in rules
     }
     if other_rates:
-        payrolls = [design.payroll(setup) for setup in plan.setups]
+        payrolls = [each.payroll(staff) for each, staff in zip(rules, staffs, strict=True)]
         wages = say("paid.varied", low=say.money(min(payrolls)), high=say.money(max(payrolls)))
     else:
         key = "paid" if dealer or referee else "paid.none"
         wages = say(key, dealer=say.money(dealer), referee=say.money(referee))
-    return f"{people} {wages}"
+    return f"{say('people', players=players, staff=sizes, seed=experiment.seed)} {wages}"
 
 
-def assumptions(design: Design, lang: Lang) -> list[str]:
-    say = Words("study", lang)
+def assumptions(found: Findings, lang: Lang) -> list[str]:
+    say, (players, dealers) = Words("experiment", lang), found.request.file_names
     return [
-        say("assumed.files", players=design.files[0], dealers=design.files[1]),
-        say("assumed.fixed", settings=", ".join(_held_fixed(design, say)) or say("nothing")),
-        *(say("assumed.note", warning=warning) for warning in design.warnings(lang)),
+        say("assumed.files", players=players, dealers=dealers),
+        say("assumed.fixed", settings="; ".join(_held_fixed(found.experiment, say))),
+        *(say("assumed.note", warning=each) for each in warnings(found.experiment, lang)),
         say("assumed.chance"),
     ]
 
 
-def _held_fixed(design: Design, say: Words) -> list[str]:
-    varied, settings, _ = design.combinations[0]
-    said = []
+def _held_fixed(experiment: Experiment, say: Words) -> list[str]:
+    scenario, said = experiment.scenarios[0], []
     for name in GAME_SETTINGS:
-        value = getattr(settings, name)
-        in_use = name in FIRST_SETTINGS or value != Settings.model_fields[name].default
-        if in_use and name not in varied:
-            own, everyone, among = design.own_terms(name)
-            key = "fixed" if not own else "fixed.own" if own == everyone else "fixed.but"
-            key += f".{among}" * bool(own)
-            said.append(say(key, own, name=name, setting=label({name: value})))
-    return said
+        value = scenario.settings[name]
+        is_off = name in OPTIONAL_RULES and value == Settings.model_fields[name].default
+        if is_off or name in scenario.varied:
+            continue
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
+        phrase = settings_phrase({name: value}, say.lang)
+        own, everyone, among = _with_their_own(experiment, name)
+        key = f"fixed.own.{among}" if own == everyone else f"fixed.but.{among}"
+        named = setting_name(name, say.lang)
+        said.append(say(key, own, name=named, setting=phrase) if own else phrase)
+    return said or [say("nothing")]
 
 
-def _staffs(plan: Plan) -> list[list[Hire]]:
-    return [plan.staff_of(setup) for setup in plan.setups]
+def _with_their_own(experiment: Experiment, name: str) -> tuple[int, int, str]:
+    """How many have a value of their own in their file, of how many, and who they are."""
+    if name == "strategy":
+        players = experiment.players
+        return sum(bool(player.strategy) for player in players), len(players), "players"
+    staff = max(_staffs(experiment), key=len)
+    return sum(getattr(hire, name, None) is not None for hire in staff), len(staff), "dealers"
+
+
+def _staffs(experiment: Experiment) -> list[list[Hire]]:
+    return [experiment.staff_of(scenario) for scenario in experiment.scenarios]

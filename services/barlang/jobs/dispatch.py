@@ -3,22 +3,29 @@
 import secrets
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import count
 
 import msgspec
 import redis
 
-from barlang.experiment.cores import Played
-from barlang.experiment.plan import Part, Plan
-from barlang.experiment.tally import Tally
+from barlang.experiment.experiment import Experiment, Part
+from barlang.experiment.playing import Backend, PlayedPart
 from barlang.jobs.queues import enqueue
-from barlang.jobs.study_queue import EXPIRY_SECONDS, PREFIX, TASK, Capabilities, StudyQueue
-from barlang_shared.bus.connection import UNREACHABLE, Bus, explain, open_client
+from barlang.jobs.study_queue import (
+    EXPIRY_SECONDS,
+    PREFIX,
+    TASK,
+    Capabilities,
+    JobResult,
+    StudyQueue,
+)
+from barlang_shared.bus.connection import UNREACHABLE, Bus, check_version, explain, open_client
 from barlang_shared.bus.heartbeat import BEAT_SECONDS, living
-from barlang_shared.bus.server import check_version
 from barlang_shared.errors import BarlangError
+from barlang_shared.game.guard import BrokenStrategy
 from barlang_shared.game.names import printable
 from barlang_shared.settings import Settings
 
@@ -29,10 +36,17 @@ POLL_SECONDS = 0.05
 _REMEDY = "start `barlang serve jobs` with the same Redis and namespace, or leave out --queue"
 
 
-def play_on_workers(plan: Plan, settings: Settings, tell: Callable[[str], None]) -> Played:
+def on_workers(settings: Settings, tell: Callable[[str], None]) -> Backend:
     """`tell` gets what the user should know while waiting."""
-    url, here = settings.broker_url, Capabilities.here(settings)
-    needs = Capabilities(here.release, {name: here.strategies[name] for name in plan.strategies()})
+    return partial(_play_on_workers, settings, tell)
+
+
+def _play_on_workers(
+    settings: Settings, tell: Callable[[str], None], experiment: Experiment
+) -> Generator[PlayedPart, None, None]:
+    url, here = settings.broker_url, Capabilities.here()
+    strategies = {name: here.strategies[name] for name in experiment.strategies()}
+    needs = Capabilities(here.release, strategies)
     try:
         with open_client(url) as client:
             bus = Bus(client, settings.namespace, url)
@@ -40,7 +54,7 @@ def play_on_workers(plan: Plan, settings: Settings, tell: Callable[[str], None])
             check_version(bus)
             study = StudyQueue(client, settings.namespace, PREFIX + secrets.token_hex(6))
             try:
-                yield from _Dispatcher(bus, study, plan, needs, tell).play()
+                yield from _Dispatcher(bus, study, experiment, needs, tell).play()
             finally:
                 with suppress(redis.RedisError):  # The workers then take it down, as it lapses.
                     client.connection_pool.disconnect()  # Ctrl-C may have cut a reply in two.
@@ -54,31 +68,32 @@ class _Dispatcher:
         self,
         bus: Bus,
         study: StudyQueue,
-        plan: Plan,
+        experiment: Experiment,
         needs: Capabilities,
         tell: Callable[[str], None],
     ) -> None:
-        self._bus, self._study, self._plan, self._needs, self._tell = bus, study, plan, needs, tell
-        self._unsent = deque(plan.parts())
+        self._bus, self._study, self._tell = bus, study, tell
+        self._experiment, self._needs = experiment, needs
+        self._unsent = deque(experiment.parts())
         self._sent: dict[str, Part] = {}
         self._numbers = count()
         self._workers, self._trouble = 0, ""
         self._unable: set[str] = set()
-        self._look_due, self._deadline = 0.0, time.monotonic() + PATIENCE_SECONDS
+        self._count_due, self._deadline = 0.0, time.monotonic() + PATIENCE_SECONDS
 
-    def play(self) -> Played:
+    def play(self) -> Iterator[PlayedPart]:
         while self._unsent or self._sent:
             try:
-                if time.monotonic() >= self._look_due:
-                    self._look_around()
-                self._keep_workers_fed()
+                if time.monotonic() >= self._count_due:
+                    self._count_workers()
+                self._queue_parts()
                 time.sleep(POLL_SECONDS)
                 yield from self._collect()
             except UNREACHABLE as error:
                 self._report(f"waiting for the broker: {self._bus.explain(error)}")
                 time.sleep(BEAT_SECONDS)
 
-    def _keep_workers_fed(self) -> None:
+    def _queue_parts(self) -> None:
         """Only a few parts are queued at a time, so Redis holds little, however long the study."""
         while self._unsent and len(self._sent) < 4 * self._workers + 2:
             args = (TASK, self._study.name, msgspec.json.encode(self._unsent[0]).decode())
@@ -86,23 +101,26 @@ class _Dispatcher:
             job_id = enqueue(self._study.queue, *args, name=name, wait=seconds, keep=seconds)
             self._sent[job_id] = self._unsent.popleft()
 
-    def _collect(self) -> Played:
+    def _collect(self) -> Iterator[PlayedPart]:
         queue, job_ids = self._study.queue, list(self._sent)
         jobs = queue.job_class.fetch_many(job_ids, queue.connection, queue.serializer)
         for job_id, job in zip(job_ids, jobs, strict=True):
             status = job and job.get_status(refresh=False)
             result = job.latest_result() if job and status in ("finished", "failed") else None
-            if result and result.exc_string:
+            if job and result and result.exc_string:
                 cause = result.exc_string.strip().rpartition("\n")[2]
-                raise BarlangError(printable(f"the worker {result.worker_name} failed: {cause}"))
+                raise BarlangError(printable(f"the worker {job.worker_name} failed: {cause}"))
             if result and result.return_value:
-                yield self._sent.pop(job_id), msgspec.json.decode(result.return_value, type=Tally)
+                runs = msgspec.json.decode(result.return_value, type=JobResult)
+                if isinstance(runs, str):
+                    raise BrokenStrategy(printable(runs))
+                yield self._sent.pop(job_id), runs
             elif not job or status == "finished":  # It has lapsed, or Redis was emptied.
                 self._unsent.appendleft(self._sent.pop(job_id))
 
-    def _look_around(self) -> None:
-        self._study.post(self._plan, self._needs)
-        self._look_due, self._workers = time.monotonic() + BEAT_SECONDS, 0
+    def _count_workers(self) -> None:
+        self._study.post(self._experiment, self._needs)
+        self._count_due, self._workers = time.monotonic() + BEAT_SECONDS, 0
         for worker in (beat for beat in living(self._bus) if beat.role == "jobs"):
             if not (
                 missing := Capabilities(worker.release, worker.strategies).missing(self._needs)

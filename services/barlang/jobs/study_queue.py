@@ -1,27 +1,31 @@
 """What a queued study and its workers share in Redis.
 
-A study posts its plan and what it needs of a worker, and renews them while it runs. Its parts are
-jobs on a queue of its own, which only able workers listen to, and its tallies are their results.
+A study posts its experiment and what it needs of a worker, and renews them while it runs. Its parts
+are jobs on a queue of its own, which only able workers listen to, and their results are the runs.
 """
 
 import zlib
-from hashlib import blake2b
 from importlib.metadata import version
 from typing import Any
 
 import msgspec
 from redis import Redis
 
-from barlang.experiment.plan import Plan
+from barlang.experiment.experiment import Experiment, Part
+from barlang.experiment.runs import Run, play_part
 from barlang.jobs.queues import open_queue
+from barlang_shared.game.guard import BrokenStrategy
 from barlang_shared.game.strategy import STRATEGIES, Guarded
+from barlang_shared.game.strategy_files import loaded_digest
 from barlang_shared.messages.codec import decoder, encode
-from barlang_shared.settings import Settings
 
 TASK = "barlang.play_part"
 PREFIX = "study-"
 # What a study that was killed leaves behind is gone after this long.
 EXPIRY_SECONDS = 60
+
+# A part's runs, or the cause if a strategy is broken.
+JobResult = list[Run] | str
 
 
 class Capabilities(msgspec.Struct):
@@ -29,14 +33,12 @@ class Capabilities(msgspec.Struct):
 
     release: str
     strategies: dict[str, str]
-    """For each name, a digest of the file that defines it, or nothing if it is shipped."""
+    """For each name, a digest of the user's strategy files, or nothing if it is built in."""
 
     @classmethod
-    def here(cls, settings: Settings) -> "Capabilities":
-        source = settings.strategy_file.read_bytes() if settings.strategy_file else b""
-        digest = blake2b(source.replace(b"\r\n", b"\n"), digest_size=8).hexdigest()
+    def here(cls) -> "Capabilities":
         strategies = {
-            name: digest if isinstance(strategy, Guarded) else ""
+            name: loaded_digest() if isinstance(strategy, Guarded) else ""
             for name, strategy in STRATEGIES.items()
         }
         return cls(version("kartyabarlang"), strategies)
@@ -61,12 +63,13 @@ class StudyQueue:
         self.name, self.queue = name, open_queue(client, namespace, name)
         self._redis: Any = client
         self._namespace, self._key = namespace, f"{namespace}:{name}"
+        self._experiment: Experiment | None = None
 
-    def post(self, plan: Plan, needs: Capabilities) -> None:
-        """Due every beat. It also puts back what a reset or a restart of Redis has lost."""
+    def post(self, experiment: Experiment, needs: Capabilities) -> None:
+        """Call this on every heartbeat. It also puts back what Redis has lost."""
         if not self._redis.expire(self._key, EXPIRY_SECONDS):
-            packed = zlib.compress(encode(plan))
-            fields = {"plan": packed, "needs": encode(needs)}
+            packed = zlib.compress(encode(experiment))
+            fields = {"experiment": packed, "needs": encode(needs)}
             posting = self._redis.pipeline().hset(self._key, mapping=fields)
             posting.expire(self._key, EXPIRY_SECONDS).execute()
 
@@ -75,9 +78,18 @@ class StudyQueue:
         stored = self._redis.hget(self._key, "needs")
         return decoder(Capabilities)(stored) if stored else None
 
-    def plan(self) -> Plan | None:
-        stored = self._redis.hget(self._key, "plan")
-        return decoder(Plan)(zlib.decompress(stored)) if stored else None
+    def play(self, part: str) -> str | None:
+        """Carry out one job, and return its `JobResult` as JSON. None if the study is over."""
+        if not self._experiment and (stored := self._redis.hget(self._key, "experiment")):
+            self._experiment = decoder(Experiment)(zlib.decompress(stored))
+        if not self._experiment:
+            return None
+        result: JobResult
+        try:
+            result = play_part(self._experiment, msgspec.json.decode(part, type=Part))
+        except BrokenStrategy as error:
+            result = str(error)
+        return msgspec.json.encode(result).decode()
 
     def take_down(self) -> None:
         keys = self._redis.scan_iter(f"{self._namespace}:rq:*{self.name}*", count=1000)

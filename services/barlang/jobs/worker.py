@@ -8,17 +8,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-import msgspec
-
-from barlang.aggregator.folder import den_in
-from barlang.experiment.plan import Part, Plan
-from barlang.experiment.tally import play_part
 from barlang.jobs import reports, study_queue
 from barlang.jobs.queues import load_rq
 from barlang.jobs.study_queue import Capabilities, StudyQueue
 from barlang_shared.bus.connection import Bus, open_client
 from barlang_shared.bus.service import Service
 from barlang_shared.game.names import printable
+from barlang_shared.log.reader import den_in
 from barlang_shared.logger import logger
 from barlang_shared.settings import Settings
 
@@ -34,8 +30,7 @@ class JobsService(Service):
         load_rq(bus.namespace)
         from barlang.jobs.rq_overrides import OwnJob, OwnWorker
 
-        self._settings, self._capabilities = settings, Capabilities.here(settings)
-        self.heartbeat.release = self._capabilities.release
+        self._settings, self._capabilities = settings, Capabilities.here()
         self.heartbeat.strategies = self._capabilities.strategies
         self._client = open_client(settings.broker_url)  # RQ wants one with the default protocol.
         self._worker = OwnWorker(self.heartbeat.name, self._client)
@@ -43,10 +38,10 @@ class JobsService(Service):
         logging.getLogger("rq").addHandler(logging.NullHandler())
         OwnJob.tasks = {
             reports.TASK: partial(reports.write_page, settings),
-            study_queue.TASK: self._play_part,
+            study_queue.TASK: lambda name, part: self._running[name].play(part),
         }
-        self._plans: dict[str, Plan | None] = {}
-        """Of the studies that are running. Each is fetched for its first part."""
+        self._running: dict[str, StudyQueue] = {}
+        """The studies that this worker has seen, until they end."""
 
     def load(self) -> None:
         self.check_server()
@@ -81,23 +76,17 @@ class JobsService(Service):
     def _studies(self) -> Iterator["Queue"]:
         """The queues of the studies that this worker can help. One that is over is taken down."""
         names = {queue.name for queue in self._worker.queue_class.all(self._client)}
-        for name in sorted({n for n in names if n.startswith(study_queue.PREFIX)} | {*self._plans}):
-            study = StudyQueue(self._client, self.bus.namespace, name)
+        names = {name for name in names if name.startswith(study_queue.PREFIX)}
+        for name in sorted(names | self._running.keys()):
+            study = self._running.get(name) or StudyQueue(self._client, self.bus.namespace, name)
             if not (needs := study.needs()):
                 study.take_down()
-                self._plans.pop(name, None)
+                self._running.pop(name, None)
                 continue
             missing = self._capabilities.missing(needs)
-            if name not in self._plans:
-                self._plans[name] = None
+            if name not in self._running:
+                self._running[name] = study
                 news = f"takes no work from {name}, as {missing}" if missing else f"joins {name}"
                 logger.info("this worker %s", printable(news))
             if not missing:
                 yield study.queue
-
-    def _play_part(self, name: str, part: str) -> str | None:
-        study = StudyQueue(self._client, self.bus.namespace, name)
-        plan = self._plans[name] = self._plans.get(name) or study.plan()
-        if not plan:
-            return None
-        return msgspec.json.encode(play_part(plan, msgspec.json.decode(part, type=Part))).decode()

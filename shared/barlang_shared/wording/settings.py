@@ -14,7 +14,7 @@ def setting_name(name: str, lang: Lang) -> str:
 
 def setting_value(name: str, value: object, lang: Lang) -> str:
     text = str(value)
-    if name == "strategy":
+    if name == "strategy" or (lang == "en" and isinstance(value, str)):
         return text
     if (word := _WORDS.get(text.lower(), text.lower())) in ("none", "yes", "no"):
         return say("settings", f"value.{word}", lang)

@@ -1,0 +1,84 @@
+"""What is to be played: some runs of each of several scenarios. It is plain data, so any process
+can play a part of it.
+
+A run is the life of one new den: a single day in a study, and days in a row in a season.
+"""
+
+from hashlib import blake2b
+from math import ceil
+
+import msgspec
+
+from barlang.coordinator.town import ONE_DAY
+from barlang.local import LocalDen
+from barlang.scenario import Scenario, assignments
+from barlang_shared.errors import BadInput
+from barlang_shared.game.player import Player
+from barlang_shared.game.rules import MIN_PLAYERS, Charter, Hire
+
+# A part is about this many rounds: a fraction of a second, so that little is lost with a worker,
+# and no core waits long for another at the end. It is never less than one run.
+ROUNDS_A_PART = 4000
+FEWEST_PARTS = 64
+MOST_PARTS = 10_000
+
+# So many that two runs do not share a seed, yet exact in any JSON reader and spreadsheet.
+_SEEDS = 10**15
+
+
+class Part(msgspec.Struct, frozen=True, order=True, array_like=True):
+    """Consecutive runs of one scenario."""
+
+    scenario: int
+    first_run: int
+    runs: int
+
+
+class Experiment(msgspec.Struct, frozen=True):
+    seed: int
+    players: list[Player]
+    staff: list[Hire]
+    scenarios: list[Scenario]
+    runs: int
+    """Of each scenario."""
+    first_run: int = 0
+    """Experiments with one seed share no run unless their numbers overlap."""
+    find_reserve: bool = False
+    """Whether to find the reserve that each run needed, which may take playing it twice."""
+
+    def run_seed(self, run: int) -> int:
+        """The same in every scenario, so that their runs can be compared in pairs."""
+        digest = blake2b(f"study/{self.seed}/{run}".encode(), digest_size=8).digest()
+        return int.from_bytes(digest) % _SEEDS
+
+    def players_of(self, scenario: Scenario) -> list[Player]:
+        return scenario.players_from(self.players)
+
+    def staff_of(self, scenario: Scenario) -> list[Hire]:
+        return scenario.staff_from(self.staff)
+
+    def strategies(self) -> set[str]:
+        """The names of all that are played."""
+        own = {player.strategy for player in self.players}
+        defaults = {each.rules.strategy for each in self.scenarios} if "" in own else set()
+        return (own | defaults) - {""}
+
+    def check(self) -> None:
+        """Raises BadInput now for a scenario under which no day could open."""
+        for scenario in self.scenarios:
+            try:
+                charter = Charter(self.seed, scenario.reserve, tuple(self.staff_of(scenario)))
+                LocalDen(charter, scenario.rules, self.players_of(scenario)[:MIN_PLAYERS])
+            except BadInput as error:
+                under = f"with {assignments(scenario.varied)}, " if scenario.varied else ""
+                raise BadInput(f"{under}{error}") from None
+
+    def parts(self) -> list[Part]:
+        all_runs, parts = self.runs * len(self.scenarios), []
+        for place, scenario in enumerate(self.scenarios):
+            rounds = scenario.rules.ticks * len(self.staff_of(scenario)) + len(self.players)
+            size = ROUNDS_A_PART // (rounds * (scenario.calendar or ONE_DAY).days)
+            size = max(min(size, all_runs // FEWEST_PARTS), ceil(all_runs / MOST_PARTS))
+            for done in range(0, self.runs, size):
+                parts.append(Part(place, self.first_run + done, min(size, self.runs - done)))
+        return parts

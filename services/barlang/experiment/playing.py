@@ -1,0 +1,107 @@
+"""Plays an experiment: on this machine's cores, or by any other backend, such as the queue."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+from functools import partial
+
+from barlang.experiment.experiment import Experiment, Part
+from barlang.experiment.runs import Run, play_part
+from barlang_shared.errors import BarlangError
+from barlang_shared.signals import deferred_interrupt
+
+PlayedPart = tuple[Part, list[Run]]
+# Yields the parts as they finish. Closing it stops the work.
+Backend = Callable[[Experiment], Generator[PlayedPart, None, None]]
+
+_experiment: Experiment
+"""In a child process, the one that it plays."""
+
+
+def play(experiment: Experiment, backend: Backend, progress: str = "") -> list[list[Run]]:
+    """The runs of each scenario, in order. A terminal gets a bar with the title `progress`."""
+    with closing(backend(experiment)) as parts:
+        shown = progress and sys.stderr.isatty()
+        played = dict(_with_progress(experiment, parts, progress) if shown else parts)
+    runs: list[list[Run]] = [[] for _ in experiment.scenarios]
+    for part in sorted(played):
+        runs[part.scenario] += played[part]
+    return runs
+
+
+def on_cores(jobs: int | None = None) -> Backend:
+    """In so many processes: by default, one for each core that this process may use."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return partial(_play_on_cores, jobs or cores or 1)
+
+
+def _with_progress(
+    experiment: Experiment, parts: Iterable[PlayedPart], title: str
+) -> Iterator[PlayedPart]:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns, console = (*Progress.get_default_columns(), MofNCompleteColumn()), Console(stderr=True)
+    # No thread refreshes it, since this process may fork.
+    with Progress(*columns, console=console, transient=True, auto_refresh=False) as bar:
+        task = bar.add_task(title, total=experiment.runs * len(experiment.scenarios))
+        for part, runs in parts:
+            bar.update(task, advance=part.runs, refresh=True)
+            yield part, runs
+
+
+def _play_on_cores(jobs: int, experiment: Experiment) -> Generator[PlayedPart, None, None]:
+    import multiprocessing
+
+    parts = experiment.parts()
+    # A process of a `multiprocessing.Pool` is a daemon, which may have no children.
+    if (jobs := min(jobs, len(parts))) <= 1 or multiprocessing.current_process().daemon:
+        yield from ((part, play_part(experiment, part)) for part in parts)
+        return
+
+    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+    from queue import SimpleQueue
+
+    # A forked child starts at once, and knows every strategy that this process has registered.
+    fork = multiprocessing.get_context("fork")
+    lifeline = os.pipe()
+    pool = ProcessPoolExecutor(jobs, fork, _begin_child, (experiment, lifeline))
+    # An interrupt in `submit` or `as_completed` can leave a lock taken, and `shutdown` then hangs.
+    finished: SimpleQueue[Future[PlayedPart]] = SimpleQueue()
+    try:
+        for part in parts:
+            with deferred_interrupt():
+                pool.submit(_play_in_child, part).add_done_callback(finished.put)
+        for _ in parts:
+            yield finished.get().result()
+        pool.shutdown()
+    except BrokenExecutor:
+        raise BarlangError(
+            "a process of the study was killed, perhaps for want of memory: try fewer --jobs"
+        ) from None
+    finally:
+        for end in lifeline:
+            os.close(end)
+        pool.shutdown()
+
+
+def _begin_child(experiment: Experiment, lifeline: tuple[int, int]) -> None:
+    """The child ends when the parent lets go of the pipe, which it does however it is stopped."""
+    global _experiment
+    _experiment = experiment
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    listening, held = lifeline
+    os.close(held)
+
+    def end_with_parent() -> None:
+        os.read(listening, 1)
+        os._exit(0)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()
+
+
+def _play_in_child(part: Part) -> PlayedPart:
+    return part, play_part(_experiment, part)

@@ -1,0 +1,227 @@
+"""A study: many independent days, and whether the den pays."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from math import ceil
+
+from barlang.estimates import chance_interval, estimate, paired_difference, percentile, sign
+from barlang.experiment import charts, premises
+from barlang.experiment.findings import ENOUGH_RUNS
+from barlang.experiment.judgement import is_cleaned_out, share_bankrupt
+from barlang.experiment.presenter import Presenter, Row
+from barlang.experiment.results import Result, Study
+from barlang.experiment.runs import Takings, honest_return, share_taken
+from barlang.experiment.verdict import sentence
+from barlang.output.document import Block, Chart, Table, Tiles
+from barlang_shared.game.money import DOLLAR, to_dollars
+from barlang_shared.wording.figures import ratio
+
+PERCENTILES = (5, 25, 50, 75, 95)
+
+
+class StudyPresenter(Presenter):
+    TOPIC, UNIT = "study", "day"
+
+    def outcome(self) -> Study:
+        experiment, best = self.found.experiment, self.found.best()
+        return Study(
+            seed=experiment.seed,
+            days=experiment.runs,
+            answer=" ".join(self._sentences()),
+            results=self._results,
+            best=None if best is None else self._results[best],
+            warnings=tuple(premises.warnings(experiment, self.lang)),
+        )
+
+    @cached_property
+    def _results(self) -> tuple[Result, ...]:
+        return tuple(map(self._result, self.found.places))
+
+    def _result(self, place: int) -> Result:
+        found, days = self.found, self.found.runs[place]
+        profits = [day.profit for day in days]
+        ordered, losing = sorted(profits), sum(profit < 0 for profit in profits)
+        cheaters = Takings.total(day.cheaters for day in days)
+        staked = cheaters.staked + sum(day.honest.staked for day in days)
+        low, high = chance_interval(losing, len(days))
+        return Result(
+            varied=found.scenarios[place].varied,
+            wages=to_dollars(days[0].wages),
+            house_profit=estimate(profits),
+            difference=paired_difference(profits, found.profits.samples[0]) if place else None,
+            daily_profits=tuple(map(to_dollars, profits)),
+            percentiles={percent: percentile(ordered, percent) for percent in PERCENTILES},
+            losing_day_chance=losing / len(days),
+            losing_day_chance_low=low,
+            losing_day_chance_high=high,
+            unpaid_wages_chance=sum(day.ending == "unpaid_wages" for day in days) / len(days),
+            table_closing_chance=sum(day.busts > 0 for day in days) / len(days),
+            tables_closed_share=ratio(sum(d.busts for d in days), sum(d.tables for d in days)),
+            house_edge=ratio(sum(day.before_wages for day in days), staked),
+            guests_money_taken=share_taken(days),
+            guests_bankrupt=share_bankrupt(days),
+            honest_return=honest_return(days),
+            cheater_return=cheaters.stake_return,
+            cheater_profit=to_dollars(cheaters.profit) / len(days),
+            lies_caught_share=ratio(sum(d.caught for d in days), sum(d.lies for d in days)),
+            rounds=sum(day.rounds for day in days),
+            hands=sum(day.hands for day in days),
+            staked=to_dollars(staked),
+            best_day=found.replay(place, max),
+            worst_day=found.replay(place, min),
+            effects=found.effects[place],
+            strategies=found.strategies[place],
+            objection=found.objections.get(place),
+        )
+
+    def _answer(self) -> tuple[str, list[str], list[str]]:
+        verdict = self.verdict
+        takings = self.say("with_takings", verdict=verdict.pays(), takings=self._takings())
+        if self.found.compared:
+            clause, after = verdict.comparison()
+            after += [sentence(takings), *verdict.edges()]
+        else:
+            clause, after = takings, [sentence(verdict.objection(p)) for p in self.found.objections]
+        return clause, after + self._reserve_used_up(), self._advice()
+
+    def _takings(self) -> str:
+        """A leader that chance may have picked flatters the den, so it is not quoted alone."""
+        say, results, best = self.say, self._results, self.found.best()
+        means = [result.house_profit.mean * DOLLAR for result in results]
+        if best is None and min(means) != max(means):
+            text = say("range", low=say.money(min(means)), high=say.money(max(means)))
+            return say("after_wages", amount=text) if any(r.wages for r in results) else text
+        result, mean = results[best or 0], means[best or 0]
+        text = say("loses" if mean < 0 else "makes", amount=say.money(abs(mean)))
+        text = say("after_wages", amount=text) if result.wages else text
+        text = self.verdict.with_margin(text, result.house_profit)
+        if best is None:
+            return text
+        return self.shared("with", combination=self.verdict.listed([best]), clause=text)
+
+    def _reserve_used_up(self) -> list[str]:
+        """No day of a study feels the one before it, so a reserve that cannot last goes unseen."""
+        found = self.found
+        lives = {
+            place: to_dollars(found.scenarios[place].reserve) / -result.house_profit.mean
+            for place, result in enumerate(self._results)
+            if found.profits.pays[place] < 0
+        }
+        if not lives or (found.compared and "reserve" not in found.compared):
+            return []
+        place = min(lives, key=lives.__getitem__)
+        reserve = self.say.dollars(found.scenarios[place].reserve)
+        return [self.verdict.about([place], self.say("gone", ceil(lives[place]), reserve=reserve))]
+
+    def _advice(self) -> list[str]:
+        found, say, said = self.found, self.say, []
+        gains = any(result.house_profit.mean > 0 for result in self._results)
+        if gains or found.objections or "reserve" in found.compared:
+            said.append(say("try.season", command=found.request.command("season")))
+        too_good = self.verdict.edges() or any(map(is_cleaned_out, found.runs))
+        if too_good and "best" not in found.experiment.strategies():
+            changes = {"strategy": "best", **found.request.size()}
+            said.append(say("try.best", command=found.request.command("study", changes)))
+        return said
+
+    def _premises(self) -> tuple[list[str], list[str]]:
+        say, days = self.say, self.found.experiment.runs
+        played = [say("played.each" if self.found.compared else "played", days=say("days", days))]
+        played += [say("few_days", ENOUGH_RUNS)] * self.found.is_small
+        return played, [say("assumed.days")]
+
+    def _blocks(self) -> list[Block]:
+        say, found, results = self.say, self.found, self._results
+        note = self.shared("legend.compared") if found.compared else ""
+        profit = self._table(
+            say("table.profit"), list(map(self._profit, found.places)), "always", note=note
+        )
+        details: list[Table] = [
+            self._table(say(f"table.{key}"), list(map(row, results)))
+            for key, row in (("risks", self._risks), ("returns", self._returns))
+        ]
+        if not found.is_small:
+            details.insert(0, self._table(say("table.spread"), list(map(self._spread, results))))
+        first = [profit, *self._strategies()] if found.compared else [*self._strategies(), profit]
+        if found.is_idle:
+            return [*first, *details]
+        return [*self._tiles(), *first, *self._charts(), *details]
+
+    def _tiles(self) -> list[Tiles]:
+        """Of the only scenario, or of the best."""
+        say, place = self.say, self.found.best() if self.found.compared else 0
+        if place is None:
+            return []
+        result = self._results[place]
+        figures: Row = [
+            (say("tile.profit"), self._mean_profit(place)),
+            (say("edge"), say.percent(result.house_edge, decimals=2)),
+            (say("tile.losing"), self._chance(result.losing_day_chance)),
+            (say("tile.bust"), self._chance(result.table_closing_chance)),
+        ]
+        title = self.shared("at_best", best=self._phrase(place)) if self.found.compared else ""
+        return [Tiles(figures, title)]
+
+    def _profit(self, place: int) -> Row:
+        say, result = self.say, self._results[place]
+        paid = any(each.wages for each in self._results)
+        return [
+            *[(say("wages"), say.money(result.wages * DOLLAR))] * paid,
+            (self.shared("profit"), self._mean_profit(place)),
+            *self._effects(place),
+            (say("taken"), say.percent(result.guests_money_taken)),
+            (say("bankrupt"), say.percent(result.guests_bankrupt, decimals=0)),
+        ]
+
+    def _spread(self, result: Result) -> Row:
+        return [
+            (self.shared("median") if rank == 50 else f"{rank}%", self.say.money(value * DOLLAR))
+            for rank, value in result.percentiles.items()
+        ]
+
+    def _risks(self, result: Result) -> Row:
+        say = self.say
+        row: Row = [
+            (say("tile.losing"), self._chance(result.losing_day_chance)),
+            (say("tile.bust"), self._chance(result.table_closing_chance)),
+        ]
+        if not self.found.is_small:
+            row.append((say("tables_bust"), say.percent(result.tables_closed_share, decimals=2)))
+        return row
+
+    def _returns(self, result: Result) -> Row:
+        """These have no interval, so none is coloured as a gain."""
+        say = self.say
+        return [
+            (say("edge"), say.percent(result.house_edge, decimals=2)),
+            (self.shared("return.honest"), say.percent(result.honest_return, decimals=2)),
+            (say("return.cheaters"), say.percent(result.cheater_return, decimals=2)),
+            (say("their_gain"), say.money(result.cheater_profit * DOLLAR)),
+            (say("lies_caught"), say.percent(result.lies_caught_share)),
+        ]
+
+    def _charts(self) -> list[Chart]:
+        say, found, results = self.say, self.found, self._results
+        drawings: list[tuple[str, str, Callable[..., None]]] = []
+        for model in found.effects[-1]:
+            gaps = [
+                next((each.difference for each in own if each.setting == model.setting), None)
+                for own in found.effects
+            ]
+            marks = [(gap, sign(gap)) if gap else None for gap in gaps]
+            drawings.append(("effect", self._first_value(model), partial(charts.intervals, marks)))
+        if found.compared:
+            means = [(r.house_profit, p) for r, p in zip(results, found.profits.pays, strict=True)]
+            drawings.append(("means", "", partial(charts.intervals, means)))
+        if not found.is_small:
+            drawings.append(("days", "", charts.distributions))
+        drawings.append(("gains", "", charts.returns))
+        return [
+            Chart(
+                say(f"chart.{key}", value=value),
+                partial(draw, results, say),
+                say(f"caption.{key}"),
+                charts.height_of(results),
+            )
+            for key, value, draw in drawings
+        ]
