@@ -6,7 +6,6 @@ from typing import ClassVar
 from mypy_extensions import mypyc_attr
 
 from barlang.dealer.round import Round, share_out
-from barlang.dealer.upgrade import takes_flat_terms
 from barlang_shared.game.chance import Chance, whim
 from barlang_shared.game.deck import COPIES_PER_PLAYER, Deck
 from barlang_shared.game.guard import StrategyError
@@ -27,7 +26,6 @@ class Dealer(Record):
     __match_args__ = ("name", "till", "terms", "seed", "seats", "stood", "to_eject")
     referee: ClassVar[bool] = False
 
-    @takes_flat_terms
     def __init__(
         self,
         name: str,
