@@ -6,12 +6,14 @@ import sys
 from fractions import Fraction
 from html import unescape
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 from barlang.cli.main import main
 from barlang.output.terminal import print_document
 from barlang.report.day import day_summary
+from barlang_shared.messages import events as ev
 from barlang_shared.messages.orders import CloseDay
 from barlang_shared.wording.catalogue import words
 from tests.report.days import (
@@ -58,6 +60,40 @@ def test_the_cheaters_net_gain_comes_before_the_gross_prizes(capsys):
     assert re.search(rf"cheaters gained \${float(net):.2f} net.*\nLies told.* gross", said)
     day = json.loads(report(capsys, played.log(), "--json").out)
     assert Fraction(day["house"]["cheater_profit"]) == net != day["house"]["lies_winnings"]
+
+
+@pytest.mark.parametrize("flags", [[], ["--all-days"]])
+def test_an_outside_player_is_neither_honest_nor_a_cheater(capsys, flags):
+    played = lively_day()
+    before = json.loads(report(capsys, played.log(), "--json").out)
+    liar = next(player for player in before["players"] if player["lies_told"])
+    events = [json.loads(line) for line in played.log().splitlines()]
+    for event in events:
+        if (
+            event["type"] in ("player_arrived", "player_admitted")
+            and event["player"] == liar["name"]
+        ):
+            event.update(cheater=False, strategy="person")
+
+    log, gain = lines_of(events), Fraction(liar["profit"])
+    house = json.loads(report(capsys, log, *flags, "--json").out)["house"]
+    assert Fraction(house["outsider_profit"]) == gain > 0
+    assert Fraction(house["cheater_profit"]) == Fraction(before["house"]["cheater_profit"]) - gain
+    assert house["lies_told"] == before["house"]["lies_told"]
+    said = report(capsys, log, *flags, "--html", "day.html").out
+    assert re.search(rf"{liar['name']} +outside player ", said)
+    assert f"free to lie, gained ${float(gain):.2f} net" in said
+    assert ">outside player</text>" in Path("day.html").read_text("utf-8")
+    if flags:
+        honest = total([p for p in before["players"] if not p["cheater"]], "profit")
+        assert f"all together, comes to -${float(-honest):.2f}." in said
+
+
+@pytest.mark.parametrize("lang", ["en", "hu"])
+def test_every_reason_in_a_log_has_its_words(lang):
+    reasons = {"ending": ev.Ending, "closed": ev.ClosingReason, "left": ev.LeavingReason}
+    keys = {f"{topic}.{reason}" for topic, kind in reasons.items() for reason in get_args(kind)}
+    assert not keys - words("report", lang).keys()
 
 
 def test_wages_the_rake_shut_tables_and_refusals_are_in_every_form(capsys):

@@ -140,7 +140,7 @@ def test_memory_holds_no_guest_of_an_earlier_day():
 
     def memory_held(guests_a_day):
         def players(day):
-            return [PlayerAccount(f"{day} {n}", False, "", profit=n) for n in range(guests_a_day)]
+            return [PlayerAccount(f"{day} {n}", "", profit=n) for n in range(guests_a_day)]
 
         days = (DayReport(day, opening, players=players(day)) for day in range(1, 101))
         tracemalloc.start()

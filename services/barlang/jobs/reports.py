@@ -46,10 +46,8 @@ def write_page(settings: Settings, den_id: str, day: int) -> None:
         return
     with open_log(folder) as log:
         report = read_day(log, day, count_street=True)
-    target, page = (
-        folder / f"day-{day}.html",
-        to_html(day_document(report, settings.lang), "report"),
-    )
+    target = folder / f"day-{day}.html"
+    page = to_html(day_document(report, settings.lang), "report")
     if den_in(folder) == den_id:  # A reset may have come in the meantime.
         check_targets([page_target(target, "report")], inputs=[], force=False)
         with replacing(target) as file:

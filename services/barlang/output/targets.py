@@ -18,11 +18,13 @@ Input = str | Path | None
 
 _HEAD_BYTES = 1 << 16
 
-_LOG_NAMES = (JSON_LOG, TEXT_LOG, DEN_ID)
-# How those three begin, so that a log is known under any name.
-_LOG_START = re.compile(
-    r'\{"seq": ?\d+,|(day \d+|\d+\. nap) +\d+:\d\d  |[0-9a-f]{16}\n[0-9a-f]{16}\n\Z'
-)
+# The files of a log folder, and how each begins, so that it is known under any name.
+_LOG_FILES = {
+    JSON_LOG: r'\{"seq": ?\d+,',
+    TEXT_LOG: r"(day \d+|\d+\. nap) +\d+:\d\d  ",
+    DEN_ID: r"[0-9a-f]{16}\n[0-9a-f]{16}\n\Z",
+    "checkpoint": r'\{"format":"\d+","namespace":',
+}
 
 # The columns by which each kind of spreadsheet is known.
 _COLUMNS = {
@@ -151,7 +153,8 @@ def _identity(file: str | Path) -> object:
 
 
 def _is_log(place: Path) -> bool:
-    return place.name in _LOG_NAMES or (place.exists() and bool(_LOG_START.match(_head(place))))
+    head = _head(place) if place.exists() else ""
+    return any(place.name == name or re.match(start, head) for name, start in _LOG_FILES.items())
 
 
 def _is_empty(path: Path) -> bool:

@@ -52,7 +52,12 @@ class HouseAccount(BankAccount):
     """As paid."""
     unpaid_wages: Money = 0
     cheater_profit: Money = 0
+    outsider_profit: Money = 0
     strategy_failures: int = 0
+
+    @property
+    def honest_profit(self) -> Money:
+        return -self.profit - self.cheater_profit - self.outsider_profit
 
     @property
     def wages_due(self) -> Money:
@@ -88,10 +93,16 @@ class PlayerAccount(Account):
     """All of one name's visits."""
 
     name: str
-    cheater: bool
     strategy: str
+    cheater: bool = False
+    outsider: bool = False
+    """A person or a bot with a seat of their own. They may lie, but are not marked as cheaters."""
     brought: Money = 0
     left: ev.LeavingReason | Literal["ejected"] | None = None
+
+    @property
+    def kind(self) -> Literal["cheater", "outsider", "honest"]:
+        return "cheater" if self.cheater else "outsider" if self.outsider else "honest"
 
 
 class Moment(NamedTuple):

@@ -15,6 +15,7 @@ from barlang.report.accounts import (
     TableAccount,
 )
 from barlang_shared.game.money import Money
+from barlang_shared.game.strategy import PERSON
 from barlang_shared.log.handlers import handlers_of
 from barlang_shared.log.rounds import ROUND_EVENTS, Hand, Round, Rounds
 from barlang_shared.messages import events as ev
@@ -56,7 +57,8 @@ class Bookkeeper:
         report = self.report
         if report.in_progress and report.tick < report.opening.ticks:
             self._note_moment(report.tick + 1, street)
-        report.cheater_profit = sum(player.profit for player in report.players if player.cheater)
+        report.cheater_profit = sum(p.profit for p in report.players if p.kind == "cheater")
+        report.outsider_profit = sum(p.profit for p in report.players if p.kind == "outsider")
         return report
 
     def _note_moment(self, tick: int, street: int) -> None:
@@ -133,10 +135,11 @@ class Bookkeeper:
     def _on_player_admitted(self, event: ev.PlayerAdmitted) -> None:
         name = event.player
         if name not in self._players:
-            self._players[name] = PlayerAccount(name, event.cheater, event.strategy)
+            self._players[name] = PlayerAccount(name, event.strategy)
             self.report.players.append(self._players[name])
         player = self._players[name]
         player.cheater |= event.cheater
+        player.outsider |= event.strategy == PERSON
         player.brought += event.wallet
         player.left = None
         self._admissions[name], self._wallets[name] = event, event.wallet

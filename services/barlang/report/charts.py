@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 _PLAYERS_SHOWN = 14
 _TICKS_AN_HOUR = 60 // TICK_MINUTES
 _MOST_BARS_APART = 60
+_COLOURS = {"honest": SERIES[0], "cheater": SERIES[1], "outsider": SERIES[3]}
 
 
 def day_charts(report: DayReport, say: Words) -> list[Chart]:
@@ -112,9 +113,9 @@ def _players_chart(players: Sequence[PlayerAccount], total: int, say: Words) -> 
     def draw(axes: "Axes") -> None:
         kinds: dict[str, Artist] = {}
         for place, player in enumerate(players):
-            colour = SERIES[1] if player.cheater else SERIES[0]
+            colour = _COLOURS[player.kind]
             bars = axes.barh(place, player.profit / DOLLAR, color=colour, height=0.7)
-            kinds[say("cheater" if player.cheater else "honest")] = bars[0]
+            kinds[say(player.kind)] = bars[0]
         axes.set_yticks(range(len(players)), [label(player.name) for player in players])
         axes.set_ylim(len(players) - 0.4, -0.6)
         axes.axvline(0, color=FAINT, lw=1)

@@ -124,7 +124,7 @@ def _players(title: str, players: Sequence[PlayerAccount], say: Words) -> Table:
     rows: list[parts.Row] = [
         {
             "name": player.name,
-            "kind": say("cheater" if player.cheater else "honest"),
+            "kind": say(player.kind),
             "left": say(f"left.{player.left}"),
             "hands": say.count(player.hands),
             "brought": say.money(player.brought),

@@ -65,7 +65,7 @@ def _lead(period: Period, outcome: str, so_far: str, say: Words) -> list[str]:
     if outcome:
         lead.append(say(f"outcome.{outcome}", day=last.day, unpaid=say.money(house.unpaid_wages)))
     start, end = say.money(period.opening.reserve), say.money(last.reserve)
-    honest = say.money(-house.profit - house.cheater_profit, signed=True)
+    honest = say.money(house.honest_profit, signed=True)
     return [
         *lead,
         *parts.takings(house, so_far, say),
@@ -109,7 +109,7 @@ def _players(title: str, players: Sequence[PlayerAccount], say: Words) -> Table:
     rows: list[parts.Row] = [
         {
             "name": player.name,
-            "kind": say("cheater" if player.cheater else "honest"),
+            "kind": say(player.kind),
             "hands": say.count(player.hands),
             "result": parts.gain(player.profit, say),
         }
@@ -168,4 +168,5 @@ def _total(period: Period, dollars: Dollars) -> Record:
 
 
 def _player(player: PlayerAccount, dollars: Dollars) -> Record:
-    return {"name": player.name, "cheater": player.cheater, **figures(player, dollars)}
+    kind = {"cheater": player.cheater, "outsider": player.outsider}
+    return {"name": player.name, **kind, **figures(player, dollars)}

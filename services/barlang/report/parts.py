@@ -36,7 +36,7 @@ def takings(house: HouseAccount, so_far: str, say: Words) -> list[str]:
 
 
 def lies(house: HouseAccount, so_far: str, say: Words) -> list[str]:
-    """The cheaters' net gain comes first, since the gross prizes alone would overstate it."""
+    """The net gain of those who may lie comes first: the gross prizes would overstate it."""
     told = say(
         "lies" if house.lies_told else f"lies.none{so_far}",
         told=say.count(house.lies_told),
@@ -44,9 +44,8 @@ def lies(house: HouseAccount, so_far: str, say: Words) -> list[str]:
         unnoticed=say.count(house.lies_unnoticed),
         amount=say.money(house.lies_winnings),
     )
-    if not house.cheater_profit:
-        return [told]
-    return [outcome(f"cheaters{so_far}", house.cheater_profit, say), told]
+    gains = {"cheaters": house.cheater_profit, "outsiders": house.outsider_profit}
+    return [*(outcome(who + so_far, net, say) for who, net in gains.items() if net), told]
 
 
 def bans(names: Sequence[str], total: int, so_far: str, say: Words) -> str:

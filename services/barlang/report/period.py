@@ -97,16 +97,16 @@ class Period:
         self.bans += len(day.banned)
         self.banned = (self.banned + day.banned)[:MOST_BANS_KEPT]
         for table in day.tables:
-            add_figures(
-                self.tables.setdefault(table.name, TableTotal(table.name)), table, BankAccount
-            )
+            total = self.tables.setdefault(table.name, TableTotal(table.name))
+            add_figures(total, table, BankAccount)
         for player in day.players:
             self._add_guest(player)
 
     def _add_guest(self, player: PlayerAccount) -> None:
         known = self._guests("WHERE name = ?", player.name)
-        total = known[0] if known else PlayerAccount(player.name, False, player.strategy)
+        total = known[0] if known else PlayerAccount(player.name, player.strategy)
         total.cheater |= player.cheater
+        total.outsider |= player.outsider
         add_figures(total, player, Account)
         row = (total.name, float(total.profit), msgspec.json.encode(total))
         self._disk.execute("REPLACE INTO guests VALUES (?, ?, ?)", row)

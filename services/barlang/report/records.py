@@ -15,7 +15,7 @@ from barlang.report.accounts import (
 from barlang_shared.game.hand import NATURAL, strength
 from barlang_shared.game.money import CENT, DOLLAR, Money, exact
 from barlang_shared.game.player import Cheater, Player
-from barlang_shared.game.strategy import PERSON, STRATEGIES
+from barlang_shared.game.strategy import PERSON
 from barlang_shared.messages.log import Entry, to_record
 from barlang_shared.wording.figures import clock
 
@@ -102,10 +102,9 @@ def hand_rows(report: DayReport) -> Iterator[Record]:
 
 
 def players_at_home(report: DayReport) -> Iterator[Player]:
-    """One who played by the den's default, or by hand, will follow the next den's default."""
+    """One who played by the den's default, or from outside, will follow the next den's default."""
     for came, wallet in report.at_home.values():
-        by_hand = came.strategy == PERSON and PERSON not in STRATEGIES
-        strategy = "" if by_hand or came.strategy == report.opening.strategy else came.strategy
+        strategy = "" if came.strategy in (PERSON, report.opening.strategy) else came.strategy
         yield (Cheater if came.cheater else Player)(came.player, wallet, strategy)
 
 
@@ -139,6 +138,7 @@ def figures(account: Account, dollars: Dollars) -> Record:
             "unpaid_wages": dollars(account.unpaid_wages),
             "profit_after_wages": dollars(account.profit_after_wages),
             "cheater_profit": dollars(account.cheater_profit),
+            "outsider_profit": dollars(account.outsider_profit),
         }
     return record
 
@@ -168,6 +168,7 @@ def _player(player: PlayerAccount, dollars: Dollars) -> Record:
     return {
         "name": player.name,
         "cheater": player.cheater,
+        "outsider": player.outsider,
         "strategy": player.strategy,
         **figures(player, dollars),
         "brought": dollars(player.brought),
