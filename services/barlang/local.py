@@ -43,7 +43,7 @@ class LocalDen:
         self.receipts: list[Receipt] = []
         self._guards = guards_of({player.strategy or rules.strategy for player in players})
         for guard in self._guards:
-            guard.start_afresh(may_exit=True)
+            guard.start_afresh()
         self.opening = self._deliver(founding) + self.take(*opening_orders(players, banned))
         """The log up to the first tick."""
         if isinstance(last := self.opening[-1].events[-1], OpeningRefused):

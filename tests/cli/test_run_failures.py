@@ -24,7 +24,7 @@ class Faulty(Strategy):
 
 @pytest.mark.parametrize("delete", [shutil.rmtree, lambda logs: (logs / "events.jsonl").unlink()])
 def test_a_log_that_is_deleted_meanwhile_is_named(capsys, delete):
-    with patch("time.sleep", lambda seconds: delete(LOGS)):
+    with patch("barlang.cli.run.time", sleep=lambda seconds: delete(LOGS)):
         assert main([*RUN, "--tick-seconds", "1"]) == 1
     said = capsys.readouterr()
     assert f"the log in {LOGS} was deleted" in said.err and not said.out

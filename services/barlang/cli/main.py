@@ -59,7 +59,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         with _quick_imports() if argv is None else nullcontext():
             parser = _parser(words[0] if words else "")
         given = vars(parser.parse_args(words or ["--help"]))
-        status = _run(given.pop("command"), given)
+        status = _run(given.pop("command"), given, is_service=words[0] == "serve")
         sys.stdout.flush()
     except BarlangError as error:
         print(f"barlang: {error}", file=sys.stderr)
@@ -77,9 +77,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _run(command: Command, given: dict[str, object]) -> int:
+def _run(command: Command, given: dict[str, object], is_service: bool) -> int:
+    from barlang_shared.game.guard import exit_when_stuck
     from barlang_shared.settings import flag, unknown_variables
 
+    exit_when_stuck(not is_service)
     request = _request_of(command).of(given, flag)
     for note in unknown_variables():
         print(f"barlang: warning: {note}", file=sys.stderr)

@@ -26,7 +26,7 @@ _THEN_ONE_IN = 17
 _QUESTIONS_KEPT = 4096
 # A prime, to visit the kept questions in an order unlike the first.
 _STRIDE = 7919
-# How long a strategy may resist being interrupted, before it costs a command its process.
+# How long a strategy may resist being interrupted, where `exit_when_stuck` is on.
 _GRACE_SECONDS = 1.0
 _LONGEST_CAUSE = 200
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
@@ -53,14 +53,14 @@ class Guard:
         self._twin = type(strategy)()
         """It is asked other questions than the strategy, so any state of theirs drifts apart."""
         self._questions = 0
-        self.start_afresh(may_exit=False)
+        self.start_afresh()
         _GUARDS[name] = self
 
-    def start_afresh(self, may_exit: bool) -> None:
+    def start_afresh(self) -> None:
         """Between two dens, a program may well mend its strategy, or change what it does."""
         self.fault: str | None = None
         self._kept: dict[Decision, list[tuple[object, object]]] = defaultdict(list)
-        self._has_hung, self._may_exit = False, may_exit
+        self._has_hung = False
 
     def ask(self, decision: Decision, view: Any) -> Any:
         """Raises StrategyError in place of an answer that cannot be relied on."""
@@ -111,7 +111,7 @@ class Guard:
     def _on_overdue(self, seconds: float) -> None:
         self._note(f"{self._decision}() gave no answer in {watchdog.SECONDS_ALLOWED:g} seconds")
         self._has_hung = True
-        if self._may_exit and seconds >= _GRACE_SECONDS:
+        if _exits_when_stuck and seconds >= _GRACE_SECONDS:
             print(f"barlang: {self.fault}, and cannot be interrupted", file=sys.stderr, flush=True)
             os._exit(BrokenStrategy.exit_status)
 
@@ -120,6 +120,16 @@ class Guard:
 
 
 _GUARDS: dict[str, Guard] = {}
+_exits_when_stuck = False
+
+
+def exit_when_stuck(is_on: bool) -> None:
+    """Whether a strategy that cannot be interrupted ends this process.
+
+    That suits a command, but neither a service nor a user's own program.
+    """
+    global _exits_when_stuck
+    _exits_when_stuck = is_on
 
 
 def guards_of(strategies: Iterable[str]) -> list[Guard]:

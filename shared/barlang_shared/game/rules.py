@@ -18,12 +18,6 @@ SEATS = 4
 MIN_PLAYERS = 2
 TICK_MINUTES = 2
 
-# The log and the spreadsheets keep the first release's order. Later settings follow these.
-FIRST_SETTINGS = (
-    *("capacity", "reserve", "till", "min_till", "ante", "card_price", "swap_price"),
-    *("cheat_rate", "hours", "ticks", "strategy"),
-)
-
 
 class Setting(NamedTuple):
     description: str
