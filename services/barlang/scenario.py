@@ -76,7 +76,8 @@ def as_flags(values: Mapping[str, object]) -> list[str]:
         if isinstance(value, bool):
             words.append(flag(name if value else f"no_{name}"))
         else:
-            words += [flag(name), as_word(value)]
+            for each in value if isinstance(value, list) else [value]:
+                words += [flag(name), as_word(each)]
     return words
 
 

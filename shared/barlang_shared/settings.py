@@ -22,14 +22,14 @@ from pydantic import (
     create_model,
     field_validator,
 )
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from barlang_shared.errors import BadInput
 from barlang_shared.game.money import MAX_DOLLARS, from_dollars, is_money
 from barlang_shared.game.names import printable
 from barlang_shared.game.rules import TICK_MINUTES, Charter, Hire, Rules, Setting
 from barlang_shared.game.strategy import STRATEGIES
-from barlang_shared.game.strategy_files import load_strategy_files
+from barlang_shared.game.strategy_files import files_in, load_strategy_files
 from barlang_shared.messages.orders import Lang
 from barlang_shared.numbers import read_amount, read_count, read_number, read_share
 
@@ -49,6 +49,13 @@ Count = Annotated[int, BeforeValidator(read_count)]
 Number = Annotated[Decimal, BeforeValidator(read_number)]
 
 _READ_AS: dict[type, Any] = {int: Count, float: Share}
+
+
+def _read_paths(paths: object) -> object:
+    """Text may hold several, parted as in PATH."""
+    if isinstance(paths, str):
+        return [path for path in paths.split(os.pathsep) if path]
+    return [paths] if isinstance(paths, os.PathLike) else paths
 
 
 def _declared_in_rules() -> Iterator[tuple[str, Any]]:
@@ -138,7 +145,9 @@ class Settings(_RuleSettings):
     )
     reserve: Dollars = Field(Decimal(10_000), description="the den's money at its founding")
     hours: Number = Field(Decimal(8), gt=0, le=100_000, description="the length of a day")
-    strategy_file: Path | None = Field(None, description="a Python file with more strategies")
+    strategy_file: Annotated[list[Path], NoDecode, BeforeValidator(_read_paths)] = Field(
+        [], description="a Python file with more strategies, or a folder of them; may be repeated"
+    )
 
     days: Count | None = Field(
         None,
@@ -177,7 +186,8 @@ class Settings(_RuleSettings):
 
     @property
     def strategy_files(self) -> list[Path]:
-        return [self.strategy_file] if self.strategy_file else []
+        """With each folder's files in its place."""
+        return files_in(self.strategy_file)
 
     @property
     def broker_url(self) -> str:
@@ -258,10 +268,10 @@ def setting_name(setting: str) -> str:
 
 
 def load_settings(**flags: Any) -> Settings:
-    """Read and check the settings, and register the strategies of the strategy file."""
+    """Read and check the settings, and register the strategies of the strategy files."""
     settings = read_settings(**flags)
     try:
-        load_strategy_files(settings.strategy_files)
+        load_strategy_files(settings.strategy_file)
     except BadInput as error:
         raise BadInput(f"{setting_name('strategy_file')}: {error}") from error
     return settings

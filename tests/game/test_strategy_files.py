@@ -1,11 +1,15 @@
+import os
 from pathlib import Path
 from unittest.mock import patch
 
 import pytest
 
+from barlang import play_day
+from barlang.cli.main import main
 from barlang_shared.errors import BadInput
 from barlang_shared.game.strategy import STRATEGIES
 from barlang_shared.game.strategy_files import load_strategy_files, loaded_digest
+from tests.support.served import DEALERS, PLAYERS
 
 BOT = """
 from barlang import Strategy, register
@@ -65,3 +69,26 @@ def test_the_digest_follows_the_contents_and_not_the_names_or_the_order():
     assert both == digest(bot("x.py", "b"), bot("y.py", "a"))
     assert both != digest(bot("a.py", "a"), bot("b.py", "b", limit=16))
     assert digest() == ""
+
+
+@pytest.mark.parametrize("how", ["flags", "folder", "variable"])
+def test_a_command_takes_several_files_and_names_them_for_a_replay(how, monkeypatch, capsys):
+    files = [str(bot(f"class/{name}.py", name)) for name in ("anna", "bela")]
+    flags = {
+        "flags": [word for file in files for word in ("--strategy-file", file)],
+        "folder": ["--strategy-file", "class"],
+    }.get(how, [])
+    if how == "variable":
+        monkeypatch.setenv("BARLANG_STRATEGY_FILE", os.pathsep.join([*files, ""]))
+    words = ["study", str(PLAYERS), str(DEALERS), "--days=2", "--hours=0.2", "--jobs=1", "--json"]
+    assert main([*words, "--vary", "strategy=anna,bela", *flags]) == 0
+    named = "class" if how == "folder" else " --strategy-file ".join(files)
+    assert f"--strategy-file {named}" in capsys.readouterr().out
+    assert main([*words, *flags, "--html", files[1], "--force"]) == 2
+    assert "bela" in Path(files[1]).read_text()[:100]
+
+
+@pytest.mark.parametrize("given", ["a.py", Path("a.py"), ["a.py"], (Path("a.py"), "a.py")])
+def test_python_takes_one_file_or_several(given):
+    bot("a.py", "anna")
+    assert play_day(PLAYERS, DEALERS, hours=0.2, seed=1, strategy_file=given, strategy="anna").hands

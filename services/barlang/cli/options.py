@@ -44,7 +44,9 @@ def _add_settings(parser: ArgumentParser, settings: tuple[str, ...]) -> None:
         if field.annotation is bool:
             group.add_argument(flag(name), action=BooleanOptionalAction, help=text)
         else:
-            group.add_argument(flag(name), metavar=name.rpartition("_")[2].upper(), help=text)
+            action = "append" if get_origin(field.annotation) is list else "store"
+            metavar = name.rpartition("_")[2].upper()
+            group.add_argument(flag(name), action=action, metavar=metavar, help=text)
 
 
 def _help(text: str, default: object) -> str:

@@ -14,7 +14,7 @@ _digest = ""
 def load_strategy_files(paths: Iterable[Path]) -> None:
     """Run each file, and each `*.py` of a folder. Raises BadInput if two register one name."""
     global _digest
-    files = {file.resolve(): file for path in paths for file in _files_at(path)}.values()
+    files = files_in(paths)
     # Each file's strategies are kept aside until the end, so that no file can replace another's.
     loaded: dict[str, Strategy] = {}
     sources: dict[str, Path] = {}
@@ -34,6 +34,11 @@ def load_strategy_files(paths: Iterable[Path]) -> None:
 def loaded_digest() -> str:
     """Equal in two processes that loaded the same files, under whatever names. Empty for none."""
     return _digest
+
+
+def files_in(paths: Iterable[Path]) -> list[Path]:
+    """Each file once, however often it is named."""
+    return list({file.resolve(): file for path in paths for file in _files_at(path)}.values())
 
 
 def _files_at(path: Path) -> list[Path]:
