@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from barlang.jobs.queues import load_rq
+from barlang_shared.logger import logger
 from tests.support.redis_server import RedisServer
 from tests.support.served import ServedDen
 
@@ -34,6 +35,13 @@ def no_outside_settings(monkeypatch, tmp_path):
         if name.startswith(("BARLANG_", "REDIS_URL")):
             monkeypatch.delenv(name)
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def own_logger(monkeypatch):
+    """A command binds the logger to its test's standard error, which is closed afterwards."""
+    monkeypatch.setattr(logger, "handlers", [])
+    monkeypatch.setattr(logger, "propagate", True)
 
 
 @pytest.fixture

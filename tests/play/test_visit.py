@@ -9,7 +9,8 @@ from rich.cells import cell_len
 
 from barlang.aggregator.folder import LogFolder
 from barlang.cli.main import main
-from barlang.web.replay_index import ReplayIndex
+from barlang.web.replay import ReplayIndex
+from barlang_shared.log.reader import open_log
 from tests.play.answers import SMALL, at_random, enter, replying
 
 RICH = ("--money", "100000")
@@ -52,8 +53,8 @@ def test_the_end_of_input_at_any_question_leaves_a_whole_day(play, capsys):
         assert ("your hand stands" in day.text) == ("Your turn" in day.questions[-1])
         assert main(["report", str(day.folder)]) == 0
         capsys.readouterr()
-        with (day.folder / "events.jsonl").open("rb") as log, Path("spool").open("w+b") as spool:
-            ReplayIndex(log, spool, None)
+        with open_log(day.folder) as log, Path("spool").open("w+b") as spool:
+            ReplayIndex(log, spool)
 
 
 def test_one_seed_and_the_same_answers_give_one_log_in_either_language(play):

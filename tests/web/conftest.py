@@ -45,6 +45,12 @@ def page(browser):
     assert not errors
 
 
+@pytest.fixture(params=[(1280, 720), (360, 700)], ids=["desktop", "phone"])
+def any_page(page, request):
+    page.set_viewport_size(dict(zip(("width", "height"), request.param, strict=True)))
+    return page
+
+
 @pytest.fixture
 def brokerless(tmp_path):
     """For processes that must do without Redis."""

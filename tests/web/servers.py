@@ -24,7 +24,7 @@ def serve_web(den, **settings):
 
 
 def replay(den, *words, **settings):
-    return _with_address(den.spawn("replay", *words, port=0, **settings))
+    return _with_address(den.spawn("replay", *words, **{"port": 0} | settings))
 
 
 def _with_address(process):
@@ -35,6 +35,11 @@ def _with_address(process):
     found = wait_until(printed, "the page's address")
     process.address, process.port = found[1], int(found[2])
     return process
+
+
+def forgive_lost_requests(page):
+    """The browser itself reports each request that failed, or that a new server refused."""
+    page.errors[:] = [error for error in page.errors if not re.search("net::ERR_|410", error)]
 
 
 def get(server, path, host=None):

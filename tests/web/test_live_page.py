@@ -4,17 +4,19 @@ import signal
 
 from playwright.sync_api import expect
 
+from barlang.web.log_view import LINES_A_PAGE, LINES_SHOWN
 from barlang_shared.bus.lines import LINES_KEPT
 from barlang_shared.bus.orders import submit
 from barlang_shared.game.money import DOLLAR
 from barlang_shared.game.rules import Hire
 from barlang_shared.messages.orders import HireDealers, OpenDay, feed_of
+from barlang_shared.wording.catalogue import words
 from barlang_shared.wording.figures import dollars
 from tests.support.dens import crowd
 from tests.support.served import PLAYERS
 from tests.support.waiting import wait_until
 from tests.web.legibility import faults_at_every_width
-from tests.web.servers import serve_web
+from tests.web.servers import forgive_lost_requests, serve_web
 
 # It lasts several minutes, so that it cannot end by itself under a slow test.
 LONG_DAY = {"tick_seconds": 0.25, "hours": 80}
@@ -95,8 +97,7 @@ def test_it_joins_in_mid_day_filters_and_outlives_its_server_and_redis(served, r
     expect_floor(page, later)
     expect(page.locator("#offline")).to_be_hidden()
     expect(others).to_have_count(0)
-    # The browser itself reports each connection that failed.
-    page.errors[:] = [error for error in page.errors if "net::ERR_" not in error]
+    forgive_lost_requests(page)
 
     said = len(web.output())  # A stalled machine may have made it lose Redis before.
     redis_server.kill()
@@ -128,6 +129,80 @@ def test_a_tile_lists_what_it_counts_though_redis_has_dropped_the_lines(served, 
     expect(page.locator("#lines li")).to_have_count(0)
     page.go_back()
     expect(page.locator("#lines li")).to_have_count(len(served.events("cheat_caught")))
+
+
+def lines_about(served, player):
+    events = served.events()
+    return [event for event in events if player in event.get("players", [event.get("player")])]
+
+
+def test_a_players_whole_day_is_reached_though_redis_has_dropped_the_lines(served, any_page):
+    page = any_page
+    served.settings |= {"hours": 8}
+    served.start()
+    served.open_day()
+    dropped = served.wait_for_closing().seq - LINES_KEPT - 500
+    address, lines = serve_web(served).address, page.locator("#lines li")
+
+    early = served.events("player_left")[0]
+    assert early["seq"] < dropped
+    page.goto(f"{address}?player={early['player']}")
+    expect(lines.last).to_contain_text("goes home")
+
+    player = max(served.events("player_left"), key=lambda e: len(lines_about(served, e["player"])))
+    whole = lines_about(served, player["player"])
+    page.goto(f"{address}?player={player['player']}")
+    expect(page.locator("#note")).to_have_text("Only the latest lines are shown.")
+    for shown in range(LINES_SHOWN, len(whole), LINES_A_PAGE):
+        expect(lines).to_have_count(shown)
+        page.click("#earlier")
+    expect(lines).to_have_count(len(whole))
+    kinds = lines.evaluate_all("lines => lines.map(line => line.dataset.kind)")
+    assert kinds == [event["type"] for event in whole] and len(whole) > LINES_SHOWN + LINES_A_PAGE
+    expect(page.locator("#note:visible, #earlier:visible")).to_have_count(0)
+    page.click("#latest")
+    expect(lines).to_have_count(LINES_SHOWN)
+
+    served.log.unlink()
+    page.reload()
+    page.click("#earlier")
+    expect(lines).not_to_have_count(LINES_SHOWN)
+    while page.is_visible("#earlier"):
+        count = lines.count()
+        page.click("#earlier")
+        wait_until(lambda count=count: lines.count() > count or not page.is_visible("#earlier"))
+    expect(page.locator("#note")).to_contain_text("Earlier lines are missing")
+
+
+def test_the_label_and_the_language_agree_with_the_lines(served, any_page):
+    page = any_page
+    served.settings |= {"hours": 1}
+    served.start()
+    served.open_day()
+    served.wait_for_closing()
+    web, prize = serve_web(served), served.events("prize_paid")[-1]
+    player, table = prize["player"], prize["table"]
+    label, lines = page.locator("#show-all"), page.locator("#lines li")
+
+    page.goto(f"{web.address}?table={table}&player={player}")
+    expect(label).to_have_text(f"{player} · {table}")
+    for name in (player, table):
+        expect(lines.last).to_contain_text(name)
+        expect(lines.filter(has_not_text=name)).to_have_count(0)
+
+    web.kill()
+    expect(page.locator("#offline")).to_be_visible()
+    page.locator(".incident[data-type=lie_told]").press("Enter")
+    expect(page).to_have_url(f"{web.address}?type=lie_told")
+    page.evaluate("new Promise(requestAnimationFrame)")
+    expect(label).to_have_text(f"{player} · {table}")
+    expect(page.locator(".incident[aria-pressed=true]")).to_have_count(0)
+
+    serve_web(served, port=web.port, lang="hu")
+    expect(label).to_have_text(words("web", "hu")["lie_told"])
+    expect(page.locator("html")).to_have_attribute("lang", "hu")
+    expect(page.locator("dt").first).to_have_text(words("web", "hu")["inside"])
+    forgive_lost_requests(page)
 
 
 def test_a_den_that_is_held_up_or_unheard_never_looks_open(served, page):

@@ -6,8 +6,8 @@ from contextlib import ExitStack
 import pytest
 
 from barlang.cli.main import main
-from barlang.web import replay_index
-from barlang.web.replay_index import ReplayIndex
+from barlang.web.replay import ReplayIndex
+from barlang_shared.log.reader import open_log
 from barlang_shared.messages.orders import Ban
 from tests.web.logs import floor_at, two_days, written
 from tests.web.servers import get, replay
@@ -17,53 +17,48 @@ LINES = PLAYED.log().splitlines(keepends=True)
 
 
 @pytest.fixture
-def wind(tmp_path):
-    def wind(log, day=None):
-        file = files.enter_context(written(log, tmp_path).open("rb"))
+def index_of(tmp_path):
+    def index_of(log, day=None):
+        file = files.enter_context(open_log(written(log, tmp_path)))
         return ReplayIndex(file, files.enter_context((tmp_path / "spool").open("w+b")), day)
 
     with ExitStack() as files:
-        yield wind
+        yield index_of
 
 
-def test_every_frame_has_the_floor_and_the_lines_of_its_tick(wind, monkeypatch):
-    monkeypatch.setattr(replay_index, "_BLOCK_BYTES", 1001)
-    index = wind(PLAYED.log())
+def test_every_frame_has_the_floor_of_its_tick(index_of):
+    index = index_of(PLAYED.log())
     assert {day: len(frames) for day, frames in index.days.items()} == {1: 31, 2: 31}
     for day, frames in index.days.items():
         for tick, frame in enumerate(frames):
-            floor = index.floor(frame)
-            assert floor == floor_at(PLAYED, day, tick)
-            lines = [line for block in index.blocks(frame) for line in block.splitlines()[::-1]]
-            assert lines[::-1] == [line.rstrip() for line in LINES[: floor.seq]]
+            assert index.floor(frame) == floor_at(PLAYED, day, tick)
 
 
-def test_the_marks_of_a_very_long_day_are_thinned(wind, monkeypatch):
-    every = wind(PLAYED.log()).marks[1]["lie_told"]
-    monkeypatch.setattr(replay_index, "MOST_MARKS", 5)
-    thinned = wind(PLAYED.log()).marks[1]["lie_told"]
+def test_the_marks_of_a_very_long_day_are_thinned(index_of, monkeypatch):
+    every = index_of(PLAYED.log()).marks[1]["lie_told"]
+    monkeypatch.setattr("barlang.web.replay.MOST_MARKS", 5)
+    thinned = index_of(PLAYED.log()).marks[1]["lie_told"]
     assert 3 <= len(thinned) <= 5 < len(every) and set(thinned) < set(every)
 
 
-def test_one_day_is_read_no_further_than_its_end(wind):
+def test_one_day_is_read_no_further_than_its_end(index_of):
     end = PLAYED.events("day_closed")[0]["seq"]
-    assert wind(b"".join(LINES[:end]) + b"rubbish\n", day=1).days == {1: range(31)}
-    index = wind(PLAYED.log(), day=2)
+    assert index_of(b"".join(LINES[:end]) + b"rubbish\n", day=1).days == {1: range(31)}
+    index = index_of(PLAYED.log(), day=2)
     assert index.days == {2: range(31)}
     assert index.floor(4) == floor_at(PLAYED, 2, 4)
 
 
-def test_a_log_that_is_still_being_written_is_shown_as_far_as_it_goes(wind):
-    index = wind(b"".join(LINES[:500]) + LINES[500][:30])
+def test_a_log_that_is_still_being_written_is_shown_as_far_as_it_goes(index_of):
+    index = index_of(b"".join(LINES[:500]) + LINES[500][:30])
     last = index.days[1][-1]
     assert index.floor(last).seq == 500
-    assert next(index.blocks(last)).endswith(LINES[499])
 
 
-def test_a_day_that_never_opened_is_not_offered(wind):
+def test_a_day_that_never_opened_is_not_offered(index_of):
     played = two_days()
     played.order(Ban("Anna"))
-    assert list(wind(played.log()).days) == [1, 2]
+    assert list(index_of(played.log()).days) == [1, 2]
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,12 @@
 """The replay in Chromium."""
 
 import re
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
 
+from barlang.web.log_view import LINES_A_PAGE, LINES_SHOWN
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.game.rules import Hire
 from barlang_shared.messages.orders import CloseDay, Dismiss, HireDealers
@@ -12,9 +14,13 @@ from barlang_shared.wording.figures import clock, count, dollars, percent
 from tests.support.dens import Played, charter, crowd, rules
 from tests.web.legibility import faults_at_every_width
 from tests.web.logs import floor_at, two_days, wide_day, written
-from tests.web.servers import replay, without_broker
+from tests.web.servers import forgive_lost_requests, replay, without_broker
 
 PLAYED = two_days()
+IS_UNCOVERED = """element => {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -216,9 +222,80 @@ def test_a_line_leads_to_its_moment_and_the_address_keeps_it(address, page):
     expect_moment(page, 1, 12)
     page.go_back()
     expect_moment(page, 2, 2)
-    for query, moment in (("day=9&time=x", (2, 0)), ("day=1&time=99:00", (1, 30))):
+    expect(page.locator("#no-moment")).to_be_hidden()
+
+
+def test_a_moment_that_the_log_lacks_is_named(address, any_page):
+    page, notice = any_page, any_page.locator("#no-moment")
+    for query, moment in (("day=9", (2, 0)), ("time=x", (2, 0)), ("day=1&time=99:00", (1, 30))):
         page.goto(f"{address}?{query}")
         expect_moment(page, *moment)
+        expect(notice).to_contain_text(query)
+        expect(notice).to_be_in_viewport(ratio=1)
+    slide(page, 3)
+    expect(notice).to_be_hidden()
+
+
+def test_a_tab_that_is_left_open_takes_up_the_next_replay(brokerless, any_page, tmp_path):
+    page, other = any_page, Played(crowd()).finish()
+    first = replay(brokerless, written(PLAYED.log(), tmp_path))
+    page.goto(f"{first.address}?day=2&time=0:04")
+    expect_moment(page, 2, 2)
+    first.terminate()
+    first.wait()
+    expect(page.locator("#offline")).to_be_visible()
+
+    replay(brokerless, written(other.log(), tmp_path), port=first.port)
+    expect(page.locator("#no-moment")).to_contain_text("day=2")
+    expect(page.locator("body")).to_have_attribute("data-seq", str(floor_at(other, 1, 2).seq))
+    expect(page.locator("#slider")).to_have_attribute("max", "10")
+    expect(page.locator("#days option")).to_have_count(1)
+    forgive_lost_requests(page)
+
+
+def test_each_of_two_marks_that_overlap_leads_to_its_own_catch(brokerless, any_page, tmp_path):
+    page = any_page
+    played = Played(crowd(60), day_rules=rules(capacity=12, ticks=240, till=5000)).finish()
+    ticks = sorted({event["tick"] for event in played.events("cheat_caught")})
+    assert min(later - earlier for earlier, later in pairwise(ticks)) == 1
+    page.goto(replay(brokerless, written(played.log(), tmp_path)).address)
+    for tick in ticks:
+        box = page.locator(f"#marks [data-kind=cheat_caught][data-tick='{tick}']").bounding_box()
+        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        expect(page.locator("#slider")).to_have_value(str(tick), timeout=5000)
+
+
+def test_a_jump_brings_its_hand_into_view(brokerless, any_page, tmp_path):
+    page = any_page
+    staff = [Hire(f"Osztó {number}", referee=number == 11) for number in range(12)]
+    played = Played(crowd(90), charter(staff=staff), rules(capacity=48, ticks=30)).finish()
+    caught = next(event for event in played.events("cheat_caught") if event["tick"])
+    address = replay(brokerless, written(played.log(), tmp_path)).address
+    hand = page.locator("[data-lie=caught]", has_text=caught["player"])
+    for query, way in (
+        ("", f"#marks [data-kind=cheat_caught][data-tick='{caught['tick']}']"),
+        ("type=cheat_caught", "#jump-on"),
+        ("type=cheat_caught&time=1:00", f"#lines li[data-tick='{caught['tick']}']"),
+    ):
+        page.goto(f"{address}?{query}")
+        expect(page.locator(".table").last).to_be_visible()
+        expect(page.locator(".table").last).not_to_be_in_viewport()
+        page.locator(way).first.click()
+        expect(hand).to_be_in_viewport(ratio=1)
+        assert hand.evaluate(IS_UNCOVERED)
+
+
+def test_earlier_lines_reach_back_over_the_days(address, page):
+    page.goto(f"{address}?day=2&time=1:00&table=Piroska")
+    whole = [event for event in PLAYED.events() if event.get("table") == "Piroska"]
+    lines = page.locator("#lines li")
+    for shown in range(LINES_SHOWN, len(whole), LINES_A_PAGE):
+        expect(lines).to_have_count(shown)
+        page.click("#earlier")
+    expect(lines).to_have_count(len(whole))
+    expect(lines.first).to_contain_text("day 1 0:00 Piroska is hired")
+    slide(page, 29)
+    expect(lines).to_have_count(LINES_SHOWN)
 
 
 def test_space_plays_after_a_click_on_a_name(first_day):

@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from barlang.web.host_guard import HostGuard
-from barlang.web.server import address_of, listen
+from barlang.serving import address_of, listen
+from barlang.web.server import HostGuard
 from barlang_shared.errors import BadInput
 from barlang_shared.settings import DEFAULT_PORT, load_settings
 from tests.support.redis_server import RedisServer
@@ -70,6 +70,8 @@ def test_a_taken_port_moves_the_page_to_another(brokerless):
     with listen("127.0.0.1", 0) as taken:
         web = serve_web(brokerless, port=taken.getsockname()[1])
         assert web.address != address_of(taken)
+        with pytest.raises(BadInput, match=r"is taken .* BARLANG_PORT"):
+            listen("127.0.0.1", taken.getsockname()[1])
     assert "is taken" in web.output()
     assert get(web, "/").status == 200
 
@@ -105,7 +107,7 @@ def test_a_wrong_password_is_explained_and_never_shown(brokerless, tmp_path):
 def test_a_signal_ends_it_quietly_with_browsers_connected(brokerless, number):
     web = serve_web(brokerless)
     with closing(messages(web)) as stream, socket.create_connection(("127.0.0.1", web.port)):
-        assert "no broker answers" in str(next(stream)["crew"])
+        assert "no broker answers" in str(next(stream)["health"])
         web.send_signal(number)
         assert web.wait() == 0
     assert len(web.output().splitlines()) == 2

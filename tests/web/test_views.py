@@ -1,11 +1,12 @@
 """The floor and the log, worded for the page."""
 
 import pytest
+from starlette.datastructures import QueryParams
 
-from barlang.web.views.health import health_view
-from barlang.web.views.log import LINES_SHOWN, Filter, log_view
-from barlang.web.views.room import room_view
-from barlang.web.views.table import FRESH_TICKS, table_view
+from barlang.web.health_view import health_view
+from barlang.web.log_view import LINES_SHOWN, filter_in, log_view, search
+from barlang.web.room_view import FRESH_TICKS, room_view, table_view
+from barlang_shared.bus.lines import Chunk
 from barlang_shared.bus.watch import Backlog, Health
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.log.floor import NAMES_SHOWN, Floor, FloorTable, Guest, Incident
@@ -21,6 +22,14 @@ FEED = "'my den/barlang' feed players.csv --namespace x"
 
 def table(**fields):
     return FloorTable(referee=False, opening_till=usd(200), till=usd(190), ante=usd(5), **fields)
+
+
+def view_of(log, query, floor):
+    def backwards(seqs, only):
+        return reversed(chunk.entries(seqs, only))
+
+    chunk, only = Chunk("den", 1, log.splitlines()), filter_in(QueryParams(query))
+    return log_view(lambda: search(backwards, range(1, chunk.next_seq), only), only, floor, "en")
 
 
 def test_a_table_shows_who_won_lied_left_and_sat_out():
@@ -102,7 +111,7 @@ def test_a_closed_den_says_what_it_lacks_and_the_command_that_gives_it(fields, t
 def test_a_tile_with_more_than_its_list_holds_says_so():
     lies = [Incident(number, ev.LieTold("T", "A", 21, 14), number) for number in (998, 999, 1000)]
     floor = Floor(incidents={"lie_told": lies[-1]}, earlier_incidents={"lie_told": lies[:-1]})
-    view = log_view([], Filter("type", "lie_told"), floor, "en")
+    view = view_of(b"", "type=LIE_told", floor)
     assert (len(view["lines"]), view["note"]) == (3, "These are the latest 3 of 1,000.")
 
 
@@ -121,34 +130,34 @@ def test_every_tick_can_be_worded_in_hungarian():
 
 
 @pytest.mark.parametrize(
-    ("only", "moments"),
+    ("query", "label", "moments"),
     [
-        (Filter("player", ' ÁN"NA'), ["day 1 0:00", "0:04"]),
-        (Filter("table", 'án"na'), ["0:06"]),
-        (Filter("type", "Joke_Told"), ["0:06"]),
-        (Filter("player", 'An"na'), []),
-        (Filter(), ["day 1 0:00", "0:02", "0:04", "0:06"]),
-        (Filter("player", 'Án"na'), ["day 1 0:00", "0:04"]),
-        (Filter("table", 'Án"na'), ["0:06"]),
-        (Filter("type", "player_sat"), ["day 1 0:00", "0:02"]),
-        (Filter("player", "table"), []),
+        ("", None, ["day 1 0:00", "0:02", "0:04", "0:06"]),
+        ("player=+", None, ["day 1 0:00", "0:02", "0:04", "0:06"]),
+        ('player=ÁN"NA', 'ÁN"NA', ["day 1 0:00", "0:04"]),
+        ('player=An"na', 'An"na', []),
+        ('table=án"na', 'án"na', ["0:06"]),
+        ("type=Player_Sat", "Player_Sat", ["day 1 0:00", "0:02"]),
+        ("player=table", "table", []),
+        ('table=T&player=B&player=Án"na (2)', 'B, Án"na (2) · T', ["0:02", "0:04"]),
+        ("type=lie_told&player=B", "B · lie_told", []),
     ],
 )
-def test_a_filter_takes_the_whole_name_in_any_case_in_the_right_role(only, moments):
-    older = [Entry(1, 1, 0, ev.PlayerSat("T", 'Án"na'))]
-    newer = [
+def test_the_label_names_every_filter_and_the_lines_pass_them_all(query, label, moments):
+    entries = [
+        Entry(1, 1, 0, ev.PlayerSat("T", 'Án"na')),
         Entry(2, 2, 1, ev.PlayerSat("T", 'Án"na (2)')),
         Entry(3, 2, 2, ev.RoundStarted("T", ["B", 'Án"na'], 0)),
         Entry(4, 2, 3, ev.JokeTold('Án"na')),
     ]
-    view = log_view([encode_lines(newer), encode_lines(older)], only, Floor(day=2), "en")
-    assert [line["at"] for line in view["lines"]] == moments
-    assert view["empty"] == (not moments)
+    view = view_of(encode_lines(entries), query, Floor(day=2))
+    assert (view["label"], [line["at"] for line in view["lines"]]) == (label, moments)
 
 
-def test_only_the_end_of_the_log_is_shown():
-    lines = log_view([two_days().log()], Filter(), Floor(day=2), "en")["lines"]
-    assert (len(lines), lines[-1]["kind"]) == (LINES_SHOWN, "day_closed")
+def test_the_end_of_the_log_is_shown_with_the_way_to_the_rest():
+    view = view_of(two_days().log(), "", Floor(day=2))
+    assert (len(view["lines"]), view["lines"][-1]["kind"]) == (LINES_SHOWN, "day_closed")
+    assert view["earlier"] == f"lines/2/{view['lines'][0]['key']}?"
 
 
 @pytest.mark.parametrize(("lang", "name"), [("en", "street"), ("hu", "utca")])

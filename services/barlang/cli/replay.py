@@ -6,15 +6,14 @@ import tempfile
 import threading
 import webbrowser
 from pathlib import Path
-from typing import BinaryIO
 
-from barlang.aggregator.folder import JSON_LOG
 from barlang.request import Request, option, positional
-from barlang.web.replay import replay_routes
-from barlang.web.replay_index import ReplayIndex
-from barlang.web.server import address_of, listen, serve_page
+from barlang.serving import address_of, listen_nearby
+from barlang.web.replay import ReplayIndex, replay_routes
+from barlang.web.server import serve_page
 from barlang_shared.errors import BadInput
 from barlang_shared.game.names import printable
+from barlang_shared.log.reader import JSON_LOG, log_path, open_log
 from barlang_shared.logger import log_to_stderr, logger
 from barlang_shared.settings import Count
 from barlang_shared.signals import StopSignal
@@ -36,14 +35,18 @@ class ReplayRequest(Request):
 
 
 def replay(request: ReplayRequest) -> None:
-    settings = request.settings
+    settings, path = request.settings, log_path(request.log)
+    if not path.is_file():  # A pipe will not do: the slider goes back and forth in the log.
+        raise BadInput(
+            printable(f"{path} is not a file: give an {JSON_LOG}, or the folder that has one")
+        )
     log_to_stderr("barlang")
     with (
-        _open(request.log) as log,
+        open_log(path) as log,
         tempfile.TemporaryFile() as spool,
-        listen(settings.host, settings.page_port) as listener,
+        listen_nearby(settings.host, settings.page_port) as listener,
     ):
-        if (size := os.fstat(log.fileno()).st_size) > _SLOW_BYTES:
+        if (size := log.size()) > _SLOW_BYTES:
             logger.info("reading %d MB of log", size // 1_000_000)
         routes = replay_routes(ReplayIndex(log, spool, request.day), settings.lang)
         if not request.no_browser and _has_desktop():
@@ -51,16 +54,6 @@ def replay(request: ReplayRequest) -> None:
             address = address_of(listener)
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         serve_page("replay", routes, listener, settings, StopSignal())
-
-
-def _open(path: Path) -> BinaryIO:
-    if path.is_dir():
-        path /= JSON_LOG
-    if not path.is_file():  # A pipe will not do: the slider goes back and forth in the log.
-        raise BadInput(
-            printable(f"{path} is not a file: give an {JSON_LOG}, or the folder that has one")
-        )
-    return path.open("rb")
 
 
 def _has_desktop() -> bool:

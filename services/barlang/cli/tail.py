@@ -1,33 +1,29 @@
 """`barlang tail`."""
 
-import sys
 import time
-from collections import deque
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Iterable
+from itertools import chain, islice
 from pathlib import Path
 
-import msgspec
 import redis
 
-from barlang.aggregator.lookup import read_lines
 from barlang.cli.connection import reach
 from barlang.cli.screen import show
 from barlang.request import Request, option
 from barlang_shared.bus.connection import Bus
-from barlang_shared.bus.inbox import UNREADABLE
-from barlang_shared.bus.lines import Chunk, LineReader
+from barlang_shared.bus.lines import Chunk, LineReader, LinesMissing, ServedLog
 from barlang_shared.bus.watch import read_log_folder
 from barlang_shared.errors import BadInput
-from barlang_shared.game.names import name_key, printable
+from barlang_shared.log.reader import Filter
+from barlang_shared.logger import log_to_stderr, logger
 from barlang_shared.messages.events import EVENT_TYPES
-from barlang_shared.messages.log import decode_line, encode_lines
+from barlang_shared.messages.log import Entry, encode_lines
 from barlang_shared.settings import BROKER_SETTINGS, Count
 from barlang_shared.wording.catalogue import Lang
 from barlang_shared.wording.sentences import text_lines
 
 _PATIENCE_SECONDS = 1.0
-_LINES_A_READ = 5000
+_LINES_A_WRITE = 5000
 
 
 class TailRequest(Request):
@@ -45,140 +41,87 @@ class TailRequest(Request):
 
 def tail(request: TailRequest) -> None:
     settings = request.settings
-    wanted = _filter(request.player, request.table, request.type)
+    types = [name for given in request.type for name in given.split(",")]
+    if unknown := [name for name in types if name not in EVENT_TYPES]:
+        raise BadInput(f"--type {unknown[0]!r} is not one of {', '.join(sorted(EVENT_TYPES))}")
+    only = Filter(tuple(request.player), tuple(request.table), tuple(types))
+    log_to_stderr("barlang")
     with reach(settings) as bus:
         bus.den_id()  # Refuses an unknown format.
-        tail = _Tail(
-            bus, settings.served_log_dir, wanted, None if request.as_json else settings.lang
-        )
+        tail = _Tail(bus, settings.served_log_dir, only, None if request.as_json else settings.lang)
         tail.look_back(request.lines)
         while not request.no_follow:
             tail.follow()
 
 
-class _Subject(msgspec.Struct, gc=False):
-    """What the filters look at. It is ten times as quick to decode as a whole event."""
-
-    type: str
-    table: str = ""
-    player: str = ""
-    players: list[str] = []
-
-
-_decode_subject = msgspec.json.Decoder(_Subject).decode
-
-
-def _filter(players: list[str], tables: list[str], types: list[str]) -> Callable[[bytes], bool]:
-    names = [name for given in types for name in given.split(",")]
-    if unknown := [name for name in names if name not in EVENT_TYPES]:
-        raise BadInput(f"--type {unknown[0]!r} is not one of {', '.join(sorted(EVENT_TYPES))}")
-    player_keys, table_keys = set(map(name_key, players)), set(map(name_key, tables))
-
-    def wanted(line: bytes) -> bool:
-        try:
-            event = _decode_subject(line)
-        except UNREADABLE:
-            return False
-        named = event.players or [event.player]
-        return (
-            (not names or event.type in names)
-            and (not tables or name_key(event.table) in table_keys)
-            and (not players or not player_keys.isdisjoint(map(name_key, named)))
-        )
-
-    return wanted
-
-
 class _Tail:
     """The latest lines come from Redis, and any others from the log's file, if it is at hand."""
 
-    def __init__(
-        self, bus: Bus, folder: Path, wanted: Callable[[bytes], bool], lang: Lang | None
-    ) -> None:
-        self._bus, self._reader, self._wanted, self._lang = bus, LineReader(bus), wanted, lang
-        self._folder = folder
+    def __init__(self, bus: Bus, folder: Path, only: Filter, lang: Lang | None) -> None:
+        self._bus, self._folder, self._only, self._lang = bus, folder, only, lang
+        self._reader = LineReader(bus)
         self._den: str | None = None
         self._next_seq = 1
-        self._trouble = ""
+        self._is_connected = True
 
     def look_back(self, count: int) -> None:
-        lines: deque[bytes] = deque()
-        oldest = 1
-        for chunk in self._newest_first():
-            if self._den is None:
-                self._pass(chunk)
-            lines.extendleft(filter(self._wanted, reversed(chunk.lines)))
-            oldest = chunk.first_seq
-            if len(lines) >= count:
-                break
-        if self._den is None:
-            _say("the log is empty so far: `barlang status` says what the den is waiting for")
-        elif len(lines) < count and oldest > 1:
-            _say(_missed(1, oldest - 1))
-        self._print(islice(lines, max(0, len(lines) - count), None))
+        chunks = self._reader.look_back()
+        if (latest := next(chunks, None)) is None:
+            logger.info(
+                "the log is empty so far: `barlang status` says what the den is waiting for"
+            )
+            return
+        self._den, self._next_seq = latest.den, latest.next_seq
+        seqs, found = range(1, latest.next_seq), []
+        entries = self._log().backwards(chain([latest], chunks), seqs, self._only)
+        try:
+            for entry in islice(entries, count):
+                found.append(entry)
+        except LinesMissing as missing:
+            _warn_of(missing)
+        self._print(reversed(found))
 
     def follow(self) -> None:
         try:
             for chunk in self._reader.follow(_PATIENCE_SECONDS):
-                self._catch_up_with(chunk)
-                self._print(filter(self._wanted, chunk.lines))
-                self._pass(chunk)
-            self._trouble = ""
+                self._print_up_to(chunk)
+            self._is_connected = True
         except redis.RedisError as error:
-            if not self._trouble:
-                self._trouble = self._bus.explain(error)
-                _say(f"{self._trouble}; trying again")
+            if self._is_connected:
+                logger.warning("%s; trying again", self._bus.explain(error))
+            self._is_connected = False
             time.sleep(_PATIENCE_SECONDS)
 
-    def _newest_first(self) -> Iterator[Chunk]:
-        oldest = None
-        for oldest in self._reader.look_back():
-            yield oldest
-        while oldest and oldest.first_seq > 1:
-            seqs = range(1, oldest.first_seq)[-_LINES_A_READ:]
-            if oldest := self._from_file(oldest.den, seqs):
-                yield oldest
-
-    def _catch_up_with(self, chunk: Chunk) -> None:
+    def _print_up_to(self, chunk: Chunk) -> None:
+        """Each line once: a den that resumes from its checkpoint publishes some again."""
         if self._den not in (None, chunk.den):
-            _say("a new den begins")
+            logger.info("a new den begins")
             self._next_seq = 1
-        while seqs := range(self._next_seq, chunk.first_seq)[:_LINES_A_READ]:
-            if not (missed := self._from_file(chunk.den, seqs)):
-                _say(_missed(self._next_seq, chunk.first_seq - 1))
-                return
-            self._print(filter(self._wanted, missed.lines))
-            self._pass(missed)
+        self._den = chunk.den
+        if missed := range(self._next_seq, chunk.first_seq):
+            try:
+                self._print(self._log().from_file(missed, self._only))
+            except LinesMissing as missing:
+                _warn_of(missing)
+        self._print(chunk.entries(range(self._next_seq, chunk.next_seq), self._only))
+        self._next_seq = max(self._next_seq, chunk.next_seq)
 
-    def _from_file(self, den: str, seqs: range) -> Chunk | None:
-        lines = read_lines(self._folder, den, seqs)
-        if not lines and (folder := read_log_folder(self._bus)):
-            lines = read_lines(folder, den, seqs)
-        return Chunk(den, seqs[0], lines) if lines else None
+    def _log(self) -> ServedLog:
+        return ServedLog(self._den, [self._folder, read_log_folder(self._bus)])
 
-    def _pass(self, chunk: Chunk) -> None:
-        self._den, self._next_seq = chunk.den, chunk.first_seq + len(chunk.lines)
-
-    def _print(self, lines: Iterator[bytes]) -> None:
-        while some := list(islice(lines, _LINES_A_READ)):
-            entries = []
-            for line in some:
-                try:
-                    entries.append(decode_line(line))
-                except ValueError as error:
-                    _say(printable(f"a line that is not the den's is left out: {error}"))
+    def _print(self, entries: Iterable[Entry]) -> None:
+        rest = iter(entries)
+        while some := list(islice(rest, _LINES_A_WRITE)):
             if self._lang:
-                show(entries, text_lines(entries, self._lang))
+                show(some, text_lines(some, self._lang))
             else:
-                print(encode_lines(entries).decode(), end="", flush=True)
+                print(encode_lines(some).decode(), end="", flush=True)
 
 
-def _missed(first: int, last: int) -> str:
-    return (
-        f"missed lines {first} to {last}: Redis keeps only the latest, and this den's "
-        "events.jsonl is not at hand: give its folder with --log-dir"
+def _warn_of(missing: LinesMissing) -> None:
+    logger.warning(
+        "missed lines %d to %d: Redis keeps only the latest, and this den's "
+        "events.jsonl is not at hand: give its folder with --log-dir",
+        missing.seqs[0],
+        missing.seqs[-1],
     )
-
-
-def _say(note: str) -> None:
-    print(f"barlang: {note}", file=sys.stderr)

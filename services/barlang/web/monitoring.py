@@ -15,8 +15,14 @@ from starlette.routing import Route
 
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.heartbeat import AnyRole
-from barlang_shared.bus.watch import Health, money_by_place, read_floor, read_health
-from barlang_shared.diagnosis import faults, warnings
+from barlang_shared.bus.watch import (
+    Health,
+    faults,
+    money_by_place,
+    read_floor,
+    read_health,
+    warnings,
+)
 from barlang_shared.errors import BarlangError
 from barlang_shared.game.money import DOLLAR
 from barlang_shared.game.names import printable

@@ -1,25 +1,114 @@
-"""What the page asks of a replay. The browser keeps the position, so viewers are independent."""
+"""A log made ready for a slider. The browser keeps the position, so viewers are independent."""
+
+import os
+import zlib
+from array import array
+from collections.abc import Iterator
+from typing import BinaryIO
 
 import msgspec
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from barlang.web.replay_index import ReplayIndex
-from barlang.web.views.log import Filter, log_view
-from barlang.web.views.room import room_view
-from barlang.web.views.table import View
+from barlang.web.log_view import earlier_lines_route, filter_in, log_view, search
+from barlang.web.room_view import room_view
+from barlang_shared.errors import BadInput
+from barlang_shared.game.names import printable
+from barlang_shared.log.floor import Floor
+from barlang_shared.log.handlers import out_of_place
+from barlang_shared.log.picture import Picture
+from barlang_shared.log.reader import Filter, Log
+from barlang_shared.messages.events import DayClosed, DayOpened
+from barlang_shared.messages.log import Entry
 from barlang_shared.wording.catalogue import Lang
 from barlang_shared.wording.figures import clock
 from barlang_shared.wording.words import Words
 
+# Of one kind. On a day with more ticks than this, the marks are thinned.
+MOST_MARKS = 2500
+
+
+class ReplayIndex:
+    """Reads the log once. A frame is the floor after one tick, and is kept in the `spool` file."""
+
+    def __init__(self, log: Log, spool: BinaryIO, only_day: int | None = None) -> None:
+        self.days: dict[int, range] = {}
+        """The frames of each day."""
+        self.marks: dict[int, dict[str, list[tuple[int, str]]]] = {}
+        """For each day and each kind of incident, the ticks that have one, and at which table."""
+        self._log, self._spool, self._frame_ends = log, spool, array("q", [0])
+        last_day = self._read(only_day)
+        spool.flush()
+        if not last_day:
+            raise BadInput(printable(f"no day has opened in {log.name}: there is nothing to show"))
+        if not self.days:
+            raise BadInput(f"the log has no day {only_day}: its last is day {last_day}")
+
+    def floor(self, frame: int) -> Floor:
+        start, end = self._frame_ends[frame : frame + 2]
+        packed = os.pread(self._spool.fileno(), end - start, start)
+        return msgspec.json.decode(zlib.decompress(packed), type=Floor)
+
+    def backwards(self, seqs: range, only: Filter) -> Iterator[Entry]:
+        return self._log.backwards(seq=seqs.start, before=seqs.stop, only=only)
+
+    def _read(self, only_day: int | None) -> int:
+        """Returns the last day that was seen to open."""
+        picture, opened, day, tick = Picture(), 0, 1, 0
+
+        def end_tick() -> None:
+            for tracked in (picture.street, picture.bans):
+                tracked.drain_changes()  # Nobody stores them, so they would pile up.
+            if day == opened and only_day in (None, day):
+                self._keep(picture.floor())
+
+        for seq, entry in enumerate(self._log.entries(), 1):
+            if entry.seq != seq:
+                raise BadInput(
+                    f"line {seq} holds event {entry.seq}: the log is damaged or lacks its "
+                    "beginning, and `barlang audit` can tell more"
+                )
+            if entry.tick != tick or entry.day != day:
+                end_tick()
+                day, tick = entry.day, entry.tick
+            if type(entry.event) is DayOpened:
+                opened = day
+            try:
+                picture.follow((entry,))
+            except (LookupError, ValueError, ArithmeticError):
+                raise out_of_place(entry) from None
+            if day == only_day and type(entry.event) is DayClosed:
+                break
+        end_tick()
+        return opened
+
+    def _keep(self, floor: Floor) -> None:
+        frame = len(self._frame_ends) - 1
+        first = self.days[floor.day].start if floor.day in self.days else frame
+        self.days[floor.day] = range(first, frame + 1)
+        size = self._spool.write(zlib.compress(msgspec.json.encode(floor), 1))
+        self._frame_ends.append(self._frame_ends[-1] + size)
+        for kind, incident in floor.incidents.items():
+            marks = self.marks.setdefault(floor.day, {}).setdefault(kind, [])
+            if not marks or incident.tick - marks[-1][0] > floor.ticks // MOST_MARKS:
+                marks.append((incident.tick, incident.event.table))
+
 
 def replay_routes(index: ReplayIndex, lang: Lang) -> list[Route]:
     say = Words("web", lang)
-    listed = [_day_view(index, day, say) for day in index.days]
+    listed = [
+        {
+            "day": day,
+            "name": say("day", day=day),
+            "last": len(frames) - 1,
+            "marks": index.marks.get(day, {}),
+        }
+        for day, frames in index.days.items()
+    ]
 
     def scene(request: Request) -> Response:
-        day, only = request.path_params["day"], Filter.from_query(request.query_params)
+        day, only = request.path_params["day"], filter_in(request.query_params)
         try:
             frames = index.days[day]
             frame = frames[request.path_params["tick"]]
@@ -32,15 +121,13 @@ def replay_routes(index: ReplayIndex, lang: Lang) -> list[Route]:
                 tile["of"] = say("of_the_day", latest.number)
         if last.is_open:
             room["unfinished"] = say("unfinished", day=day, clock=clock(last.tick))
-        parts = {"room": room, "log": log_view(index.blocks(frame), only, floor, lang)}
-        return Response(msgspec.json.encode(parts), media_type="application/json")
+        seqs = range(1, floor.seq + 1)
+        log = log_view(lambda: search(index.backwards, seqs, only), only, floor, lang)
+        parts = msgspec.json.encode({"room": room, "log": log})
+        return Response(parts, media_type="application/json")
 
     return [
         Route("/days", lambda _: JSONResponse(listed)),
         Route("/days/{day:int}/{tick:int}", scene),
+        earlier_lines_route(index.backwards, lang),
     ]
-
-
-def _day_view(index: ReplayIndex, day: int, say: Words) -> View:
-    last = len(index.days[day]) - 1
-    return {"day": day, "name": say("day", day=day), "last": last, "marks": index.marks[day]}

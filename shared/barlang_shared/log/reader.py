@@ -134,9 +134,12 @@ class Log:
                     yield entry
             lines_read += block.count(b"\n")
 
-    def backwards(self, *, before: int = sys.maxsize, only: Filter = EVERY_LINE) -> Iterator[Entry]:
-        """Newest first, from the end or from just before the seq `before`. Only for a file."""
-        for start, block in self._blocks_backwards(self._end_of(before)):
+    def backwards(
+        self, *, seq: int = 0, before: int = sys.maxsize, only: Filter = EVERY_LINE
+    ) -> Iterator[Entry]:
+        """What `entries` would give, newest first. Only for a file."""
+        first = self._first_line(lambda entry: entry.seq >= seq) if seq > 1 else 0
+        for start, block in self._blocks_backwards(first, self._end_of(before)):
             for line in reversed(_lines(block, only)):
                 try:
                     entry = decode_line(line)
@@ -144,7 +147,7 @@ class Log:
                     if not _may_skip(line, block, is_first=False):
                         raise self._refusal(error, start, _place(line, block)) from None
                     continue
-                if entry.seq < before:
+                if seq <= entry.seq < before:
                     yield entry
 
     def last_day(self) -> int:
@@ -173,9 +176,9 @@ class Log:
         if rest:
             yield rest
 
-    def _blocks_backwards(self, end: int) -> Iterator[tuple[int, bytes]]:
+    def _blocks_backwards(self, first: int, end: int) -> Iterator[tuple[int, bytes]]:
         """Whole lines, with the offset at which they start."""
-        while end:
+        while end > first:
             start = max(0, end - BLOCK_BYTES)
             # Only a line that is longer than a block has no start in it. Its tail is refused.
             if start and (line_start := self._line_start(start)) < end:

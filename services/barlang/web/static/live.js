@@ -1,6 +1,6 @@
 // Follows the den. A new connection begins with the whole scene, so nothing can be missed.
 
-import { PATIENCE_MS, RETRY_MS, show } from "./page.js";
+import { PATIENCE_MS, RETRY_MS, filter, get, show, urlOf } from "./page.js";
 
 let source;
 let timer;
@@ -15,7 +15,7 @@ function connect() {
   source?.close();
   // A hidden tab would hold one of the browser's six connections for nothing.
   if (document.hidden) return;
-  source = new EventSource(`events${location.search}`);
+  source = new EventSource(urlOf(`events?${filter()}`));
   after(PATIENCE_MS, lose);
   source.onmessage = ({ data }) => {
     after(PATIENCE_MS, lose);
@@ -28,6 +28,7 @@ function connect() {
 function lose() {
   source.close();
   show({ offline: true });
+  get("ping"); // An event source cannot tell that it was refused by another server.
   after(RETRY_MS, connect);
 }
 

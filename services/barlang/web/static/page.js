@@ -1,4 +1,4 @@
-// What the live page and the replay share: drawing, and the log's filter.
+// What the live page and the replay share: drawing, asking the server, and the log's panel.
 
 import { bind } from "./bind.js";
 
@@ -13,31 +13,48 @@ const draw = bind(document.body);
 const lines = document.querySelector("#lines");
 const noSignal = document.querySelector("#state").dataset.offline;
 const scene = {};
-let drawnLog;
-let frame;
+let drawnLog, frame;
+let hasEarlierLines = false;
 
 /** Takes any parts of the scene. However fast they come, only the latest are drawn. */
 export function show(parts) {
+  const wentBack = parts?.room?.seq < scene.room?.seq;
   Object.assign(scene, parts);
+  if (wentBack) releaseLog();
   frame ??= requestAnimationFrame(() => {
     frame = null;
-    // The log holds still for a reader who has scrolled back.
-    const held = lines.scrollTop < -20;
+    // The log holds still for a reader who has gone back in it.
+    const held = hasEarlierLines || lines.scrollTop < -20;
     if (!held) drawnLog = scene.log;
-    const [field, value] = filter();
-    const state = scene.offline ? noSignal : (scene.crew?.state ?? scene.room?.state);
-    const tile = field === "type" && scene.room?.incidents.find(({ kind }) => same(kind, value));
-    keepingFocus(() => draw({ ...scene, log: drawnLog, held, state, filter: tile?.title ?? value }));
+    const note = drawnLog?.lines.length ? drawnLog.note : drawnLog?.none;
+    const state = scene.offline ? noSignal : (scene.health?.state ?? scene.room?.state);
+    keepingFocus(() => draw({ ...scene, log: drawnLog, note, held, state }));
     for (const element of document.querySelectorAll(NAMED)) {
-      const pressed = String(same(element.dataset[field], value));
+      const pressed = String(FIELDS.some((field) => isChosen(field, element.dataset[field])));
       if (element.ariaPressed !== pressed) element.ariaPressed = pressed;
     }
   });
 }
 
-/** The field and the value that the address filters by, or nothing. */
+/** A request names the server that sent the page. Any other refuses it, and the page reloads. */
+export function urlOf(path) {
+  const url = new URL(path, location);
+  url.searchParams.set("server", document.documentElement.dataset.server);
+  return url;
+}
+
+/** The server's answer, or null. */
+export async function get(path) {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const response = await fetch(urlOf(path), { signal }).catch(() => null);
+  if (response?.status === 410) location.reload();
+  return response?.ok ? response.json().catch(() => null) : null;
+}
+
+/** The address's filters, as a query. */
 export function filter() {
-  return [...new URLSearchParams(location.search)].find(([key]) => FIELDS.includes(key)) ?? [];
+  const pairs = [...new URLSearchParams(location.search)];
+  return `${new URLSearchParams(pairs.filter(([key]) => FIELDS.includes(key)))}`;
 }
 
 /** Sets keys of the address, and drops those that are null. Back undoes a "pushState". */
@@ -49,11 +66,27 @@ export function setAddress(changes, method) {
 }
 
 export function releaseLog() {
+  hasEarlierLines = false;
   lines.scrollTop = 0;
+  show();
 }
 
-function same(one, other) {
-  return one !== undefined && one.toLowerCase() === other.toLowerCase();
+/** The server searches a stretch of the log at a time, so this asks until it finds something. */
+async function showEarlierLines() {
+  const shown = drawnLog;
+  hasEarlierLines = true;
+  let page = shown;
+  do {
+    page = await get(page.earlier);
+    if (!page || !hasEarlierLines || drawnLog !== shown) return;
+  } while (page.earlier && !page.lines.length);
+  const { label, chosen } = shown;
+  drawnLog = { ...page, label, chosen, lines: page.lines.concat(shown.lines) };
+  show();
+}
+
+function isChosen(field, name) {
+  return drawnLog?.chosen[field]?.some((chosen) => chosen.toLowerCase() === name?.toLowerCase());
 }
 
 /** A list's elements stay in place while its people move up, so the focus must follow them. */
@@ -77,13 +110,13 @@ function filterBy(element) {
 function followAddress() {
   releaseLog();
   dispatchEvent(new Event("address"));
-  show();
 }
 
 addEventListener("click", ({ target }) => {
   const place = target.closest(".seat:not([data-state=free]), .table");
   const named = target.closest(NAMED) ?? place?.querySelector(NAMED);
   if (target.id === "latest") releaseLog();
+  else if (target.id === "earlier") showEarlierLines();
   else if (target.id === "show-all" || named?.ariaPressed === "true") filterBy();
   else if (named) filterBy(named);
   if (target.parentElement?.id === "plan") {
@@ -91,6 +124,6 @@ addEventListener("click", ({ target }) => {
     document.querySelector("#tables").children[index].scrollIntoView();
   }
 });
-addEventListener("keydown", ({ key }) => key === "Escape" && filter().length && filterBy());
+addEventListener("keydown", ({ key }) => key === "Escape" && filter() && filterBy());
 addEventListener("popstate", followAddress);
 lines.addEventListener("scroll", () => show());

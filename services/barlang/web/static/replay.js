@@ -1,24 +1,29 @@
 // Plays a logged day. The slider is the position, and the scene and the address follow it.
 
-import { PATIENCE_MS, RETRY_MS, filter, releaseLog, setAddress, show } from "./page.js";
+import { RETRY_MS, filter, get, releaseLog, setAddress, show } from "./page.js";
 
 const TICK_MS = 2000;
 const SHORTEST_STEP_MS = 100;
 // Browsers refuse an address that changes many times a second.
 const ADDRESS_MS = 400;
+// A paused replay asks this often whether its server is still there.
+const PING_MS = 2000;
 
 const byId = (id) => document.getElementById(id);
 const [play, days, slider, speed] = ["play", "days", "slider", "speed"].map(byId);
 const tickMinutes = Number(slider.dataset.minutes);
-let timer, addressTimer, filtered;
+let timer, addressTimer, filtered, tableToReveal;
 let loading = false;
 
-async function get(path) {
+async function ask(path) {
+  const answer = await get(path);
+  show({ offline: !answer });
+  return answer;
+}
+
+async function keepAsking(path) {
   for (;;) {
-    const answer = await fetch(path, { signal: AbortSignal.timeout(PATIENCE_MS) })
-      .then((response) => response.json())
-      .catch(() => null);
-    show({ offline: !answer });
+    const answer = await ask(path);
     if (answer) return answer;
     await new Promise((resume) => setTimeout(resume, RETRY_MS));
   }
@@ -30,8 +35,16 @@ async function load() {
   if (loading) return;
   loading = true;
   const wanted = () => `days/${days.value}/${slider.value}?${filtered}`;
-  for (let shown; shown !== wanted(); ) show(await get((shown = wanted())));
+  for (let shown; shown !== wanted(); ) show(await keepAsking((shown = wanted())));
   loading = false;
+  requestAnimationFrame(revealTable);
+}
+
+function revealTable() {
+  const names = [...document.querySelectorAll(".dealer button")];
+  const name = names.find(({ dataset }) => dataset.table === tableToReveal);
+  name?.closest(".table").scrollIntoView({ block: "nearest" });
+  if (!loading) tableToReveal = null;
 }
 
 function timeOf(tick) {
@@ -47,12 +60,16 @@ function writeAddress(method = "replaceState") {
 /** A change of filter keeps the position, even when it comes from Back. */
 function readAddress() {
   const before = filtered;
-  filtered = `${new URLSearchParams(filter().length ? [filter()] : [])}`;
+  filtered = filter();
   if (before !== undefined && before !== filtered) return load();
   const query = new URLSearchParams(location.search);
   const [hours, minutes = 0] = (query.get("time") ?? "0").split(":").map(Number);
-  const day = dayNumbered(query.get("day")) ?? logged.at(-1);
-  goTo(day, Math.floor((60 * hours + minutes) / tickMinutes) || 0);
+  const tick = Math.floor((60 * hours + minutes) / tickMinutes);
+  const day = query.has("day") ? dayNumbered(query.get("day")) : logged.at(-1);
+  goTo(day ?? logged.at(-1), tick || 0);
+  const asked = ["day", "time"].filter((key) => query.has(key));
+  const moment = asked.map((key) => `${key}=${query.get(key)}`).join("&");
+  if (!day || tick !== slider.valueAsNumber) show({ noMoment: moment });
 }
 
 function dayNumbered(number) {
@@ -60,8 +77,20 @@ function dayNumbered(number) {
 }
 
 function marksOf({ day, last, marks }) {
-  return Object.entries(marks).flatMap(([kind, ticks]) =>
-    ticks.map((tick) => ({ kind, day, tick, time: timeOf(tick), place: tick / (last || 1) })),
+  const all = Object.entries(marks).flatMap(([kind, list]) =>
+    list.map(([tick, table]) => {
+      return { kind, day, tick, table, time: timeOf(tick), place: tick / (last || 1) };
+    }),
+  );
+  // Marks of one shape may overlap, so each is told how far its neighbours are.
+  const isLine = ({ kind }) => kind === "lie_told";
+  all.sort((one, other) => one.tick - other.tick);
+  return [all.filter(isLine), all.filter((mark) => !isLine(mark))].flatMap((row) =>
+    row.map((mark, index) => ({
+      ...mark,
+      before: mark.place - (row[index - 1]?.place ?? -1),
+      after: (row[index + 1]?.place ?? 2) - mark.place,
+    })),
   );
 }
 
@@ -70,15 +99,15 @@ function goTo(day, tick) {
   slider.max = day.last;
   slider.value = tick;
   show({ marks: marksOf(day) });
-  releaseLog();
-  load();
+  slider.oninput();
 }
 
 /** To a moment that was picked out: the replay stops there, and Back returns. */
-function leapTo({ day, tick }) {
-  if (!dayNumbered(day)) return;
+function leapTo({ day, tick, table }) {
+  if (!dayNumbered(day)) return show({ noMoment: `day=${day}&time=${timeOf(tick)}` });
   setPlaying(false);
   writeAddress();
+  tableToReveal = table;
   goTo(dayNumbered(day), tick);
   writeAddress("pushState");
 }
@@ -107,6 +136,7 @@ function setPlaying(playing) {
   const tickMs = TICK_MS / speed.value;
   const ticks = Math.ceil(SHORTEST_STEP_MS / tickMs);
   clearInterval(timer);
+  show({ noMoment: null });
   timer = playing ? setInterval(() => advance(ticks), ticks * tickMs) : null;
   play.textContent = playing ? play.dataset.pause : play.dataset.play;
   play.classList.toggle("playing", playing);
@@ -119,13 +149,13 @@ function advance(ticks) {
   load();
 }
 
-const logged = await get("days");
+const logged = await keepAsking("days");
 days.append(...logged.map(({ name, day }) => new Option(name, day)));
 days.hidden = logged.length === 1;
-readAddress();
 
 days.onchange = () => goTo(logged[days.selectedIndex], 0);
 slider.oninput = () => {
+  show({ noMoment: null });
   releaseLog();
   load();
 };
@@ -143,7 +173,7 @@ byId("jump-on").onclick = () => jump(1);
 addEventListener("address", readAddress);
 addEventListener("click", ({ target }) => {
   const moment = target.closest("[data-tick]");
-  if (moment && getSelection().isCollapsed) leapTo(moment.dataset);
+  if (moment && getSelection().isCollapsed) leapTo({ ...moment.dataset, table: moment.dataset.at });
 });
 // Whatever has the focus: Enter still presses a button.
 addEventListener("keydown", (event) => {
@@ -151,3 +181,5 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   if (!event.repeat) play.click();
 });
+setInterval(() => document.hidden || ask("ping"), PING_MS);
+readAddress();

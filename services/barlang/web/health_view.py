@@ -5,10 +5,9 @@ from typing import get_args
 
 from msgspec.structs import asdict
 
-from barlang.web.views.table import View
+from barlang.web.room_view import View
 from barlang_shared.bus.heartbeat import Role
-from barlang_shared.bus.watch import Health
-from barlang_shared.diagnosis import waiting_for, warnings
+from barlang_shared.bus.watch import Health, waiting_for, warnings
 from barlang_shared.wording.catalogue import Lang
 from barlang_shared.wording.words import Words
 
@@ -49,7 +48,7 @@ def health_view(health: Health, lang: Lang) -> View:
 
 
 def trouble_view(trouble: str, lang: Lang) -> View:
-    """When the broker tells nothing."""
+    """For when Redis cannot be read."""
     say = Words("web", lang)
     alert = say("alert.unread", cause=trouble)
     return {"alert": alert, "state": say("unknown"), "notes": [{"text": trouble}]}

@@ -1,17 +1,31 @@
 """The floor as the page shows it. Only the tables are listed in full."""
 
 import shlex
+from typing import Any
+
+from msgspec.structs import asdict
 
 from barlang.output.page import unbroken
-from barlang.web.views.table import INCIDENTS, View, change, incident_view, is_fresh, table_view
-from barlang_shared.game.rules import MIN_PLAYERS
-from barlang_shared.log.floor import NAMES_SHOWN, Floor
-from barlang_shared.messages.events import DayClosed
+from barlang_shared.game.hand import LOSING, NATURAL, strength
+from barlang_shared.game.money import Money
+from barlang_shared.game.rules import MIN_PLAYERS, SEATS
+from barlang_shared.log.floor import NAMES_SHOWN, Floor, FloorTable, Incident
+from barlang_shared.log.rounds import Hand
+from barlang_shared.messages.events import DayClosed, TableClosed
+from barlang_shared.messages.log import TYPE_NAMES
 from barlang_shared.wording.catalogue import Lang
 from barlang_shared.wording.figures import clock
 from barlang_shared.wording.house_rules import house_rules
 from barlang_shared.wording.sentences import sentence
 from barlang_shared.wording.words import Words
+
+# A part of the page. Its keys are the names that page.html binds, and what is missing is hidden.
+View = dict[str, Any]
+
+INCIDENTS = ("lie_told", "cheat_caught", "table_closed")
+
+# An incident colours its table for this long.
+FRESH_TICKS = 8
 
 # With more tables than this, a plan of the floor shows where something happens.
 ROOMY_TABLES = 12
@@ -21,7 +35,7 @@ _CHART = 1000
 
 
 def room_view(floor: Floor, lang: Lang, feed_command: str | None = None) -> View:
-    """Without a `feed_command` the den is in the past, and the page gives no advice."""
+    """A replay has no `feed_command`, and gets no advice on how to open the next day."""
     say = Words("web", lang)
     standing = [(name, guest) for name, guest in floor.guests.items() if guest.table is None]
     strollers = [
@@ -46,13 +60,13 @@ def room_view(floor: Floor, lang: Lang, feed_command: str | None = None) -> View
         "reserve": say.dollars(floor.reserve),
         "tills": say.dollars(floor.house - floor.reserve),
         "house": say.dollars(floor.house),
-        **change(floor.house - floor.opening_reserve, say),
+        **_change(floor.house - floor.opening_reserve, say),
         "house_rules": floor.terms and (house_rules(floor.terms, lang) or None),
         "chart": _chart(floor, say),
         "notice": None if floor.is_open else _notice(floor, say, feed_command),
         "played": bool(floor.tables),
         "crowded": len(floor.tables) > ROOMY_TABLES,
-        "incidents": [_incident(kind, floor, say) for kind in INCIDENTS],
+        "incidents": [_tile(kind, floor, say) for kind in INCIDENTS],
         "tables": [table_view(name, table, floor, say) for name, table in floor.tables.items()],
         "lobby": [
             _people("standing", strollers, len(standing), say),
@@ -76,16 +90,16 @@ def _people(key: str, shown: list[View], total: int, say: Words) -> View:
     return view if total else view | {"rest": say("nobody")}
 
 
-def _incident(kind: str, floor: Floor, say: Words) -> View:
+def _tile(kind: str, floor: Floor, say: Words) -> View:
     view = {"kind": kind, "title": say(kind)}
     if not (incident := floor.incidents.get(kind)):
         return view | {"count": "0", "story": say("none_yet" if floor.is_open else "none")}
     return {
         **view,
-        **incident_view(incident, say),
+        **_incident_view(incident, say),
         "count": say.count(incident.number),
         "table": incident.event.table,
-        "fresh": is_fresh(incident, floor),
+        "fresh": _is_fresh(incident, floor),
     }
 
 
@@ -144,3 +158,81 @@ def _chart(floor: Floor, say: Words) -> View | None:
         "high": say.dollars(high),
         "low": say.dollars(low),
     }
+
+
+def table_view(name: str, table: FloorTable, floor: Floor, say: Words) -> View:
+    # One who has just left keeps their place while their hand is on show, unless it is needed.
+    places = floor.terms.seats if floor.terms else SEATS
+    players = list(dict.fromkeys([*table.hands, *table.seats]))
+    seats = [
+        _seat(player, table, floor, say)
+        for player in (players if len(players) <= places else table.seats)
+    ]
+    view = {
+        "name": name,
+        "referee": table.referee,
+        "till": say.dollars(table.till),
+        **_change(table.till - table.opening_till, say),
+        "places": places,
+        "seats": seats + [{"state": "free"}] * (places - len(seats)),
+    }
+    if table.closed:
+        reason = "unplayed" if table.closed == "closing" and not table.rounds else table.closed
+        why = say(f"closed.{reason}", table.rounds)
+        view |= {"closed": table.closed, "sign": say("closed"), "why": why}
+    elif table.joke:
+        view["remark"] = say("joke")
+    elif table.hands:
+        view |= {"pot": say.dollars(table.pot), "deal": table.rounds % 2}
+        if table.rake:
+            view["rake"] = say.dollars(table.rake)
+        won = table.in_round or any(hand.prize is not None for hand in table.hands.values())
+        view["remark"] = say("rounds", table.rounds + table.in_round) if won else say("house_won")
+    if table.incident and _is_fresh(table.incident, floor):
+        view |= _incident_view(table.incident, say)
+    return view
+
+
+def _change(amount: Money, say: Words) -> View:
+    if not amount:
+        return {}
+    return {"change": say.dollars(amount, signed=True), "trend": "up" if amount > 0 else "down"}
+
+
+def _is_fresh(incident: Incident, floor: Floor) -> bool:
+    return floor.is_open and floor.tick - incident.tick < FRESH_TICKS
+
+
+def _incident_view(incident: Incident, say: Words) -> View:
+    event, kind = incident.event, TYPE_NAMES[type(incident.event)]
+    if isinstance(event, TableClosed):
+        story = say(f"closed.{event.reason}")
+    else:
+        story = say(f"{kind}.story", **asdict(event))
+    return {"incident": kind, "at": clock(incident.tick), "story": story}
+
+
+def _seat(player: str, table: FloorTable, floor: Floor, say: Words) -> View:
+    view: View = {"name": player, "gone": player not in table.seats}
+    hand = table.hands.get(player)
+    if guest := table.stood.get(player) or floor.guests.get(player):
+        view |= {"wallet": say.money(guest.wallet), "cheater": guest.cheater}
+    if hand:
+        view |= _hand(hand, say)
+    elif table.hands:
+        view["remark"] = say("sits_out")
+    return view
+
+
+def _hand(hand: Hand, say: Words) -> View:
+    view: View = {"cards": [{"value": card} for card in hand.cards], "total": hand.declared}
+    if hand.declared is None:
+        return view
+    if hand.lied:
+        view |= {"actual": hand.total, "lie": "caught" if hand.caught else "believed"}
+    if hand.prize is not None:
+        view |= {"state": "won", "prize": say.money(hand.prize, signed=True)}
+    view["rank"] = {LOSING: "losing", NATURAL: "natural"}.get(
+        strength(hand.declared, len(hand.cards))
+    )
+    return view

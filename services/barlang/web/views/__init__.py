@@ -1,1 +1,0 @@
-"""The parts of the page, worded on the server."""
