@@ -1,4 +1,4 @@
-"""What the floor's server and the lobby share: listening, security headers and stopping."""
+"""What the floor's server and the lobby share: listening, headers, files and stopping."""
 
 import errno
 import socket
@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import uvicorn
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from barlang_shared.errors import BadInput
@@ -29,6 +31,9 @@ HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
+
+# The scripts and images that both pages use.
+COMMON_FILES = Mount("/common", StaticFiles(packages=[("barlang", "static")]))
 
 _PORTS_TRIED = 10
 

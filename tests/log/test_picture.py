@@ -168,3 +168,14 @@ def test_a_caught_hand_stays_on_show_after_its_player_is_ejected():
     assert sum(hand.cards) == caught["actual"]
     assert "Csaló" not in floor.guests
     assert floor.queue == [("Csaló", True)]
+
+
+def test_one_who_gives_up_takes_her_wallet_off_the_street():
+    events = [
+        ev.PlayerArrived("Anna", usd(5), False),
+        ev.PlayerArrived("Bea", usd(7), False),
+        ev.PlayerBanned("Anna"),
+        ev.PlayerLeft("Anna", usd(5), "gave_up"),
+    ]
+    floor = picture_of(Entry(seq, 1, 0, event) for seq, event in enumerate(events, 1)).floor()
+    assert (floor.queue, floor.street_money, floor.street_banned) == ([("Bea", False)], usd(7), 0)

@@ -15,7 +15,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from barlang.output.page import render
-from barlang.serving import address_of, serve
+from barlang.serving import COMMON_FILES, address_of, serve
 from barlang_shared.game.rules import TICK_MINUTES
 from barlang_shared.settings import Settings, setting_name
 from barlang_shared.signals import StopSignal
@@ -35,7 +35,7 @@ def serve_page(
     text = render("web/page.html", say, mode=mode, minutes=TICK_MINUTES, server_id=server_id)
     files = Mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     own = [Route("/", lambda _: HTMLResponse(text)), Route("/ping", lambda _: JSONResponse({}))]
-    app = _for_own_pages(Starlette(routes=[*own, files, *routes]), server_id)
+    app = _for_own_pages(Starlette(routes=[*own, files, COMMON_FILES, *routes]), server_id)
     names = [settings.host, *(settings.allowed_hosts or "").split(",")]
     is_public = not ip_address(listener.getsockname()[0]).is_loopback
     print(f"The floor is at {address_of(listener)}", flush=True)

@@ -152,7 +152,11 @@ class Picture:
         self._on_player_arrived(event)
 
     def _on_player_left(self, event: ev.PlayerLeft) -> None:
-        del self._floor.guests[event.player]
+        if event.reason == "gave_up":
+            self.street.take(event.player)
+            self._count_street(event.player, event.wallet, -1)
+        else:
+            del self._floor.guests[event.player]
 
     def _on_player_banned(self, event: ev.PlayerBanned) -> None:
         self.bans.add(ban_key(event.player), event.player)

@@ -17,7 +17,7 @@ Obstacle = Literal["too_few_players", "no_dealers", "no_funds"]
 Ending = Literal["time", "no_dealers", "too_few_players", "ordered"]
 ClosingReason = Literal["low_till", "closing", "dismissed", "fault"]
 StandingReason = Literal["bored", "choice", "bankrupt", "cheating", "banned", "closing"]
-LeavingReason = Literal["bankrupt", "closing"]
+LeavingReason = Literal["bankrupt", "closing", "choice", "gave_up"]
 
 
 def snake_case(name: str) -> str:

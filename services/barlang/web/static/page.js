@@ -1,6 +1,6 @@
 // What the live page and the replay share: drawing, asking the server, and the log's panel.
 
-import { bind } from "./bind.js";
+import { bind } from "../common/bind.js";
 
 /** A server that has been silent for this long counts as lost. */
 export const PATIENCE_MS = 10_000;
