@@ -92,6 +92,11 @@ def test_a_csv_has_the_marks_of_its_language(lang, lines):
         ("en", "a;=1", "a;'=1"),
         ("hu", "a,@1", "a,'@1"),
         ("hu", "Dr. Kiss 2.5", "Dr. Kiss 2.5"),
+        ("hu", "2.5", "'2.5"),
+        ("en", "007", "'007"),
+        ("en", "1/2", "'1/2"),
+        ("en", "42", "42"),
+        ("en", "4 3 7", "4 3 7"),
     ],
 )
 def test_text_in_a_csv_is_no_formula_and_no_number(lang, text, written):

@@ -21,6 +21,8 @@ BYTE_ORDER_MARK = "\ufeff"
 # Where a cell would begin with a formula's sign, even for an Excel that splits at the other mark.
 _FORMULA = r"(?:^|(?<={}))(?=[\s\"]*[-=+@－＝＋＠])"
 _FORMULAS = {"en": re.compile(_FORMULA.format(";")), "hu": re.compile(_FORMULA.format("[;,]"))}
+# A name such as 007 or 1/2, which a spreadsheet would change. It leaves a plain 7 as it is.
+_LIKE_A_NUMBER = re.compile(r"(?![1-9]\d{0,14}\Z)\d[\d.,/:%-]+")
 
 _MOST_ROWS = 2**20 - 1
 _WIDEST_COLUMN = 50
@@ -102,7 +104,8 @@ def _csv_cell(value: object, lang: Lang) -> object:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, str):
-        return _FORMULAS[lang].sub("'", printable(value))
+        guard = "'" if _LIKE_A_NUMBER.fullmatch(value) else ""
+        return guard + _FORMULAS[lang].sub("'", printable(value))
     if lang == "hu" and isinstance(value, float | Decimal):
         return str(value).replace(".", ",")
     return value
