@@ -4,11 +4,9 @@ import io
 import re
 import warnings
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any
 
-from markupsafe import Markup
-
-from barlang.output import document
+from barlang.output.document import Chart
 from barlang_shared.game.money import CENT
 from barlang_shared.game.names import printable
 from barlang_shared.wording.figures import localised
@@ -55,7 +53,7 @@ _STYLE: dict[str, Any] = {
 }
 
 
-def to_svg(chart: document.Chart) -> str:
+def to_svg(chart: Chart) -> str:
     import matplotlib.style
     from matplotlib.figure import Figure
 
@@ -69,25 +67,6 @@ def to_svg(chart: document.Chart) -> str:
         no_metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
         drawing.savefig(svg, format="svg", metadata=no_metadata, transparent=True)
     return svg.getvalue()
-
-
-class Chart(NamedTuple):
-    title: str
-    svg: Markup
-    caption: str
-
-    @classmethod
-    def drawn(cls, title: str, draw: Callable[["Axes"], None], inches: float, caption: str) -> Self:
-        import matplotlib
-
-        def small(axes: "Axes") -> None:
-            matplotlib.rcParams["legend.fontsize"] = 9
-            draw(axes)
-
-        element = Markup(to_svg(document.Chart(title, small, "", inches)).partition("<svg ")[2])
-        return cls(
-            title, Markup('<svg role="img" aria-label="{}" ').format(title) + element, caption
-        )
 
 
 def money_axis(axis: "Axis", say: Words) -> None:

@@ -1,6 +1,5 @@
 """A document as one HTML page. Jinja2 is slow to load, so import this only for a page."""
 
-import re
 from dataclasses import replace
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -10,11 +9,9 @@ from rich.cells import cell_len
 from barlang.output.charts import to_svg
 from barlang.output.document import COMMAND, Cell, Chart, Document, Table
 from barlang.output.document import unbroken as unbroken
-from barlang.output.sheet import Sheet
 from barlang_shared.game.names import printable
 from barlang_shared.wording.words import Words
 
-_SIGNED_FIGURE = re.compile(r"[-+][\d$%., ]+")
 # A browser labours over more.
 MOST_ROWS = 2000
 _LETTERS_OF_A_WRAPPED_NAME = 12
@@ -68,21 +65,6 @@ def _widths(table: Table) -> list[int]:
     return widths
 
 
-def _old_widths(sheet: Sheet) -> list[int]:
-    """The letters that each column needs, where names and headings wrap, and figures do not."""
-    widths = []
-    for place, (heading, *cells) in enumerate(zip(sheet.columns, *sheet.rows, strict=True)):
-        widest = max(map(cell_len, cells))
-        if place < sheet.labels:
-            widest = min(widest, _LETTERS_OF_A_WRAPPED_NAME)
-        widths.append(max([widest, *map(cell_len, heading.split())]))
-    return widths
-
-
-def _tone(cell: str) -> str:
-    return ("gain" if cell[0] == "+" else "loss") if _SIGNED_FIGURE.fullmatch(cell) else ""
-
-
 _templates = Environment(
     loader=PackageLoader("barlang", ""),
     autoescape=True,
@@ -99,4 +81,3 @@ _templates.filters.update(
     cell=Cell.of,
     kind=lambda block: type(block).__name__,
 )
-_templates.filters.update(widths=_old_widths, tone=_tone)

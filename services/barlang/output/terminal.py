@@ -10,7 +10,6 @@ from rich.console import Console
 from rich.padding import Padding
 
 from barlang.output.document import COMMAND, Cell, Commands, Document, Table, Text, unbroken
-from barlang.output.sheet import Sheet
 from barlang_shared.game.names import printable
 from barlang_shared.stdout import wants_colour
 from barlang_shared.wording.catalogue import say
@@ -138,21 +137,3 @@ def _laid_out(
         console.print(Padding.indent(part, indent))
     console.width = usual
     return "\n".join(line.rstrip(" " + _GLUE) for line in capture.get().splitlines())
-
-
-def print_heading(text: str) -> None:
-    print(f"\x1b[1m{printable(text)}\x1b[0m" if wants_colour() else printable(text))
-
-
-def print_lines(*lines: str) -> None:
-    print("\n".join(map(printable, lines)))
-
-
-def print_sheet(sheet: Sheet) -> None:
-    """With an empty line above it. A sheet without rows is left out."""
-    if not sheet.rows:
-        return
-    rows = [[printable(cell) for cell in row] for row in (sheet.columns, *sheet.rows)]
-    print()
-    print_heading(sheet.title)
-    print("\n".join(f"  {line}" for line in aligned(rows, range(sheet.labels, len(sheet.columns)))))
