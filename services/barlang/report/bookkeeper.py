@@ -147,6 +147,8 @@ class Bookkeeper:
         self.report.at_home.pop(name, None)
 
     def _on_player_left(self, event: ev.PlayerLeft) -> None:
+        if event.reason == "gave_up":  # They left the street, and were not inside.
+            return
         name = event.player
         self._compare("wallet", name, event.wallet, self._wallets.pop(name))
         self._players[name].left = event.reason

@@ -12,11 +12,7 @@ from barlang_shared.log.reader import Filter, Log
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import TYPE_NAMES, Entry
 
-_STREET_CHANGES: dict[type[ev.Event], int] = {
-    ev.PlayerArrived: +1,
-    ev.PlayerEjected: +1,
-    ev.PlayerAdmitted: -1,
-}
+_STREET_EVENTS = (ev.PlayerArrived, ev.PlayerEjected, ev.PlayerAdmitted, ev.PlayerLeft)
 _NO_DAY = "no day has opened in this log yet: `barlang feed` some players first"
 
 
@@ -50,7 +46,8 @@ def days_in(
             if type(event) is ev.DayClosed:
                 yield keeper.finish(street)
                 keeper, last_day, last_reserve = None, entry.day, event.reserve
-        street += _STREET_CHANGES.get(type(event), 0)
+        if type(event) in _STREET_EVENTS:
+            street += _street_change(event)
     if keeper:
         yield keeper.finish(street)
 
@@ -90,9 +87,15 @@ def read_days(
 
 
 def _street_before(log: Log, day: int) -> int:
-    entries = log.entries(only=Filter(types=tuple(TYPE_NAMES[kind] for kind in _STREET_CHANGES)))
+    entries = log.entries(only=Filter(types=tuple(TYPE_NAMES[kind] for kind in _STREET_EVENTS)))
     earlier = takewhile(lambda entry: entry.day < day, entries)
-    return sum(_STREET_CHANGES[type(entry.event)] for entry in earlier)
+    return sum(_street_change(entry.event) for entry in earlier)
+
+
+def _street_change(event: ev.Event) -> int:
+    if isinstance(event, ev.PlayerLeft):
+        return -1 if event.reason == "gave_up" else 0
+    return -1 if isinstance(event, ev.PlayerAdmitted) else +1
 
 
 def _no_such_day(day: int | None, last: int) -> BadInput:
