@@ -23,7 +23,7 @@ _FAULTS = r"""(root) => {
       faults.push(`cut: ${node.data}`);
     }
     if (parent.closest("code, .alert, #health")) continue; // A port's number is no figure.
-    for (const figure of node.data.matchAll(/[-+]?\$?\d+([,.\s]\d{2,3})*(\s\$|%)?/g)) {
+    for (const figure of node.data.matchAll(/[-+]?\$?\d+([,.]\d{2,3}|\s\d{3})*(\s\$|%)?/g)) {
       range.setStart(node, figure.index);
       range.setEnd(node, figure.index + figure[0].length);
       if (new Set([...range.getClientRects()].map(({ top }) => top)).size > 1) {

@@ -124,6 +124,14 @@ def test_a_sheet_is_a_table_wherever_it_fits(page):
         assert {head.is_visible() for head in page.locator("thead").all()} == {headed}
 
 
+@pytest.mark.parametrize("lang", ["en", "hu"])
+def test_the_winners_of_several_days_stay_a_table_on_a_phone(page, lang):
+    page.set_content(days(lang, many_days(3)))
+    page.set_viewport_size({"width": 360, "height": 800})
+    winners = page.locator("section", has_text=Words("report", lang)("winners"))
+    assert winners.locator("thead").is_visible()
+
+
 def test_wide_names_leave_room_for_the_charts_and_stay_apart(page):
     page.set_content(report("en"))
     assert page.locator("svg").count() == 4
