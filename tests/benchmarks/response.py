@@ -3,11 +3,10 @@
 import subprocess
 import sys
 import time
-from statistics import median
 
 from barlang_shared.bus.orders import submit
 from barlang_shared.messages.orders import Feed
-from tests.benchmarks.machine import cpu_seconds, real_den
+from tests.benchmarks.machine import cpu_seconds, real_den, spread
 from tests.support.dens import honest
 from tests.support.served import DEALERS, PLAYERS, environment
 from tests.support.waiting import free_port
@@ -22,8 +21,8 @@ def milliseconds(action):
         time.sleep(0.3)  # Let the den fall idle.
         start = time.perf_counter()
         action(turn)
-        times.append(time.perf_counter() - start)
-    return f"{1000 * median(times):.0f}"
+        times.append(1000 * (time.perf_counter() - start))
+    return spread(times, ".0f")
 
 
 def feed_to_tail(den):

@@ -38,7 +38,8 @@ def served_day(folder, tables, people, hours):
         staff = [Hire(f"Osztó Ottó {n}", referee=n % 3 == 0) for n in range(tables)]
         cpu = {name: -cpu_seconds(process) for name, process in processes.items()}
         start = time.perf_counter()
-        submit(den.bus, [HireDealers(staff), OpenDay()])
+        submit(den.bus, [HireDealers(staff)])
+        submit(den.bus, [OpenDay()])
         wait_until(lambda: ends_with(den.log, b"day_closed"), seconds=300)
         seconds = time.perf_counter() - start
         cpu = {name: cpu[name] + cpu_seconds(process) for name, process in processes.items()}

@@ -32,10 +32,10 @@ def slow_day(folder, workers):
         den.start()
         den.serve(*["dealer"] * (workers - 1))
         wait_until(lambda: len(den.health().heartbeats) == 3 + workers)
-        staff = HireDealers([Hire(f"Osztó {n}") for n in range(TABLES)])
+        submit(den.bus, [HireDealers([Hire(f"Osztó {n}") for n in range(TABLES)])])
         players = [honest(f"Vendég {n}", 1000) for n in range(SEATS * TABLES)]
         start = time.perf_counter()
-        submit(den.bus, [staff, *feed_of(players)])
+        submit(den.bus, feed_of(players))
         den.wait_for_closing()
         seconds = time.perf_counter() - start
         assert len(den.events("round_ended")) == TABLES * TICKS

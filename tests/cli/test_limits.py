@@ -7,12 +7,11 @@ import sys
 import pytest
 
 from barlang.cli.main import main
-from barlang.embedded.on_fakeredis import fake_bus
 from barlang_shared.bus.orders import submit
 from barlang_shared.errors import BadInput
 from barlang_shared.messages.orders import FEED_CHUNK, CloseDay, feed_of
 from barlang_shared.settings import load_settings
-from tests.support.dens import Played, crowd
+from tests.support.dens import Played, crowd, fake_bus
 from tests.support.served import PLAYERS, environment
 from tests.support.waiting import free_port
 

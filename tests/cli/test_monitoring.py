@@ -7,9 +7,8 @@ from urllib.request import ProxyHandler, build_opener
 from prometheus_client.parser import text_string_to_metric_families
 
 from barlang.cli.main import main
-from barlang.embedded.on_fakeredis import fake_bus
 from barlang_shared.bus.watch import faults, read_floor, read_health
-from tests.support.dens import charter
+from tests.support.dens import charter, fake_bus
 from tests.support.in_process import InProcessDen
 from tests.support.served import ROOT
 from tests.support.waiting import wait_until

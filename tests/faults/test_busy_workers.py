@@ -4,12 +4,11 @@ import json
 from pathlib import Path
 
 from barlang.dealer.worker import DealerWorker
-from barlang.embedded.on_fakeredis import fake_bus
 from barlang_shared.bus.group import CLAIM_AFTER_SECONDS
 from barlang_shared.bus.heartbeat import ALIVE_SECONDS, Heartbeat
 from barlang_shared.bus.watch import STUCK_SECONDS, read_health, waiting_for
 from barlang_shared.game.rules import Hire
-from tests.support.dens import charter, crowd, rules
+from tests.support.dens import charter, crowd, fake_bus, rules
 from tests.support.in_process import InProcessDen
 from tests.support.served import SERVICES
 from tests.support.waiting import wait_until
