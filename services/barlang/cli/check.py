@@ -8,7 +8,7 @@ from typing import Self, TypeVar
 from pydantic import model_validator
 
 from barlang.cli.rosters import warn
-from barlang.output.sheet import aligned
+from barlang.output.terminal import aligned
 from barlang.request import Request, option, positional
 from barlang.roster import Roster, read_dealers, read_names, read_players
 from barlang_shared.game.money import exact
