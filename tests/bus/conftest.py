@@ -1,7 +1,7 @@
 import pytest
 
-from barlang.embedded.on_fakeredis import fake_bus
 from barlang_shared.bus.connection import Bus
+from tests.support.dens import fake_bus
 
 
 @pytest.fixture(params=["fakeredis", "redis-server"])

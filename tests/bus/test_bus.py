@@ -6,12 +6,12 @@ from barlang_shared.bus import heartbeat, lines
 from barlang_shared.bus.commit import Commit, Fenced, load_tracked
 from barlang_shared.bus.connection import Bus, UnknownFormat
 from barlang_shared.bus.group import Consumer
-from barlang_shared.bus.inbox import Inbox
+from barlang_shared.bus.inbox import Inbox, readable
 from barlang_shared.bus.orders import submit
-from barlang_shared.bus.reset import clear_den
 from barlang_shared.bus.runner import Runner
+from barlang_shared.bus.state import clear_den
 from barlang_shared.bus.watch import read_floor, read_health
-from barlang_shared.messages.orders import OpenDay
+from barlang_shared.messages.orders import OpenDay, Receipt, opening_orders
 from barlang_shared.tracked_dict import TrackedDict
 from tests.support.dens import Played, charter, crowd, rules
 from tests.support.in_process import InProcessDen
@@ -131,18 +131,15 @@ def test_a_heartbeat_fades(bus):
     assert bus.redis.hkeys(bus.keys.heartbeats) == [b"new"]
 
 
-def test_an_order_whose_reply_was_lost_is_appended_once(bus, monkeypatch):
-    run_script, calls = bus.run_script, []
-
-    def lose_first_reply(*args):
-        calls.append(run_script(*args))
-        if len(calls) == 1:
-            raise redis.TimeoutError
-        return calls[-1]
-
-    monkeypatch.setattr(bus, "run_script", lose_first_reply)
-    submit(bus, [OpenDay(), OpenDay()])
-    assert (calls, bus.redis.xlen(bus.keys.orders)) == ([1, 0], 2)
+def test_an_order_that_is_sent_again_under_its_id_counts_once(bus, tmp_path):
+    den = InProcessDen(bus, tmp_path)
+    for _ in range(2):
+        submit(bus, opening_orders(crowd()), "same")
+        den.settle()
+    assert den.log() == Played(crowd()).finish().log()
+    first, again = readable(bus.redis.xrange(bus.keys.receipts), Receipt)
+    assert (first.added, again.added, again.outcome) == (14, 14, "done")
+    assert "carried out already" in again.notes[0]
 
 
 def test_the_recent_lines_are_capped_and_read_from_either_end(bus):

@@ -4,11 +4,11 @@ import pytest
 import redis
 
 from barlang.cli.main import main
+from barlang.roster import read_players
 from barlang_shared.bus import orders
 from barlang_shared.bus.commit import Commit
 from barlang_shared.bus.connection import Bus, check_version
 from barlang_shared.bus.group import Consumer
-from barlang_shared.bus.reset import clear_den
 from barlang_shared.bus.watch import read_health, waiting_for, warnings
 from barlang_shared.errors import BarlangError
 from barlang_shared.messages.orders import Ban
@@ -17,6 +17,7 @@ from tests.support.in_process import InProcessDen
 from tests.support.served import PLAYERS
 from tests.support.waiting import free_port, wait_until
 
+APPLY = Commit.apply
 WHOLE_DAY = Played(crowd(), banned=["Vendég 1"]).finish().log()
 
 
@@ -29,35 +30,37 @@ def in_mid_day(bus, path):
     return InProcessDen(bus, path).order(Ban("Vendég 1")).feed(crowd()).run_to_tick(3)
 
 
-def test_a_policy_that_could_evict_the_den_is_warned_of(real, tmp_path, caplog):
+def test_no_den_is_founded_or_fed_on_a_redis_that_could_evict_it(
+    redis_server, real, tmp_path, capsys
+):
+    real.redis.config_set("maxmemory-policy", "allkeys-lru")
+    den = InProcessDen(real, tmp_path).settle()
+    assert main(["feed", str(PLAYERS), "--redis-url", redis_server.url]) == 1
+    for said in (den.runners["coordinator"].trouble, capsys.readouterr().err):
+        assert "allkeys-lru" in said and "`maxmemory-policy noeviction`" in said
+    assert real.redis.keys() == []
     real.redis.config_set("maxmemory-policy", "volatile-lru")
+    assert den.settle().bus.den_id()
     assert warnings(read_health(real)) == []
     real.redis.config_set("maxmemory-policy", "allkeys-lru")
-    InProcessDen(real, tmp_path).settle()
-    [warning] = warnings(read_health(real))
-    assert "allkeys-lru" in warning and "noeviction" in warning
-    assert caplog.text.count(warning) == 4
+    assert "noeviction" in warnings(read_health(real))[0]
 
 
-def test_whichever_key_is_lost_the_den_stops_says_so_and_can_be_restored(bus, tmp_path):
-    den, keys = in_mid_day(bus, tmp_path), bus.keys
-    while not bus.redis.xlen(keys.table_commands):
-        for role in ("security", "coordinator"):
-            den.runners[role].turn(0)
-    den.runners["aggregator"].turn(0)
-    held = [key for key in keys.vital_hashes if bus.redis.exists(key)]
-    assert {keys.bans, keys.tables, keys.queue, keys.coordinator} < set(held)
-    for key in [keys.den, keys.table_commands, *held]:
-        before = den.log()
-        bus.redis.rename(key, "away")
-        assert den.settle().log() == before
+def test_whichever_key_is_lost_the_den_says_so_and_resumes(bus, tmp_path):
+    keys = bus.keys
+    for key in (keys.den, keys.table_commands, keys.bans, keys.tables, keys.aggregator):
+        bus.redis.flushall()
+        den = in_mid_day(bus, tmp_path / key)
+        while not bus.redis.xlen(keys.table_commands):
+            for role in ("security", "coordinator"):
+                den.runners[role].turn(0)
+        assert bus.redis.delete(key)
         [cause] = waiting_for(None, read_health(bus))
-        assert f"a part of the den ({key})" in cause and "barlang reset" in cause
-        bus.redis.rename("away", key)
-    assert den.settle().log() == WHOLE_DAY
+        assert f"a part of the den ({key})" in cause
+        assert den.settle().log() == WHOLE_DAY
 
 
-def test_a_den_that_redis_evicts_from_is_recognised_and_can_be_reset(real, tmp_path):
+def test_a_den_that_redis_evicts_from_resumes(real, tmp_path):
     den = in_mid_day(real, tmp_path)
     real.redis.config_set("maxmemory-policy", "allkeys-lru")
     real.redis.config_set("maxmemory", real.redis.info()["used_memory"] + 10**6)
@@ -66,9 +69,8 @@ def test_a_den_that_redis_evicts_from_is_recognised_and_can_be_reset(real, tmp_p
             break
         real.redis.set(f"cache:{number}", b"x" * 20_000)
     real.redis.config_set("maxmemory", 0)
-    assert "evicted or deleted" in waiting_for(None, read_health(den.settle().bus))[0]
-    clear_den(real)
-    assert den.settle().order(Ban("Vendég 1")).feed(crowd()).settle().log() == WHOLE_DAY
+    assert "evicted or deleted" in waiting_for(None, read_health(real))[0]
+    assert den.settle().log() == WHOLE_DAY
 
 
 def test_a_pinned_bus_notices_a_restart_that_a_pool_hides(real, redis_server):
@@ -143,9 +145,16 @@ def test_a_url_option_that_would_do_harm_is_left_out(redis_server, tmp_path, cap
     assert in_mid_day(bus, tmp_path).settle().log() == WHOLE_DAY
 
 
-@pytest.mark.parametrize(("lost", "status", "said"), [(8, 0, "queued"), (999, 1, "not known")])
+def assert_it_counts_once(redis_server, monkeypatch, folder):
+    monkeypatch.setattr(Commit, "apply", APPLY)
+    assert redis_server.client.xlen("barlang:orders") > 1
+    den = InProcessDen(Bus.connect(redis_server.url, "barlang"), folder)
+    assert den.settle().log() == Played(read_players(PLAYERS).entries).finish().log()
+
+
+@pytest.mark.parametrize(("lost", "status", "said"), [(8, 0, "queued"), (999, 1, "`--id ")])
 def test_a_feed_whose_replies_are_lost_goes_through_once(
-    redis_server, monkeypatch, capsys, lost, status, said
+    redis_server, monkeypatch, capsys, tmp_path, lost, status, said
 ):
     apply, replies = Commit.apply, iter(range(lost))
 
@@ -157,16 +166,16 @@ def test_a_feed_whose_replies_are_lost_goes_through_once(
                 raise redis.ConnectionError
 
     monkeypatch.setattr(Commit, "apply", lose_the_reply)
-    monkeypatch.setattr(orders, "_RETRY_SECONDS", 0.01)
-    monkeypatch.setattr(orders, "DOUBT_SECONDS", 0.1 if status else 60)
+    monkeypatch.setattr(orders, "_PAUSE_SECONDS", 0.01)
+    monkeypatch.setattr(orders, "RETRY_SECONDS", 0.1 if status else 60)
     assert main(["feed", str(PLAYERS), "--redis-url", redis_server.url]) == status
     output = "".join(capsys.readouterr())
     assert said in output and "nothing was sent" not in output
-    assert redis_server.client.xlen("barlang:orders") == 1
+    assert_it_counts_once(redis_server, monkeypatch, tmp_path)
 
 
 def test_a_refusal_after_a_lost_reply_does_not_say_that_nothing_was_sent(
-    redis_server, monkeypatch, capsys
+    redis_server, monkeypatch, capsys, tmp_path
 ):
     apply = Commit.apply
     failures = [redis.TimeoutError(), redis.ResponseError("BUSY Redis is busy running a script")]
@@ -179,10 +188,10 @@ def test_a_refusal_after_a_lost_reply_does_not_say_that_nothing_was_sent(
                 raise failures.pop(0)
 
     monkeypatch.setattr(Commit, "apply", fail_twice)
-    monkeypatch.setattr(orders, "_RETRY_SECONDS", 0.01)
+    monkeypatch.setattr(orders, "_PAUSE_SECONDS", 0.01)
     assert main(["feed", str(PLAYERS), "--redis-url", redis_server.url]) == 0
     assert "queued" in capsys.readouterr().out
-    assert redis_server.client.xlen("barlang:orders") == 1
+    assert_it_counts_once(redis_server, monkeypatch, tmp_path)
 
 
 def test_a_feed_that_reaches_no_broker_says_that_nothing_was_sent(capsys):

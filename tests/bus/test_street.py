@@ -4,11 +4,10 @@ import json
 
 import pytest
 
+from barlang.coordinator import street
 from barlang.roster.street_entry import feed_in
-from barlang_shared.bus import street
-from barlang_shared.bus.orders import submit
-from barlang_shared.bus.watch import read_floor, read_health
-from barlang_shared.diagnosis import warnings
+from barlang_shared.bus.orders import STREET_RECEIPT_SECONDS, submit
+from barlang_shared.bus.watch import read_floor, read_health, warnings
 from barlang_shared.errors import BadInput
 from barlang_shared.messages import orders
 from tests.support.dens import Played, crowd, honest
@@ -53,7 +52,7 @@ def test_entries_sent_before_any_service_runs_count_in_their_order(den):
     assert [receipt(den, entry)["added"] for entry in (first, second, again)] == [1, 2, 0]
     assert "Aki már itt van" in receipt(den, again)["notes"][1]
     assert den.bus.redis.xlen("barlang:street") == 0
-    assert 0 < den.bus.redis.ttl(f"barlang:street:receipt:{first}") <= street.RECEIPT_SECONDS
+    assert 0 < den.bus.redis.ttl(f"barlang:street:receipt:{first}") <= STREET_RECEIPT_SECONDS
 
 
 BAD = [

@@ -3,25 +3,29 @@
 Before and after each Redis command, and in the middle of each write to the log, a process may
 crash, lose its connection, or stall while the others go on. Twins of the single services run too,
 and workers claim one another's commands at once. An aggregator's crash may take the text log.
+Redis itself may restart, empty or with the data of an earlier moment.
 """
 
 import copy
 import errno
 import json
+import math
 import random
+from contextlib import suppress
 from operator import itemgetter
 
 import fakeredis
 import redis
 
+from barlang.aggregator.checkpoint import read_position
 from barlang.aggregator.folder import LogFolder
 from barlang.aggregator.service import AggregatorService
 from barlang.coordinator.service import CoordinatorService
-from barlang.coordinator.state import DenState
 from barlang.dealer.worker import DealerWorker
 from barlang.roster.street_entry import feed_in
 from barlang.security.service import SecurityService
 from barlang_shared.bus.heartbeat import Heartbeat
+from barlang_shared.bus.inbox import readable
 from barlang_shared.bus.orders import submit
 from barlang_shared.bus.runner import Runner
 from barlang_shared.bus.watch import read_floor, read_health
@@ -29,7 +33,7 @@ from barlang_shared.game.money import from_dollars
 from barlang_shared.game.player import Cheater
 from barlang_shared.game.rules import Hire
 from barlang_shared.log.picture import Picture
-from barlang_shared.messages.codec import decoder
+from barlang_shared.log.reader import JSON_LOG
 from barlang_shared.messages.log import number
 from barlang_shared.messages.orders import (
     Ban,
@@ -37,32 +41,38 @@ from barlang_shared.messages.orders import (
     Dismiss,
     Feed,
     HireDealers,
+    Receipt,
     Unban,
     opening_orders,
 )
 from barlang_shared.wording.sentences import line
+from tests.support import snapshots
 from tests.support.dens import HOUSE_RULES, Played, charter, crowd, fake_bus, honest, rules
 
 ROLES = ("coordinator", "security", "aggregator") * 2 + ("dealer",) * 3
-MOST_TURNS = 6000
+MOST_TURNS = 20_000
+TURNS_A_RESTART = 200
 NEW_SETTINGS = {**HOUSE_RULES, "dealer_wage": 40}
 
 # What the operator does during a (day, tick). The den takes it up after that tick.
 ORDERS = {
-    (1, 0): [Ban("Vendég 1"), Feed(crowd(3, "Késő"))],
-    (1, 1): [HireDealers([Hire("Új", referee=True)]), Dismiss("Gábor")],
-    (1, 2): [Unban("Vendég 1")],
-    (1, 3): [CloseDay(), Feed(crowd(6, "Másnapi"))],
+    (1, 0): [Ban("Vendég 1")],
+    (1, 1): [Feed(crowd(3, "Késő"))],
+    (1, 2): [HireDealers([Hire("Új", referee=True)])],
+    (1, 3): [Dismiss("Gábor")],
+    (1, 5): [Unban("Vendég 1")],
+    (1, 6): [CloseDay(), Feed(crowd(6, "Másnapi"))],
 }
 
 # What other programs add to the street stream then, and its players, unless it is bad.
 ENTRIES = {
-    (1, 1): [
-        ({"name": "Utcai Ubul", "money": "85.50"}, [honest("Utcai Ubul", "85.50")]),
+    (1, 4): [
         ({"name": "Rossz Rezső", "money": "-5"}, None),
-        ({"file": "Ada,40,no\nBea,7,yes\n"}, [honest("Ada", 40), Cheater("Bea", from_dollars(7))]),
+        ({"name": "Utcai Ubul", "money": "85.50"}, [honest("Utcai Ubul", "85.50")]),
     ],
-    (2, 1): [({"name": "Utolsó Ulrik", "money": "3"}, [honest("Utolsó Ulrik", 3)])],
+    (2, 1): [
+        ({"file": "Ada,40,no\nBea,7,yes\n"}, [honest("Ada", 40), Cheater("Bea", from_dollars(7))])
+    ],
 }
 
 
@@ -70,29 +80,39 @@ class Crash(BaseException):
     """No handler of a service sees it, as none sees a kill."""
 
 
-STALL = None
-FAULTS = (Crash, redis.ConnectionError, redis.TimeoutError, STALL, STALL)
+STALL, RESTART = "stall", "restart"
+FAULTS = (Crash, redis.ConnectionError, redis.TimeoutError, STALL, STALL) * 2 + (RESTART,)
 
 
 class UnreliableRedis:
-    def __init__(self, client, hazard):
-        self._client, self._hazard = client, hazard
+    def __init__(self, client, simulation, is_pinned=False):
+        self._client, self._simulation = client, simulation
+        self._connected_after = simulation.restarts if is_pinned else None
 
     def __getattr__(self, name):
         return self._hazardous(getattr(self._client, name))
+
+    def client(self):
+        """Unlike a pool, this one connection ends with a restart of Redis."""
+        return UnreliableRedis(self._client, self._simulation, is_pinned=True)
 
     def register_script(self, source):
         return self._hazardous(self._client.register_script(source))
 
     def pipeline(self, transaction):
-        assert not transaction
-        return Pipeline(self)
+        if not transaction:
+            return Pipeline(self)
+        atomic = self._client.pipeline()
+        atomic.execute = self._hazardous(atomic.execute)
+        return atomic
 
     def _hazardous(self, command):
         def call(*args, **options):
-            self._hazard()
+            self._simulation.hazard()
+            if self._connected_after not in (None, self._simulation.restarts):
+                raise redis.ConnectionError
             reply = command(*args, **options)
-            self._hazard()
+            self._simulation.hazard()
             return reply
 
         return call
@@ -116,6 +136,11 @@ class UnreliableFolder(LogFolder):
         super().__init__(path)
         self._simulation = simulation
 
+    def replace(self, name, *parts):
+        self._simulation.hazard()
+        super().replace(name, *parts)
+        self._simulation.hazard()
+
     def _append(self, name, content):
         chance = self._simulation.chance
         cut = chance.randint(0, len(content))
@@ -126,27 +151,86 @@ class UnreliableFolder(LogFolder):
             file.write(content[cut:])
 
 
+class Operator:
+    """Gives each order under an id, and again if Redis restarts before it is confirmed."""
+
+    def __init__(self, bus, folder):
+        self._bus, self._folder = bus, folder
+        self._to_do = [((0, 0), "order", opening_orders(crowd())[0])]
+        for moment in sorted(ORDERS.keys() | ENTRIES.keys()):
+            self._to_do += [(moment, "order", order) for order in ORDERS.get(moment, [])]
+            self._to_do += [(moment, "entry", entry) for entry in ENTRIES.get(moment, [])]
+        self._given, self.is_waiting = 0, False
+
+    @property
+    def last_tick_allowed(self):
+        """The den's clock waits for the operator, which settles where each order lands."""
+        return self._to_do[0][0] if self._to_do else (math.inf, 0)
+
+    def act(self):
+        if not self._to_do:
+            return
+        moment, kind, what = self._to_do[0]
+        entry_id = f"{self._given + 1}-0"
+        if self.is_waiting:
+            if self._is_confirmed(kind, entry_id, what):
+                self._given, self.is_waiting = self._given + 1, False
+                del self._to_do[0]
+        elif not self._given or self._has_logged(moment):
+            self.is_waiting = True
+            if kind == "order":
+                submit(self._bus, [copy.deepcopy(what)], entry_id)
+            else:
+                with suppress(redis.ResponseError):  # Redis has had this entry already.
+                    self._bus.redis.xadd(self._bus.keys.street, what[0], entry_id)
+
+    def _has_logged(self, moment):
+        """A day's opening is logged at tick 0 too, so look for a round."""
+        lines = self._folder.read(JSON_LOG, 0, -1)
+        return b'"day":%d,"tick":%d,"type":"round_started"' % moment in lines
+
+    def _is_confirmed(self, kind, entry_id, what):
+        redis, keys = self._bus.redis, self._bus.keys
+        if kind == "order":
+            receipts = readable(redis.xrange(keys.receipts), Receipt)
+            return any(receipt.order == f"order:{entry_id}" for receipt in receipts)
+        if receipt := redis.lindex(keys.street_receipt(entry_id), 0):
+            outcome = ("done", len(what[1])) if what[1] else ("refused", 0)
+            assert itemgetter("outcome", "added")(json.loads(receipt)) == outcome
+        return bool(receipt)
+
+
+class PacedCoordinator(CoordinatorService):
+    @property
+    def _tick_due(self):
+        state = self.coordinator.state
+        return 0 if (state.day, state.tick) <= self.operator.last_tick_allowed else math.inf
+
+    @_tick_due.setter
+    def _tick_due(self, _):
+        pass
+
+
 class Simulation:
     def __init__(self, seed, path, faults=FAULTS):
         self.faults = faults
         self.chance, self.path = random.Random(seed), path
         strategy = "ring" if seed % 5 == 4 else "sensible"
         settings = NEW_SETTINGS if seed % 2 else {}
-        self.terms, self.rules = charter(seed), rules(ticks=5, strategy=strategy, **settings)
-        self.fault_rate = self.chance.choice([0.01, 0.03, 0.06])
+        self.terms, self.rules = charter(seed), rules(ticks=8, strategy=strategy, **settings)
+        self.fault_rate = self.chance.choice([0.005, 0.015, 0.03])
         self.server = fakeredis.FakeServer(version=(7, 0))
         self.bus = fake_bus(self.server)
-        self.orders, self.reported = copy.deepcopy(ORDERS), set()
-        self.entries, self.sent = dict(ENTRIES), []
+        self.operator, self.reported = Operator(self.bus, LogFolder(path)), set()
+        self.restarts, self.saved = 0, {}
         self.folders, self.stalled, self.turns = {}, set(), 0
         self.runners = [self._start(process) for process in range(len(ROLES))]
 
     def check(self):
         """Play both days, and compare all that came out with a den where nothing went wrong."""
         expected = list(number(self._without_faults().batches))
-        submit(self.bus, opening_orders(crowd()))
         try:
-            while self.reported != {1, 2} or not self._text_is_whole():
+            while not self._is_over():
                 assert self.turns < MOST_TURNS, "the den has come to a halt"
                 self._take_a_turn()
         finally:
@@ -155,18 +239,18 @@ class Simulation:
         assert (self.path / "events.jsonl").read_bytes() == self._without_faults().log()
         text = (self.path / "events.log").read_text(encoding="utf-8")
         assert text.splitlines() == [line(entry, "en") for entry in expected]
+        assert not (self.path / "earlier").exists(), "a logged line was taken back"
         picture = Picture()
         picture.follow(expected)
         assert read_floor(self.bus) == picture.floor()
         assert read_health(self.bus).dead_letters == 0
-        for entry_id, players in self.sent:
-            [receipt] = self.bus.redis.lrange(self.bus.keys.street_receipt(entry_id), 0, -1)
-            outcome = ("done", len(players)) if players else ("refused", 0)
-            assert itemgetter("outcome", "added")(json.loads(receipt)) == outcome
 
-    def _text_is_whole(self):
-        ledger = json.loads(self.bus.redis.hget(self.bus.keys.aggregator, "ledger"))
-        return (self.path / "events.log").exists() and not ledger["rebuilding_text"]
+    def _is_over(self):
+        if self.reported != {1, 2} or not (position := read_position(self.bus)):
+            return False
+        floor, lengths = read_floor(self.bus), LogFolder(self.path).lengths()
+        has_closed = floor and floor.day == 2 and floor.ending and not floor.is_open
+        return has_closed and position.lengths == lengths and not position.rebuilding_text
 
     def _without_faults(self):
         played = Played(crowd(), self.terms, self.rules)
@@ -180,12 +264,12 @@ class Simulation:
 
     def _start(self, process):
         bus = fake_bus(self.server)
-        bus.redis = UnreliableRedis(bus.redis, self._hazard)
+        bus.redis = UnreliableRedis(bus.redis, self)
         match ROLES[process]:
             case "coordinator":
-                return Runner(
-                    CoordinatorService(bus, lambda: self.terms, self.rules, read_entry=feed_in)
-                )
+                service = PacedCoordinator(bus, lambda: self.terms, self.rules, read_entry=feed_in)
+                service.operator = self.operator
+                return Runner(service)
             case "security":
                 return Runner(SecurityService(bus))
             case "dealer":
@@ -197,12 +281,15 @@ class Simulation:
 
     def _take_a_turn(self):
         self.turns += 1
+        self.operator.act()
         process = self.chance.choice([p for p in range(len(ROLES)) if p not in self.stalled])
         runner = self.runners[process]
         if self.chance.random() < 0.2:  # A heartbeat, which changes how much a worker takes.
             runner.service.peers = [
                 Heartbeat("dealer", n) for n in "abc"[: self.chance.randint(0, 3)]
             ]
+        if process in self.folders and self.chance.random() < 0.1:  # Some seconds have passed.
+            runner.service._checkpoint_due = 0
         self.stalled.add(process)
         try:
             runner.turn(0)
@@ -218,22 +305,24 @@ class Simulation:
         finally:
             self.stalled.remove(process)
 
-    def _hazard(self):
-        self._give_orders()
-        if self.chance.random() < self.fault_rate:
-            fault = self.chance.choice(self.faults)
-            if fault:
-                raise fault
+    def hazard(self):
+        if self.chance.random() >= self.fault_rate:
+            return
+        fault = self.chance.choice(self.faults)
+        if fault == STALL:
             for _ in range(self.chance.randint(1, 60) if len(self.stalled) < 3 else 0):
                 self._take_a_turn()
+        elif fault == RESTART:
+            self._save_or_restart_redis()
+        else:
+            raise fault
 
-    def _give_orders(self):
-        """An order lands between two ticks. Giving it while the tables play settles which two."""
-        redis, keys = self.bus.redis, self.bus.keys
-        if (self.orders or self.entries) and (stored := redis.hget(keys.coordinator, "books")):
-            state = decoder(DenState)(stored)
-            if state.agenda[:1] == ["show_out"]:
-                if orders := self.orders.pop((state.day, state.tick), None):
-                    submit(self.bus, orders)
-                for fields, players in self.entries.pop((state.day, state.tick), []):
-                    self.sent.append((redis.xadd(keys.street, fields).decode(), players))
+    def _save_or_restart_redis(self):
+        """As with its stock settings, Redis comes back with what it last saved, or with nothing."""
+        if self.chance.random() < 0.6 or self.restarts > self.turns / TURNS_A_RESTART:
+            self.saved = snapshots.dump(self.bus)
+            return
+        if self.chance.random() < 0.4:
+            self.saved = {}
+        snapshots.restore(self.bus, self.saved)
+        self.restarts, self.operator.is_waiting = self.restarts + 1, False

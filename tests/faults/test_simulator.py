@@ -1,5 +1,8 @@
+import os
+
 import pytest
 
+from barlang.aggregator import service as aggregator
 from barlang.dealer import worker
 from barlang_shared.bus.commit import Commit
 from tests.faults.simulator import STALL, Simulation
@@ -13,8 +16,10 @@ def pytest_generate_tests(metafunc):
 
 @pytest.fixture(autouse=True)
 def no_clock(monkeypatch):
-    """A seed would not replay if the machine's speed decided how much a worker takes."""
+    """A seed would not replay if the machine's speed decided anything."""
     monkeypatch.setattr(worker, "STEP_SECONDS", float("inf"))
+    monkeypatch.setattr(aggregator, "CHECKPOINT_SECONDS", float("inf"))
+    monkeypatch.setattr(os, "fsync", lambda _: None)  # No fault here is a loss of power.
 
 
 def test_no_schedule_of_faults_changes_the_log(seed, tmp_path):

@@ -13,10 +13,8 @@ from barlang.aggregator.service import AggregatorService
 from barlang.audit import audit
 from barlang.coordinator.service import MOST_UNLOGGED
 from barlang.dealer import dealer
-from barlang_shared.bus.reset import clear_den
 from barlang_shared.bus.runner import Runner
-from barlang_shared.bus.watch import read_floor, read_health
-from barlang_shared.diagnosis import waiting_for, warnings
+from barlang_shared.bus.watch import read_floor, read_health, waiting_for, warnings
 from barlang_shared.game.rules import Hire
 from barlang_shared.game.strategy import STRATEGIES, Strategy
 from barlang_shared.messages.log import number
@@ -24,7 +22,6 @@ from barlang_shared.messages.orders import FEED_CHUNK, HireDealers, OpenDay
 from barlang_shared.wording.sentences import text_lines
 from tests.support.dens import Played, charter, crowd, fake_bus, honest, rules
 from tests.support.in_process import InProcessDen
-from tests.support.snapshots import dump, restore
 
 WHOLE_DAY = Played(crowd()).finish().log()
 
@@ -87,7 +84,11 @@ def test_without_a_worker_the_day_waits_and_status_says_why(den):
 def test_edited_rules_hold_from_the_next_opening(den):
     den.feed(crowd(40)).run_to_tick(3)
     den.rules = rules(ante=2, ticks=1)
-    den.start("coordinator")
+    den.start("coordinator").turn(0)
+    assert warnings(health(den)) == [
+        "these rules change when day 2 opens: "
+        "BARLANG_ANTE from $5 to $2, BARLANG_HOURS from 0.33333333 to 0.033333333"
+    ]
     den.settle().order(OpenDay()).settle()
     assert {(e["day"], e["amount"]) for e in events(den, "ante_paid")} == {(1, "5"), (2, "2")}
     assert [event["tick"] for event in events(den, "day_closed")] == [10, 1]
@@ -157,7 +158,7 @@ def test_a_worker_that_lacks_a_strategy_takes_no_work_and_says_so(den, monkeypat
         with monkeypatch.context() as elsewhere:
             elsewhere.delitem(STRATEGIES, "mine")
             lacking.turn(0)
-    assert "takes no work" in lacking.trouble
+    assert "takes no table" in lacking.trouble
     assert "'mine'" in lacking.trouble
     assert lacking.service.heartbeat.rounds == 0
     den.start("dealer")
@@ -190,15 +191,6 @@ def test_lines_written_but_not_committed_are_not_doubled(den):
     den.start("aggregator")
     assert den.settle().log() == WHOLE_DAY
     assert not (den.path / "earlier").exists()
-
-
-def test_when_redis_goes_back_in_time_the_longer_log_is_kept(den, caplog):
-    snapshot = dump(den.feed(crowd()).run_to_tick(2).bus)
-    longer = den.run_to_tick(6).log()
-    restore(den.bus, snapshot)
-    assert den.settle().log() == WHOLE_DAY
-    assert (den.path / "earlier" / "1" / "events.jsonl").read_bytes() == longer
-    assert "Redis has gone back" in caplog.text
 
 
 def test_a_full_disk_holds_the_log_whole_until_there_is_room(den, monkeypatch):
@@ -251,9 +243,9 @@ def test_a_rebuilding_in_a_wordier_language_may_be_cut_short(den, monkeypatch):
     assert text.read_text("utf-8").splitlines() == expected
 
 
-def test_a_log_that_another_den_moved_aside_is_pointed_to(den):
+def test_a_log_that_was_moved_aside_is_pointed_to(den):
     den.feed(crowd()).run_to_tick(3).close()
-    LogFolder(den.path).start("another")
+    LogFolder(den.path).move_aside()
     assert f"back from {den.path / 'earlier' / '1'}" in waits(den.settle())
 
 
@@ -266,18 +258,6 @@ def test_a_second_aggregator_stands_by(den, tmp_path, folder, cause):
     assert cause in warnings(health(den))[0]
     assert "aggregator" not in waits(den)
     assert not (tmp_path / "else" / "events.jsonl").exists()
-
-
-@pytest.mark.parametrize("empty", [clear_den, lambda bus: bus.redis.flushall()])
-def test_a_den_that_is_gone_is_founded_anew_and_its_log_is_kept(den, empty, caplog):
-    old_logs = []
-    for tick in (3, 5):
-        old_logs.append(den.feed(crowd()).run_to_tick(tick).log())
-        empty(den.bus)
-        den.settle()
-    assert "the den is gone from Redis" in caplog.text
-    assert den.feed(crowd()).settle().log() == WHOLE_DAY
-    assert [(den.path / "earlier" / n / "events.jsonl").read_bytes() for n in "12"] == old_logs
 
 
 def test_two_dens_share_a_redis(tmp_path):

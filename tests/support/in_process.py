@@ -3,6 +3,7 @@
 from barlang.aggregator.folder import LogFolder
 from barlang.aggregator.service import AggregatorService
 from barlang.coordinator.service import CoordinatorService
+from barlang.coordinator.town import ONE_DAY
 from barlang.dealer.worker import DealerWorker
 from barlang.roster.street_entry import feed_in
 from barlang.security.service import SecurityService
@@ -14,8 +15,8 @@ from tests.support.dens import charter, rules
 
 
 class InProcessDen:
-    def __init__(self, bus, path, terms=None, day_rules=None):
-        self.bus, self.path = bus, path
+    def __init__(self, bus, path, terms=None, day_rules=None, calendar=ONE_DAY):
+        self.bus, self.path, self.calendar = bus, path, calendar
         self.terms, self.rules = terms or charter(), day_rules or rules()
         self.reported, self.folders = [], []
         self.runners = {}
@@ -26,7 +27,7 @@ class InProcessDen:
         """Start a service, in place of the one that ran."""
         if role == "coordinator":
             service = CoordinatorService(
-                self.bus, lambda: self.terms, self.rules, read_entry=feed_in
+                self.bus, lambda: self.terms, self.rules, read_entry=feed_in, calendar=self.calendar
             )
         elif role == "security":
             service = SecurityService(self.bus)
@@ -53,8 +54,8 @@ class InProcessDen:
         return any(worked)
 
     def settle(self):
-        """Take turns until there is nothing to do. A service that reloads needs a second one."""
-        while self.turn() or self.turn():
+        """Take turns until there is nothing to do. A service that reloads needs more than one."""
+        while self.turn() or self.turn() or self.turn():
             pass
         return self
 

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from barlang.coordinator.town import ONE_DAY
 from barlang.local import LocalDen
 from barlang.roster import read_dealers, read_players
 from barlang_shared.bus.connection import Bus
@@ -114,9 +115,9 @@ class ServedDen:
         self.bus.redis.close()
 
 
-def expected_log(seed=7, hours=2, **given):
+def expected_log(seed=7, hours=2, calendar=ONE_DAY, **given):
     """The log of the example files where nothing goes wrong, played by direct calls."""
     settings = load_settings(seed=seed, hours=hours, **given)
     charter = settings.charter(read_dealers(DEALERS).entries)
-    den = LocalDen(charter, settings.rules(), read_players(PLAYERS).entries)
+    den = LocalDen(charter, settings.rules(), read_players(PLAYERS).entries, (), calendar)
     return encode_lines(number(den.batches()))

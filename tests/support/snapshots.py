@@ -18,6 +18,10 @@ def restore(bus, snapshot):
     for key, value in snapshot.items():
         if isinstance(value, dict):
             bus.redis.hset(key, mapping=value)
+        elif isinstance(value, str):
+            bus.redis.set(key, value)
+        elif value and isinstance(value[0], str):
+            bus.redis.rpush(key, *value)
         else:
             for entry_id, fields in value:
                 bus.redis.xadd(key, fields, entry_id)

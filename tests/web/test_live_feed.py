@@ -11,7 +11,7 @@ from barlang.web.live import LiveFeed, Viewer
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.keys import STATE_FORMAT
 from barlang_shared.bus.lines import LINES_KEPT
-from barlang_shared.bus.reset import clear_den
+from barlang_shared.bus.state import clear_den
 from barlang_shared.log.floor import Floor
 from barlang_shared.log.reader import DEN_ID, JSON_LOG, Filter
 from barlang_shared.messages.events import PlayerRefused

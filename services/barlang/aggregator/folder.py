@@ -1,20 +1,25 @@
-"""The log folder: its lock, whose log it holds, and the two files."""
+"""The log folder: its lock, whose log it holds, and the two logs."""
 
 import fcntl
 import os
 import secrets
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count, islice
 from pathlib import Path
 
-from barlang_shared.errors import BarlangError
-from barlang_shared.messages.log import Entry, read_entries
+from barlang_shared.errors import BadInput, BarlangError
+from barlang_shared.log.reader import DEN_ID, JSON_LOG, TEXT_LOG, den_in, open_log
+from barlang_shared.logger import logger
+from barlang_shared.messages.log import Entry
 
-TEXT_LOG = "events.log"
-JSON_LOG = "events.jsonl"
-MARKER = "den.id"
+CHECKPOINT = "checkpoint"
+# Orders that a command could only queue.
+QUEUED = "queued"
+# Holds the den's id once `barlang reset` has ended that den.
+RESET = "den.reset"
+PAGES = "day-*.html"
 EARLIER = "earlier"
 
 LOGS = (TEXT_LOG, JSON_LOG)
@@ -25,12 +30,17 @@ Lengths = tuple[int, int]
 _ENTRIES_A_READ = 10_000
 
 
-def den_in(folder: Path) -> str | None:
-    """The id of the den whose log the folder holds."""
-    try:
-        return (folder / MARKER).read_text("utf-8").partition("\n")[0].strip() or None
-    except (OSError, ValueError):
-        return None
+def new_marker(den_id: str) -> str:
+    """The text of `den.id`. Its second line tells this log from any other that the den began."""
+    return f"{den_id}\n{secrets.token_hex(8)}\n"
+
+
+def as_text(sentences: list[str]) -> bytes:
+    return "\n".join([*sentences, ""]).encode()
+
+
+class FolderInUse(BarlangError):
+    """Another process holds the lock."""
 
 
 class LogFolder:
@@ -40,14 +50,17 @@ class LogFolder:
 
     def lock(self) -> None:
         """Held until `unlock`, or the end of the process."""
-        self.unlock()  # The folder may have been replaced since.
-        with self._explained():
+        with self.explained():
             self.path.mkdir(parents=True, exist_ok=True)
+            if self._lock is not None and os.path.samestat(os.fstat(self._lock), self.path.stat()):
+                return
+            self.unlock()  # The folder may have been replaced since it was locked.
             self._lock = os.open(self.path, os.O_RDONLY)
             try:
                 fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                raise BarlangError(
+                self.unlock()
+                raise FolderInUse(
                     f"another process writes a log in {self.path}: "
                     "each den needs a BARLANG_LOG_DIR of its own"
                 ) from None
@@ -57,69 +70,138 @@ class LogFolder:
             os.close(self._lock)
             self._lock = None
 
+    def owner(self) -> str | None:
+        """The id of the den to which the folder belongs. A den that was reset has given it up."""
+        den_id = den_in(self.path)
+        is_empty = not (self._size(JSON_LOG) or self._size(CHECKPOINT))
+        return None if not den_id or is_empty or self.was_reset(den_id) else den_id
+
+    def was_reset(self, den_id: str) -> bool:
+        """Whether this folder holds, or once held, that den, and `barlang reset` has ended it."""
+        owner = den_in(self.path)
+        marks = [self.path / RESET] if den_id == owner else self.path.glob(f"{EARLIER}/*/{RESET}")
+        return any(mark.is_file() and mark.read_bytes() == den_id.encode() for mark in marks)
+
+    def mark_reset(self) -> None:
+        if den_id := den_in(self.path):
+            self.replace(RESET, den_id.encode())
+
     def start(self, den_id: str) -> str:
-        """Make room for a new den's log. Returns the marker by which this folder is known."""
-        marker = f"{den_id}\n{secrets.token_hex(8)}\n"
-        with self._explained():
-            self._move_aside()
-            for name, content in ((MARKER, marker), (TEXT_LOG, ""), (JSON_LOG, "")):
-                self._append(name, content.encode())
-            if self._lock is not None:
-                os.fsync(self._lock)
+        """Begin a log, and return its marker. An earlier one is moved aside, if its den is over."""
+        if self._size(CHECKPOINT) and self.owner():
+            raise BadInput(
+                f"{self.path} belongs to a served den: "
+                "choose another folder with --log-dir, or end that den with `barlang reset`"
+            )
+        self.move_aside()
+        marker = new_marker(den_id)
+        for name, content in ((TEXT_LOG, ""), (JSON_LOG, ""), (DEN_ID, marker)):
+            self.replace(name, content.encode())
         return marker
 
+    def move_aside(self) -> None:
+        """The id goes last, so a move that a crash cut short is finished in the same place."""
+        names = (*LOGS, CHECKPOINT, QUEUED, RESET, DEN_ID)
+        with self.explained():
+            files = [*sorted(self.path.glob(PAGES)), *(self.path / name for name in names)]
+            files = [file for file in files if file.exists()]
+            if any(map(self._size, (*LOGS, CHECKPOINT, RESET))):
+                place = self._free_place(files)
+                for file in files:
+                    file.rename(place / file.name)
+            (self.path / DEN_ID).unlink(missing_ok=True)
+
+    def holds(self, marker: str, lengths: Lengths) -> bool:
+        """Whether this is that log, with all of the JSON that was committed."""
+        with self.explained():
+            found = self.path / DEN_ID
+            is_that_log = found.is_file() and found.read_bytes() == marker.encode()
+            return is_that_log and self._size(JSON_LOG) >= lengths[1]
+
     def check(self, marker: str, lengths: Lengths) -> None:
-        """Refuse a folder that lacks any of the JSON that was committed."""
-        with self._explained():
-            found = self.path / MARKER
-            if not found.is_file() or found.read_bytes() != marker.encode():
-                raise self._missing(marker)
-            if self._size(JSON_LOG) < lengths[1]:
-                raise self._missing()
+        if not self.holds(marker, lengths):
+            raise self._missing(marker)
 
     def lengths(self) -> Lengths:
-        with self._explained():
+        with self.explained():
             return self._size(TEXT_LOG), self._size(JSON_LOG)
 
-    def rebuild_text(self, to_text: Callable[[list[Entry]], bytes]) -> None:
+    def last_entry(self) -> Entry | None:
+        """None if there is no line, or the last one is damaged."""
+        with suppress(BadInput), open_log(self.path) as log:
+            return next(log.backwards(), None)
+        return None
+
+    def read(self, name: str, offset: int, size: int) -> bytes:
+        with self.explained(), suppress(FileNotFoundError), (self.path / name).open("rb") as file:
+            file.seek(offset)
+            return file.read(size)
+        return b""
+
+    def rebuild_text(self, last_seq: int, to_text: Callable[[list[Entry]], bytes]) -> None:
         """Write the text anew from the JSON, which holds all that it says."""
-        with self._explained(), (self.path / JSON_LOG).open("rb") as file:
+        with self.explained(), open_log(self.path) as log:
             (self.path / TEXT_LOG).write_bytes(b"")
-            entries = read_entries(file, file.name)
+            entries = islice(log.entries(), last_seq)
             while some := list(islice(entries, _ENTRIES_A_READ)):
                 self._append(TEXT_LOG, to_text(some))
 
-    def lines_beyond(self, lengths: Lengths) -> int:
-        with self._explained(), (self.path / JSON_LOG).open("a+b") as file:
-            file.seek(lengths[LOGS.index(JSON_LOG)])
-            return sum(1 for _ in file)
-
-    def copy_aside(self) -> Path:
-        files = [self.path / name for name in LOGS]
-        with self._explained():
-            place = self._free_place(files)
-            for file in files:
-                shutil.copy(file, place)
-        return place
-
-    def cut(self, lengths: Lengths) -> None:
-        """Cut off what was written but never committed: it is about to be written again."""
-        with self._explained():
-            for name, length in zip(LOGS, lengths, strict=True):
-                if self._size(name) > length:
-                    os.truncate(self.path / name, length)
-
     def append(self, lengths: Lengths, text: bytes, json: bytes) -> Lengths:
-        """Write and sync both files, which are of these lengths."""
-        with self._explained():
-            try:
-                self._append(TEXT_LOG, text)
-                self._append(JSON_LOG, json)
-            except OSError:
-                # A full disk can stay so for long, and readers should not meet half a line.
-                self.cut(lengths)
-                raise
+        """Continue both logs from these lengths, and sync them.
+
+        After a crash or a resume the files are longer, and the den writes the same lines again.
+        Those are only compared, so that no line ever leaves the log.
+        """
+        with self.explained():
+            self._continue(JSON_LOG, lengths[1], json)
+            self._continue(TEXT_LOG, lengths[0], text)
         return lengths[0] + len(text), lengths[1] + len(json)
+
+    def replace(self, name: str, *parts: bytes) -> None:
+        """Write a file so that a crash leaves either the old one or the whole new one."""
+        path = self.path / name
+        draft = path.with_name(f".{path.name}.new")
+        with self.explained():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with draft.open("wb") as file:
+                file.writelines(parts)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+            folder = os.open(path.parent, os.O_RDONLY)
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise BarlangError(
+                f"the log cannot be written in {self.path} ({error.strerror}): "
+                "make room there, or check BARLANG_LOG_DIR"
+            ) from None
+
+    def _continue(self, name: str, offset: int, content: bytes) -> None:
+        present = self.read(name, offset, len(content))
+        if not content.startswith(present):
+            if name == JSON_LOG:
+                logger.warning(
+                    "the den has played on otherwise than the end of its log says, so that end is "
+                    "written anew. The log as it was is kept in %s",
+                    self._copy_aside(),
+                )
+            os.truncate(self.path / name, offset)
+            present = b""
+        try:
+            self._append(name, content[len(present) :])
+        except OSError:
+            # A disk can stay full for long, and readers should not meet half a line.
+            if len(present) < len(content):
+                os.truncate(self.path / name, offset + len(present))
+            raise
 
     def _append(self, name: str, content: bytes) -> None:
         with (self.path / name).open("ab") as file:
@@ -130,19 +212,15 @@ class LogFolder:
     def _size(self, name: str) -> int:
         try:
             return (self.path / name).stat().st_size
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             return 0
 
-    def _move_aside(self) -> None:
-        """The marker goes last, so a move that a crash cut short is finished in the same place."""
-        if not any(map(self._size, LOGS)):
-            (self.path / MARKER).unlink(missing_ok=True)
-            return
-        files = [*sorted(self.path.glob("day-*.html")), *(self.path / name for name in LOGS)]
-        files = [file for file in (*files, self.path / MARKER) if file.exists()]
+    def _copy_aside(self) -> Path:
+        files = [self.path / name for name in LOGS]
         place = self._free_place(files)
         for file in files:
-            file.rename(place / file.name)
+            shutil.copy(file, place)
+        return place
 
     def _free_place(self, files: list[Path]) -> Path:
         places = (self.path / EARLIER / str(number) for number in count(1))
@@ -150,26 +228,16 @@ class LogFolder:
         place.mkdir(parents=True, exist_ok=True)
         return place
 
-    def _missing(self, marker: str = "") -> BarlangError:
-        files = f"{JSON_LOG} and {MARKER}"
+    def _missing(self, marker: str) -> BarlangError:
+        files = f"{JSON_LOG} and {DEN_ID}"
         remedy = (
-            f"put {files} back, set BARLANG_LOG_DIR to where they are, "
+            f"put {files} back, set BARLANG_LOG_DIR to where they are, restore a backup, "
             "or start over with `barlang reset`"
         )
-        for moved in self.path.glob(f"{EARLIER}/*/{MARKER}"):
+        for moved in self.path.glob(f"{EARLIER}/*/{DEN_ID}"):
             if moved.read_bytes() == marker.encode():
-                remedy = f"another den has moved it aside, so move {files} back from {moved.parent}"
+                remedy = f"it was moved aside, so move {files} back from {moved.parent}"
         return BarlangError(
             f"{self.path} does not hold this den's whole log, and a partial one will not be "
             f"started: {remedy}"
         )
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise BarlangError(
-                f"the log cannot be written in {self.path} ({error.strerror}): "
-                "make room there, or check BARLANG_LOG_DIR"
-            ) from None

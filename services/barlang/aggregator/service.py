@@ -3,22 +3,31 @@
 import os
 import time
 from collections.abc import Callable
-from itertools import chain
 
-import msgspec
-
-from barlang.aggregator.folder import JSON_LOG, TEXT_LOG, Lengths, LogFolder
+from barlang.aggregator.checkpoint import (
+    LogPosition,
+    queued_orders,
+    read_position,
+    reconcile,
+    write_checkpoint,
+)
+from barlang.aggregator.folder import LogFolder, as_text
 from barlang_shared.bus.commit import Commit, Fenced, load_tracked
 from barlang_shared.bus.connection import Bus
-from barlang_shared.bus.inbox import Inbox, Letter, readable
+from barlang_shared.bus.inbox import Inbox, Letter
 from barlang_shared.bus.lines import LINES_PER_CHUNK, publish
-from barlang_shared.bus.service import SingleService
+from barlang_shared.bus.orders import append_orders, publish_receipt
+from barlang_shared.bus.service import HALTED, SingleService
+from barlang_shared.bus.state import loss, read_snapshot
 from barlang_shared.bus.watch import read_floor
+from barlang_shared.errors import BarlangError
 from barlang_shared.log.picture import Picture
+from barlang_shared.log.reader import JSON_LOG, TEXT_LOG
 from barlang_shared.logger import logger
 from barlang_shared.messages.codec import encode
 from barlang_shared.messages.events import Batch, DayClosed
 from barlang_shared.messages.log import Entry, encode_lines, number
+from barlang_shared.messages.orders import Receipt
 from barlang_shared.wording.catalogue import Lang
 from barlang_shared.wording.sentences import text_lines
 
@@ -27,18 +36,10 @@ ENTRIES_A_STEP = 24
 # A commit costs three syncs and a picture, so in a busy den more is left to gather between two.
 GATHER_SECONDS = 0.12
 
-
-class LogPosition(msgspec.Struct):
-    """How far the log has come."""
-
-    marker: str
-    next_slot: int = 1
-    seq: int = 0
-    lengths: Lengths = (0, 0)
-    chunk_sizes: list[int] = []
-    unreported_days: list[int] = []
-    rebuilding_text: bool = False
-    """While this is set, the text log is not to be trusted, whatever its length."""
+# Checkpoints that nothing asks for come this often, or as seldom as keeps them to this share of
+# the time.
+CHECKPOINT_SECONDS = 3.0
+CHECKPOINT_SHARE = 0.04
 
 
 class AggregatorService(SingleService):
@@ -52,27 +53,74 @@ class AggregatorService(SingleService):
         on_lines: Callable[[list[Entry], list[str]], None] | None = None,
         on_day_closed: Callable[[str, int], None] | None = None,
     ) -> None:
-        """`on_lines` is called at most once for a line, and `on_day_closed` at least once."""
+        """After a crash `on_lines` may miss lines, and `on_day_closed` may hear of a day again."""
         super().__init__(bus)
         self._folder, self._lang = folder, lang
         self._on_lines, self._on_day_closed = on_lines, on_day_closed
-        self._gather_until = 0.0
+        self._gather_until = self._checkpoint_due = 0.0
 
     def load(self) -> None:
+        self.bus.den_id()  # The folder is left alone until a usable Redis answers.
+        self.check_server()
+        self._folder.lock()
+        try:
+            reconcile(self.bus, self._folder)
+            self._load()
+        except Exception:
+            self._folder.unlock()  # `barlang restore` may be the remedy, and needs the lock.
+            raise
+
+    def step(self, patience: float) -> bool:
+        self._report_days()
+        time.sleep(max(0.0, min(patience, self._gather_until - time.monotonic())))
+        self._gather_until = time.monotonic() + GATHER_SECONDS
+        # The second inbox only ends the wait.
+        self.read([self._inbox, self._unsaved_inbox()], ENTRIES_A_STEP, patience)
+        lengths = zip(self._folder.lengths(), self._position.lengths, strict=True)
+        if any(length < committed for length, committed in lengths):
+            raise Fenced  # Somebody has cut the files. Loading mends them, or says why not.
+        # Asked after the events were read, so that none of them is logged ahead of its cause.
+        is_asked_for = bool(self.pinned.redis.xlen(self.keys.unsaved))
+        if is_asked_for or self._is_checkpoint_due():
+            self._checkpoint()
+        letters = self._inbox.take_all()
+        if is_asked_for or len(letters) == ENTRIES_A_STEP:  # More is coming, or waits already.
+            self._gather_until = 0.0
+        batches = self._in_order(letters)
+        # The coordinator ends a batch with the closing.
+        self._position.unreported_days += [
+            batch.day for batch in batches if batch.events and type(batch.events[-1]) is DayClosed
+        ]
+        entries = list(number(batches, self._position.seq))
+        if entries or self._inbox.unsettled:
+            self._write(entries)
+            return True
+        if not letters and loss(self.bus):  # The others wait for this process to resume the den.
+            raise Fenced
+        if self.halted and not letters:
+            self._folder.unlock()
+            raise BarlangError(HALTED)
+        return is_asked_for or bool(letters)
+
+    def stop(self) -> None:
+        self._checkpoint()
+
+    def _load(self) -> None:
         bus, keys = self.bus, self.keys
         self._den = self.find_den()
-        self._folder.lock()
-        if stored := bus.redis.hget(keys.aggregator, "ledger"):
-            self._position = msgspec.json.decode(stored, type=LogPosition)
-            self._folder.check(self._position.marker, self._position.lengths)
+        if position := read_position(bus):
+            self._folder.check(position.marker, position.lengths)
+        elif self._folder.owner():
+            raise Fenced  # Redis has lost the den just now.
         else:
-            self._position = LogPosition(self._folder.start(self._den))
+            position = LogPosition(self._folder.start(self._den))
+            logger.info("a new den is founded, with its log in %s", self._folder.path)
+        self._position = position
         self._position.rebuilding_text |= self._folder.lengths()[0] < self._position.lengths[0]
-        # This fences off an earlier commit that is still on its way, before its lines are cut.
+        # This fences off a commit of an earlier process that is still on its way.
         commit = self.begin()
         commit.put(keys.picture, {"folder": os.fsencode(self._folder.path.resolve())})
         self._apply(commit)
-        self._cut_uncommitted()
         if self._position.rebuilding_text:
             self._rebuild_text()
 
@@ -84,52 +132,62 @@ class AggregatorService(SingleService):
         self._inbox: Inbox[list[Batch]] = Inbox(keys, keys.events, list[Batch])
         self._early: dict[int, Batch] = {}
         self._open_letters: list[Letter[list[Batch]]] = []
+        self._checkpoint()
 
-    def step(self, patience: float) -> bool:
-        self._report_days()
-        time.sleep(max(0.0, min(patience, self._gather_until - time.monotonic())))
-        self._gather_until = time.monotonic() + GATHER_SECONDS
-        self.read([self._inbox], ENTRIES_A_STEP, patience)
-        if self._folder.lengths() != self._position.lengths:
-            raise Fenced  # Somebody has changed the files. Loading mends them, or says why not.
-        letters = self._inbox.take_all()
-        if len(letters) == ENTRIES_A_STEP:  # More are waiting already.
-            self._gather_until = 0.0
-        batches = self._in_order(letters)
-        # The coordinator ends a batch with the closing.
-        self._position.unreported_days += [
-            batch.day for batch in batches if batch.events and type(batch.events[-1]) is DayClosed
-        ]
-        entries = list(number(batches, self._position.seq))
-        if entries or self._inbox.unsettled:
-            self._write(entries)
-            return True
-        return bool(letters)
+    def _is_checkpoint_due(self) -> bool:
+        """An idle den needs none, unless orders have come that no coordinator takes."""
+        if time.monotonic() < self._checkpoint_due:
+            return False
+        self._checkpoint_due = time.monotonic() + CHECKPOINT_SECONDS
+        now = self._position.seq, self.bus.redis.xlen(self.keys.orders)
+        return now != self._saved or bool(queued_orders(self._folder))
 
-    def _cut_uncommitted(self) -> None:
-        """After a crash, such lines are still in the stream. If not, Redis has lost commits."""
-        position = self._position
-        if beyond := self._folder.lines_beyond(position.lengths):
-            waiting = chain(*readable(self.bus.redis.xrange(self.keys.events), list[Batch]))
-            if beyond > sum(len(b.events) for b in waiting if b.slot >= position.next_slot):
-                logger.warning(
-                    "Redis has gone back to line %d, so the log does too; the longer one is kept "
-                    "in %s. With `appendfsync always`, Redis loses nothing",
-                    position.seq,
-                    self._folder.copy_aside(),
-                )
-        self._folder.cut(position.lengths)
+    def _checkpoint(self) -> None:
+        """Save the den, and only then confirm the orders that it has carried out."""
+        bus, keys, began = self.bus, self.keys, time.monotonic()
+        queued = queued_orders(self._folder)
+        for orders in queued.values():
+            append_orders(bus, orders.splitlines())
+        snapshot = read_snapshot(bus)
+        den = snapshot.hashes["den"]
+        self.check_fences(den)
+        if loss(self.pinned):  # A den with a hole must not replace a whole one.
+            raise Fenced
+        den[b"checkpoint"] = b"%d" % (int(den.get(b"checkpoint", 0)) + 1)
+        write_checkpoint(self._folder, bus, snapshot)
+        for name in queued:
+            (self._folder.path / name).unlink(missing_ok=True)
+
+        commit, unsaved = self.begin(), self._unsaved_inbox()
+        commit.put(keys.den, {"checkpoint": den[b"checkpoint"]})
+        unsaved.receive(snapshot.streams[keys.short(keys.unsaved)])
+        for letter in unsaved.take_all():
+            if letter.message:
+                publish_receipt(commit, keys, letter.message)
+            unsaved.finish(letter)
+        unsaved.settle(commit)
+        taken = snapshot.streams[keys.short(keys.taken_orders)]
+        commit.finish(keys.taken_orders, [entry_id for entry_id, _ in taken])
+        commit.apply()
+        self._saved = self._position.seq, len(snapshot.streams[keys.short(keys.orders)])
+        pause = max(CHECKPOINT_SECONDS, (time.monotonic() - began) / CHECKPOINT_SHARE)
+        self._checkpoint_due = began + pause
+
+    def _unsaved_inbox(self) -> Inbox[Receipt | None]:
+        return Inbox(self.keys, self.keys.unsaved, Receipt | None)
 
     def _rebuild_text(self) -> None:
         logger.warning("%s is lost or short, so it is written anew from %s", TEXT_LOG, JSON_LOG)
-        self._folder.rebuild_text(lambda entries: _text(text_lines(entries, self._lang)))
+        self._folder.rebuild_text(
+            self._position.seq, lambda entries: as_text(text_lines(entries, self._lang))
+        )
         # The language may have changed since, and with it the length.
         self._position.lengths = self._folder.lengths()[0], self._position.lengths[1]
         self._position.rebuilding_text = False
         self._apply(self.begin())
 
     def _apply(self, commit: Commit) -> None:
-        commit.put(self.keys.aggregator, {"ledger": encode(self._position)})
+        commit.put(self.keys.aggregator, {"position": encode(self._position)})
         commit.apply()
 
     def _in_order(self, letters: list[Letter[list[Batch]]]) -> list[Batch]:
@@ -160,7 +218,7 @@ class AggregatorService(SingleService):
             chunk = entries[start : start + LINES_PER_CHUNK]
             picture.follow(chunk)
             sentences += text_lines(chunk, self._lang)
-            text.append(_text(sentences[start:]))
+            text.append(as_text(sentences[start:]))
             json.append(encode_lines(chunk))
         if entries:
             position.lengths = self._folder.append(position.lengths, b"".join(text), b"".join(json))
@@ -180,7 +238,3 @@ class AggregatorService(SingleService):
             if self._on_day_closed:
                 self._on_day_closed(self._den, days[0])
             del days[0]
-
-
-def _text(sentences: list[str]) -> bytes:
-    return "\n".join([*sentences, ""]).encode()

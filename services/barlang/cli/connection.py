@@ -5,8 +5,7 @@ from contextlib import contextmanager
 
 import redis
 
-from barlang_shared.bus.connection import Bus
-from barlang_shared.bus.server import check_version
+from barlang_shared.bus.connection import Bus, check_version
 from barlang_shared.errors import BarlangError
 from barlang_shared.settings import Settings
 

@@ -1,40 +1,40 @@
-"""`barlang feed`, `open`, `close`, `ban`, `unban`, `hire`, `dismiss` and `reset`."""
+"""`barlang feed`, `open`, `close`, `ban`, `unban`, `hire` and `dismiss`."""
 
-import sys
-from contextlib import suppress
+import os
+from typing import ClassVar
 
-import redis
-
+from barlang.aggregator.checkpoint import find_folder, is_at_home, keep_queued
 from barlang.cli.connection import reach
 from barlang.cli.rosters import dealers_from, players_from
 from barlang.request import Request, option, positional
-from barlang_shared.bus.orders import await_receipt, submit
-from barlang_shared.bus.reset import clear_den
+from barlang_shared.bus.orders import give_order, new_id
 from barlang_shared.errors import BadInput, BarlangError
 from barlang_shared.game.names import clean_name
 from barlang_shared.game.player import Player
 from barlang_shared.messages import orders
-from barlang_shared.settings import (
-    BROKER_SETTINGS,
-    ROSTER_SETTINGS,
-    Settings,
-)
+from barlang_shared.settings import BROKER_SETTINGS, ROSTER_SETTINGS, Settings
 from barlang_shared.wording.catalogue import say
 
 RECEIPT_PATIENCE_SECONDS = 5
 
 
 class OrderRequest(Request):
-    SETTINGS = (*BROKER_SETTINGS, "lang")
+    SETTINGS: ClassVar[tuple[str, ...]] = (*BROKER_SETTINGS, "log_dir", "lang")
+
+    id: str | None = option(
+        "an order whose id the den has seen is not carried out again (default: a new one)",
+        metavar="ID",
+        pattern=r"^[\w.:-]{1,64}$",
+    )
 
 
-class FeedRequest(Request):
+class FeedRequest(OrderRequest):
     SETTINGS = (*OrderRequest.SETTINGS, *ROSTER_SETTINGS)
 
     files: list[str] = positional("FILE", "a player file; - is standard input")
 
 
-class HireRequest(Request):
+class HireRequest(OrderRequest):
     SETTINGS = (*OrderRequest.SETTINGS, "encoding")
 
     file: str = positional("DEALERS", "a dealer file; - is standard input")
@@ -52,17 +52,11 @@ class NameRequest(OrderRequest):
             raise BadInput(str(error)) from None
 
 
-class ResetRequest(Request):
-    SETTINGS = BROKER_SETTINGS
-
-    yes: bool = option("do not ask first", False, short="-y")
-
-
 def feed(request: FeedRequest) -> None:
     settings = request.settings
     players = _players_in(request.files, settings)
     queued = say("orders", "queued.file", settings.lang, count=len(players))
-    _give(settings, orders.feed_of(players), queued)
+    _give(request, orders.feed_of(players), queued)
 
 
 def _players_in(files: list[str], settings: Settings) -> list[Player]:
@@ -82,52 +76,43 @@ def _players_in(files: list[str], settings: Settings) -> list[Player]:
 
 
 def hire(request: HireRequest) -> None:
-    _give(request.settings, [orders.HireDealers(dealers_from(request.file, request.settings))])
+    _give(request, [orders.HireDealers(dealers_from(request.file, request.settings))])
 
 
 def open_day(request: OrderRequest) -> None:
-    _give(request.settings, [orders.OpenDay()])
+    _give(request, [orders.OpenDay()])
 
 
 def close_day(request: OrderRequest) -> None:
-    _give(request.settings, [orders.CloseDay()])
+    _give(request, [orders.CloseDay()])
 
 
 def ban(request: NameRequest) -> None:
-    _give(request.settings, [orders.Ban(request.name)])
+    _give(request, [orders.Ban(request.name)])
 
 
 def unban(request: NameRequest) -> None:
-    _give(request.settings, [orders.Unban(request.name)])
+    _give(request, [orders.Unban(request.name)])
 
 
 def dismiss(request: NameRequest) -> None:
-    _give(request.settings, [orders.Dismiss(request.name)])
+    _give(request, [orders.Dismiss(request.name)])
 
 
-def reset(request: ResetRequest) -> None:
-    with reach(request.settings) as bus:
-        bus.den_id()  # Fail before the question, not after it.
-        den = f"the den {bus.namespace!r} at {bus.address}"
-        if not request.yes:
-            question = f"Clear {den}, with its money, players and bans? [y/N] "
-            print(question, end="", file=sys.stderr, flush=True)
-            if sys.stdin.readline().strip().lower() not in ("y", "yes", "i", "igen"):
-                raise BarlangError("nothing was changed: answer y, or give --yes")
-        clear_den(bus)
-    print(f"Cleared {den}. Its log is kept: the next den moves it to earlier/ in the log folder.")
-
-
-def _give(settings: Settings, parts: list[orders.Order], queued: str = "") -> None:
-    receipt = None
+def _give(request: OrderRequest, parts: list[orders.Order], queued: str = "") -> None:
+    settings, order_id = request.settings, request.id or new_id()
     for part in parts:
         part.lang = settings.lang
     with reach(settings, "nothing was sent: ") as bus:
-        order_id = submit(bus, parts)
-        with suppress(redis.RedisError):  # The order is stored, so this is no failure.
-            receipt = await_receipt(bus, order_id, RECEIPT_PATIENCE_SECONDS)
+        folder = find_folder(bus, settings.served_log_dir)
+        can_keep = is_at_home(folder, bus) and os.access(folder.path, os.W_OK)
+        receipt = give_order(bus, parts, order_id, RECEIPT_PATIENCE_SECONDS)
     if receipt is None:
+        if can_keep:
+            keep_queued(folder, parts)
         print(queued or say("orders", "queued", settings.lang))
+        if not can_keep:
+            print(say("orders", "queued.unsaved", settings.lang, id=order_id))
     elif receipt.outcome == "done":
         print("\n".join(receipt.notes))
     else:

@@ -10,11 +10,13 @@ from pathlib import Path
 
 import redis
 
+from barlang.coordinator.town import Calendar
 from barlang.request import Request, option
 from barlang_shared.bus.connection import UNREACHABLE, Bus, address
 from barlang_shared.bus.runner import Runner
 from barlang_shared.bus.service import Service
 from barlang_shared.errors import BadInput
+from barlang_shared.game.money import from_dollars
 from barlang_shared.game.rules import Charter
 from barlang_shared.logger import Outlet, log_to_stderr, logger
 from barlang_shared.messages.log import Entry
@@ -22,6 +24,8 @@ from barlang_shared.settings import (
     BROKER_SETTINGS,
     DEFAULT_REDIS_URL,
     GAME_SETTINGS,
+    MOST_NEWCOMERS,
+    OVERNIGHT_SETTINGS,
     ROSTER_SETTINGS,
     Settings,
 )
@@ -41,6 +45,8 @@ class CoordinatorRequest(Request):
         "dealers",
         "seed",
         *GAME_SETTINGS,
+        "days",
+        *OVERNIGHT_SETTINGS,
         "tick_seconds",
         *ROSTER_SETTINGS,
     )
@@ -150,15 +156,37 @@ def _coordinator(bus: Bus, settings: Settings) -> Service:
     seed_is_set = settings.seed is not None
     read_entry = partial(feed_in, encoding=settings.encoding)
     return CoordinatorService(
-        bus, charter, settings.rules(), pace, seed_is_set, _feed_command(settings), read_entry
+        bus,
+        charter,
+        settings.rules(),
+        pace,
+        seed_is_set,
+        _feed_command(settings),
+        read_entry,
+        _calendar(settings),
     )
 
 
+def _calendar(settings: Settings) -> Calendar:
+    days, newcomers = settings.days or 1, settings.newcomers
+    if days == 1 and (settings.income or newcomers):
+        logger.warning(
+            "BARLANG_INCOME and BARLANG_NEWCOMERS count only between days in a row: "
+            "set BARLANG_DAYS to 2 or more"
+        )
+    if newcomers * (days - 1) > MOST_NEWCOMERS:
+        raise BadInput(
+            f"BARLANG_NEWCOMERS of {newcomers} a day is too many: keep to {MOST_NEWCOMERS:,} in all"
+        )
+    return Calendar(days, from_dollars(settings.income), newcomers)
+
+
 def _is_founded(bus: Bus) -> bool:
-    """honcho starts the broker beside this process, so it is given a moment to answer."""
+    """honcho starts the broker and the aggregator beside this process, so they get a moment."""
     for _ in range(15):
         with suppress(redis.RedisError):
-            return bus.den_id() is not None
+            if bus.den_id():
+                return True
         time.sleep(0.2)
     return False
 

@@ -11,14 +11,14 @@ from barlang.coordinator.town import ONE_DAY, Calendar, Town
 from barlang_shared.game.rules import Charter, Rules
 from barlang_shared.messages.commands import Answer, TableAnswer
 from barlang_shared.messages.events import LOG_FORMAT, DenFounded
-from barlang_shared.messages.orders import Order, OrderResult
+from barlang_shared.messages.orders import Order, Receipt
 from barlang_shared.tracked_dict import TrackedDict
 
 
 class Coordinator:
     """Each method returns what to send. While `state.awaited` holds a slot, call only `hear`."""
 
-    def __init__(self, den: Den, seen_orders: TrackedDict[tuple[str, OrderResult]]) -> None:
+    def __init__(self, den: Den, seen_orders: TrackedDict[Receipt]) -> None:
         self.den, self.state, self.seen_orders = den, den.state, seen_orders
         self._orders = orders = OrderHandler(den, seen_orders)
         self._steps: dict[Step, Callable[[], list[Step] | None]] = {

@@ -1,5 +1,7 @@
 """Operators' orders, carried out between two ticks. Each ends in a receipt."""
 
+from msgspec.structs import replace
+
 from barlang.coordinator.den import Den
 from barlang.coordinator.state import Mention, PendingOrder, Step
 from barlang_shared.game.names import name_key
@@ -13,10 +15,10 @@ ORDERS_REMEMBERED = 10_000
 
 
 class OrderHandler:
-    def __init__(self, den: Den, seen: TrackedDict[tuple[str, orders.OrderResult]]) -> None:
+    def __init__(self, den: Den, seen: TrackedDict[orders.Receipt]) -> None:
         self._den, self._state, self._outbox = den, den.state, den.outbox
         self._seen = seen
-        """The ids of the latest orders, and how each ended."""
+        """The receipts of the latest orders by id, without their notes."""
         # Read only by the step that follows the answer, in the same commit, so it is not stored.
         self._bans_changed = False
 
@@ -108,27 +110,28 @@ class OrderHandler:
 
     def reply(self, outcome: orders.OrderResult = "done") -> None:
         pending, self._state.pending_order = self._state.pending_order, PendingOrder()
-        self._outbox.reply(orders.Receipt(pending.order, outcome, pending.notes, pending.added))
-        if pending.order:
-            self._seen.add(pending.order, (pending.order, outcome))
+        receipt = orders.Receipt(pending.order, outcome, pending.notes, pending.added)
+        self._outbox.reply(receipt)
+        if receipt.order:
+            self._seen.add(receipt.order, replace(receipt, notes=[]))
             if len(self._seen) > ORDERS_REMEMBERED:
-                oldest, _ = next(iter(self._seen))
-                self._seen.take(oldest)
+                self._seen.take(next(iter(self._seen)).order)
 
     def _confirm_again(self, order: orders.Order) -> None:
         if not isinstance(order, orders.Feed) or order.last:
-            _, outcome = self._seen[order.id]
-            note = say("orders", "seen" if outcome == "done" else "seen.refused", order.lang)
-            self._outbox.reply(orders.Receipt(order.id, outcome, [note]))
+            receipt = self._seen[order.id]
+            note = say(
+                "orders", "seen" if receipt.outcome == "done" else "seen.refused", order.lang
+            )
+            self._outbox.reply(replace(receipt, notes=[note]))
 
     def _feed(self, part: orders.Feed) -> list[Step]:
         """A feed for which the street has no room is refused whole."""
         state, pending = self._state, self._state.pending_order
-        waiting = max(state.street, state.queued)  # Format 1 stored only the second.
-        if part.total and waiting + part.total > orders.MOST_ON_STREET:
+        if part.total and state.street + part.total > orders.MOST_ON_STREET:
             pending.refused, count = True, Words("orders", pending.lang).count
             most, total = count(orders.MOST_ON_STREET), count(part.total)
-            self._note("fed.full", most=most, waiting=count(waiting), total=total)
+            self._note("fed.full", most=most, waiting=count(state.street), total=total)
         if pending.refused:
             if part.last:
                 self.reply("refused")

@@ -30,7 +30,7 @@ class Outbox:
         self._outgoing.append(receipt)
 
     def seal(self) -> None:
-        """Give the events so far their slot. Due before the clock moves."""
+        """Give the events so far their slot. Call this before the clock moves."""
         if self._events:
             state = self._state
             self._outgoing.append(Batch(state.next_slot, state.day, state.tick, self._events))

@@ -4,28 +4,33 @@ import secrets
 import time
 from collections.abc import Callable
 
+from barlang.coordinator.charge import Standby, differences
 from barlang.coordinator.coordinator import Coordinator
 from barlang.coordinator.den import Den
-from barlang.coordinator.founding import drift
 from barlang.coordinator.outbox import Outgoing
 from barlang.coordinator.state import DenState
 from barlang.coordinator.street import ReadEntry, StreetInbox
-from barlang.coordinator.town import ONE_DAY, Town
-from barlang_shared.bus.commit import Commit, load_tracked
-from barlang_shared.bus.connection import Bus
+from barlang.coordinator.town import ONE_DAY, Calendar, Town
+from barlang_shared.bus.commit import MESSAGE, Commit, load_tracked
+from barlang_shared.bus.connection import Bus, eviction_risk
 from barlang_shared.bus.inbox import Inbox, Letter
 from barlang_shared.bus.keys import STATE_FORMAT
-from barlang_shared.bus.orders import RECEIPTS_KEPT
-from barlang_shared.bus.service import NoDen, SingleService
-from barlang_shared.bus.street import is_from_street, leave_receipt
+from barlang_shared.bus.service import HALTED, NoDen, SingleService
+from barlang_shared.errors import BarlangError
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Charter, Hire, Rules
+from barlang_shared.game.strategy_files import loaded_digest
 from barlang_shared.logger import logger
 from barlang_shared.messages.codec import decoder, encode
 from barlang_shared.messages.commands import Answer, TableCommand
 from barlang_shared.messages.events import Batch
 from barlang_shared.messages.orders import Order, Receipt
-from barlang_shared.tracked_dict import TrackedDict
+
+_EARLY_ENDS = {
+    "unpaid_wages": "it could not pay its wages",
+    "no_funds": "it cannot fund a table",
+    "no_guests": "its guests have run out",
+}
 
 # Entries of the event stream. At this many, nothing new starts until the aggregator catches up.
 MOST_UNLOGGED = 128
@@ -43,11 +48,13 @@ class CoordinatorService(SingleService):
         seed_is_set: bool = True,
         feed_hint: str = "barlang feed PLAYERS",
         read_entry: ReadEntry | None = None,
+        calendar: Calendar = ONE_DAY,
     ) -> None:
         super().__init__(bus)
         self._charter, self._rules, self._tick_seconds = charter, rules, tick_seconds
         self._seed_is_set, self._feed_hint = seed_is_set, feed_hint
-        self._read_entry = read_entry
+        self._read_entry, self._calendar = read_entry, calendar
+        self._standby = Standby(bus)
         self._tick_due = 0.0
         self._held_since: float | None = None
         self._announced: object = None
@@ -59,28 +66,40 @@ class CoordinatorService(SingleService):
         self._street = StreetInbox(bus, self._read_entry)
         self._heard: dict[int, Answer] = {}
         self._heard_in: list[Letter[list[Answer]]] = []
+        self._taken: Letter[Order] | None = None
+        self._needs_checkpoint = False
         self._wanted = self._charter()
         try:
             self.find_den()
         except NoDen:
             self._found()
             self.find_den()
-        state, charter = bus.redis.hmget(keys.coordinator, "books", "charter")
+        self._take_charge()
+        state, charter = bus.redis.hmget(keys.coordinator, "state", "charter")
         if state is None:
             raise NoDen
         self._founded = decoder(Charter)(charter)
+        replay_until = bus.redis.hget(keys.den, "replay_until") or b"[0,0]"
+        self._replay_until: tuple[int, int] = decoder(tuple[int, int])(replay_until)
+        town = Town(
+            self._calendar,
+            load_tracked(bus, keys.town_fed, Player),
+            load_tracked(bus, keys.town_people, Player),
+            load_tracked(bus, keys.town_at_home, str),
+        )
         den = Den(
             decoder(DenState)(state),
             load_tracked(bus, keys.staff, Hire),
             load_tracked(bus, keys.standing, Player),
-            Town(ONE_DAY, TrackedDict(), TrackedDict(), TrackedDict()),
+            town,
             self._rules,
         )
-        self.coordinator = Coordinator(den, TrackedDict())
-        self._note_drift()
+        self.coordinator = Coordinator(den, load_tracked(bus, keys.seen_orders, Receipt))
+        self._note_differences()
 
     def step(self, patience: float) -> bool:
         state = self.coordinator.state
+        was_open = state.is_open
         if not state.awaited:
             outgoing = self._start_next(patience)
         elif (outgoing := self._hear(patience)) is not None and not state.awaited:
@@ -92,6 +111,12 @@ class CoordinatorService(SingleService):
             return False
         commit = self.begin()
         self._store(commit, self.coordinator, outgoing or [])
+        if self._taken:
+            commit.append(self.keys.taken_orders, (MESSAGE, self._taken.fields[MESSAGE]))
+        if self._needs_checkpoint or state.is_open != was_open:
+            commit.send(self.keys.unsaved, None)
+            self._note_differences()
+        self._taken, self._needs_checkpoint = None, False
         for inbox in inboxes:
             inbox.settle(commit)
         # A tick whose commit fails stays due, so that its trouble stays in view.
@@ -99,11 +124,6 @@ class CoordinatorService(SingleService):
         commit.apply()
         self._tick_due = next_due
         return True
-
-    def give_way(self) -> None:
-        """Two coordinators should not play twice as fast."""
-        super().give_way()
-        self._tick_due = time.monotonic() + self._tick_seconds
 
     def _hear(self, patience: float) -> list[Outgoing] | None:
         """Answers stay in their stream until all have come, so none need be stored."""
@@ -132,6 +152,12 @@ class CoordinatorService(SingleService):
         state, orders, street = self.coordinator.state, self._orders, self._street
         if self._held_back(patience):
             return None
+        in_mid_feed = bool(state.pending_order.order)
+        # An order must not open the day ahead of the morning, nor change what is in the log.
+        orders_wait = not state.is_open or (state.day, state.tick) <= self._replay_until
+        if orders_wait and self.coordinator.has_more_to_play and not in_mid_feed:
+            self._needs_checkpoint = not state.is_open  # A morning depends on the settings.
+            return self.coordinator.play_tick()
         if not orders.letters:
             until_tick = self._tick_due - time.monotonic() if state.is_open else patience
             self.read([orders, self._answers], 4, min(patience, until_tick, street.patience()))
@@ -141,9 +167,9 @@ class CoordinatorService(SingleService):
             orders.finish(letter)
             if not state.is_open:
                 self._tick_due = 0.0
-            outgoing = self.coordinator.take(letter.message)
-            self._note_drift()
-            return outgoing
+            # A checkpoint of a feed's first part holds the others too.
+            self._taken, self._needs_checkpoint = letter, not in_mid_feed
+            return self.coordinator.take(letter.message)
         if orders.unsettled:  # Junk was read, and an order may stand behind it.
             return None
         street.take_next()
@@ -153,19 +179,37 @@ class CoordinatorService(SingleService):
         return None
 
     def _held_back(self, patience: float) -> bool:
-        if self.bus.redis.xlen(self.keys.events) < MOST_UNLOGGED:
+        if not self.halted and self.bus.redis.xlen(self.keys.events) < MOST_UNLOGGED:
             self._held_since, self.heartbeat.waiting_for = None, ""
             return False
         self._held_since = self._held_since or time.monotonic()
         held = time.monotonic() - self._held_since
         if held > 1:
-            self.heartbeat.waiting_for = "waiting for the aggregator to catch up"
+            self.heartbeat.waiting_for = (
+                HALTED if self.halted else "waiting for the aggregator to catch up"
+            )
         # Look often while it is only a little behind, and seldom when it has stopped.
         self.read([self._answers], 4, min(patience, 0.005 + held / 4))
         self._sort_answers()
         return True
 
+    def _take_charge(self) -> None:
+        """The den plays by the strategy files of its coordinator, and the workers must match."""
+        in_charge, strategies = self.bus.redis.hmget(self.keys.den, "in_charge", "strategies")
+        if in_charge == self.heartbeat.name.encode():
+            return
+        if in_charge:
+            self._standby.check(in_charge.decode())
+        commit = self.begin()
+        commit.put(self.keys.den, {"in_charge": self.heartbeat.name, "strategies": loaded_digest()})
+        commit.apply()
+        if strategies not in (None, loaded_digest().encode()):
+            logger.warning("the strategy files have changed, and the workers need the new ones")
+
     def _found(self) -> None:
+        """The aggregator replaces this den if the log folder holds one that Redis has lost."""
+        if risk := eviction_risk(self.bus):
+            raise BarlangError(f"no den is founded here. {risk}")
         coordinator, outgoing = Coordinator.found(self._wanted, self._rules)
         commit = Commit(self.bus, watch_keys=True)
         commit.fence(self.keys.den, "id", "")
@@ -173,13 +217,16 @@ class CoordinatorService(SingleService):
         commit.put(self.keys.coordinator, {"charter": encode(self._wanted)})
         self._store(commit, coordinator, outgoing)
         commit.apply()
-        logger.info("a new den is founded, with the seed %d", self._wanted.seed)
 
     def _store(self, commit: Commit, coordinator: Coordinator, outgoing: list[Outgoing]) -> None:
-        keys = self.keys
-        commit.put(keys.coordinator, {"books": encode(coordinator.state)})
-        commit.save(keys.staff, coordinator.den.staff)
-        commit.save(keys.standing, coordinator.den.standing)
+        keys, den = self.keys, coordinator.den
+        commit.put(keys.coordinator, {"state": encode(den.state)})
+        commit.save(keys.staff, den.staff)
+        commit.save(keys.standing, den.standing)
+        commit.save(keys.seen_orders, coordinator.seen_orders)
+        commit.save(keys.town_fed, den.town.fed)
+        commit.save(keys.town_people, den.town.people)
+        commit.save(keys.town_at_home, den.town.at_home)
         batches = []
         for message in outgoing:
             if isinstance(message, TableCommand):
@@ -187,22 +234,16 @@ class CoordinatorService(SingleService):
             elif isinstance(message, Batch):
                 batches.append(message)
             elif isinstance(message, Receipt):
-                self._hand_over(commit, message)
+                commit.send(keys.unsaved, message)
+                if message.outcome == "refused":  # Its sender may not have waited for this.
+                    logger.warning("a feed is refused. %s", " ".join(message.notes))
             else:
                 commit.send(keys.door_commands, message)
         if batches:
             commit.send(keys.events, batches)
 
-    def _hand_over(self, commit: Commit, receipt: Receipt) -> None:
-        if is_from_street(receipt):
-            leave_receipt(commit, self.keys, receipt)
-            return
-        commit.send(self.keys.receipts, receipt, keep=RECEIPTS_KEPT)
-        if receipt.outcome == "refused":  # Its sender may be gone, having heard that it is queued.
-            logger.warning("a feed is refused. %s", " ".join(receipt.notes))
-
-    def _note_drift(self) -> None:
-        notes = drift(self._founded, self._wanted, self._seed_is_set, self.coordinator.den.staff)
+    def _note_differences(self) -> None:
+        notes = differences(self.coordinator.den, self._founded, self._wanted, self._seed_is_set)
         for note in notes:
             if note not in self.heartbeat.warnings:
                 logger.warning("%s", note)
@@ -211,10 +252,12 @@ class CoordinatorService(SingleService):
     def _announce(self) -> None:
         state = self.coordinator.state
         waiting = (self.den_id, state.day)
-        if not (state.is_open or state.awaited) and self._announced != waiting:
-            self._announced = waiting
-            logger.info(
-                "the den is closed. To open day %d, run in another terminal: %s",
-                state.day,
-                self._feed_hint,
-            )
+        if self.coordinator.has_more_to_play or state.awaited or self._announced == waiting:
+            return
+        self._announced = waiting
+        if state.days_in_a_row and state.outcome in _EARLY_ENDS:
+            logger.warning("the den opens no more days by itself: %s", _EARLY_ENDS[state.outcome])
+        hint = self._feed_hint
+        logger.info(
+            "the den is closed. To open day %d, run in another terminal: %s", state.day, hint
+        )

@@ -76,7 +76,7 @@ class DenState(msgspec.Struct):
     """The number in the latest newcomer's name."""
     agenda: list[Step] = []
     """The steps that are left of the tick or the order in hand."""
-    pending_order: PendingOrder = msgspec.field(default_factory=PendingOrder, name="errand")
+    pending_order: PendingOrder = msgspec.field(default_factory=PendingOrder)
     next_slot: int = 1
     awaited: list[int] = []
     """The slots of the commands that are not answered yet."""

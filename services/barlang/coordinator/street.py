@@ -1,4 +1,4 @@
-"""Turns the entries of the public `street` stream into feeds.
+"""Turns the entries of the public `street` stream into feeds. docs/redis.md is the contract.
 
 One commit deletes an entry and adds either its feed to the orders, or the receipt that refuses it.
 So an entry counts exactly once.
@@ -9,10 +9,28 @@ from collections.abc import Callable
 
 from barlang_shared.bus.commit import Commit
 from barlang_shared.bus.connection import Bus
-from barlang_shared.bus.street import MOST_FIELDS, Fields, first_entry, leave_receipt
+from barlang_shared.bus.orders import publish_receipt
 from barlang_shared.errors import BadInput
 from barlang_shared.logger import logger
 from barlang_shared.messages.orders import Order, Receipt
+
+Fields = list[tuple[bytes, bytes]]
+
+# A little over the largest file, so that a file just past its limit gets the file reader's message.
+MOST_BYTES = 21 * 2**20
+MOST_FIELDS = 16
+
+# The oldest entry, without its fields if it is too large. XREAD would hand over an entry of any
+# size, and fail on a key of another type. redis-py would drop a field that is given twice.
+_FIRST = """
+if redis.call('TYPE', KEYS[1]).ok ~= 'stream' then return {} end
+local entry = redis.call('XRANGE', KEYS[1], '-', '+', 'COUNT', 1)[1]
+if not entry then return {} end
+local size = 0
+for _, part in ipairs(entry[2]) do size = size + #part end
+if size > tonumber(ARGV[1]) or #entry[2] > 2 * ARGV[2] then return {entry[1], {}} end
+return entry
+"""
 
 # Gives the parts of an entry's feed, or raises BadInput.
 ReadEntry = Callable[[Fields], list[Order]]
@@ -34,8 +52,10 @@ class StreetInbox:
         return (time.monotonic() - self._last_seen) / 4 if self._read_entry else float("inf")
 
     def take_next(self) -> None:
-        if self._read_entry and (entry := first_entry(self._bus)):
-            entry_id, fields = entry
+        bus, limits = self._bus, [MOST_BYTES, MOST_FIELDS]
+        if self._read_entry and (entry := bus.run_script(_FIRST, [bus.keys.street], limits)):
+            entry_id, flat = entry
+            fields = list(zip(flat[::2], flat[1::2], strict=True))
             self._taken = entry_id, _judge(entry_id.decode(), fields, self._read_entry)
             self._last_seen = time.monotonic()
 
@@ -43,7 +63,7 @@ class StreetInbox:
         if self._taken:
             keys, (entry_id, outcome), self._taken = self._bus.keys, self._taken, None
             if isinstance(outcome, Receipt):
-                leave_receipt(commit, keys, outcome)
+                publish_receipt(commit, keys, outcome)
             else:
                 for part in outcome:
                     commit.send(keys.orders, part)

@@ -5,7 +5,6 @@ from typing import Literal
 import msgspec
 
 from barlang.dealer.dealer import Dealer, Referee
-from barlang.dealer.upgrade import nest_terms
 from barlang_shared.game.money import Money
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Terms
@@ -39,6 +38,6 @@ def encode_table(dealer: Dealer) -> bytes:
 
 
 def decode_table(stored: bytes) -> Dealer:
-    table: _StoredTable = _decode(nest_terms(stored))
+    table: _StoredTable = _decode(stored)
     kind = Referee if table.type == "referee" else Dealer
     return kind(table.name, table.till, table.terms, table.seed, table.seats)

@@ -7,7 +7,6 @@ import redis
 
 from barlang.dealer.stored import decode_table, encode_table
 from barlang.dealer.tables import Tables
-from barlang.dealer.upgrade import nest_terms
 from barlang_shared.bus.commit import MESSAGE, Fenced
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.group import CLAIM_AFTER_SECONDS, Consumer
@@ -60,9 +59,7 @@ class DealerWorker(Service):
         if cause := self._unknown_strategy.get(den_id):
             raise BarlangError(f"this worker takes no table, since {cause}")
         stream = self.keys.table_commands
-        self._inbox: Inbox[TableCommand] = Inbox(
-            self.keys, stream, TableCommand, WORKER_GROUP, nest_terms
-        )
+        self._inbox: Inbox[TableCommand] = Inbox(self.keys, stream, TableCommand, WORKER_GROUP)
         self._consumer = Consumer(
             self.bus, stream, WORKER_GROUP, self.heartbeat.name, self._claim_after
         )
@@ -181,7 +178,7 @@ def _carry_out(
         logger.exception("the table of %s failed, and is closed", command.table)
         # The failed round has changed wallets, so decode the table and the command afresh.
         tables, batch = _set_up(command, stored)
-        answer = tables.abandon(_decode_command(nest_terms(letter.fields[MESSAGE])), batch.events)
+        answer = tables.abandon(_decode_command(letter.fields[MESSAGE]), batch.events)
     return answer, batch, None if answer.closed else encode_table(tables[command.table])
 
 

@@ -1,7 +1,7 @@
 """The one atomic commit: state, outgoing messages and finished input, all or none.
 
 Delivery is at least once. Effects are exactly once, because a commit goes through only while its
-fences hold: the den's id, and the version of the state that it was worked out from.
+fences hold: the den's id and epoch, and the version of the state that it was worked out from.
 
 A service's commit also keeps a list of the vital keys that hold data, and fails if one of those
 has vanished. So nothing is ever built on a den that has lost a part.
@@ -83,9 +83,6 @@ class Commit:
 
     def remove(self, key: str, fields: Sequence[str]) -> None:
         self._write_many("hash", ("HDEL", key), fields)
-
-    def expire(self, key: str, seconds: int) -> None:
-        self._write("hash", "EXPIRE", key, seconds)
 
     def save(self, key: str, tracked: TrackedDict[Any]) -> None:
         added, taken = tracked.drain_changes()

@@ -1,6 +1,6 @@
 """A stream of work as one service reads it, with a way out for what makes no sense."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
@@ -35,16 +35,9 @@ class Letter(msgspec.Struct, Generic[M]):
 class Inbox(Generic[M]):
     """What was read and is not dealt with yet. It is still in its stream, for a restart."""
 
-    def __init__(
-        self,
-        keys: Keys,
-        stream: str,
-        kind: Any,
-        group: str | None = None,
-        upgrade: Callable[[bytes], bytes] = bytes,
-    ) -> None:
+    def __init__(self, keys: Keys, stream: str, kind: Any, group: str | None = None) -> None:
         self.stream, self._group, self._dead_letters = stream, group, keys.dead_letters
-        self._decode, self._upgrade = decoder(kind), upgrade
+        self._decode = decoder(kind)
         self.position = b"0"
         self.letters: list[Letter[M]] = []
         self._rejected: list[DeadLetter] = []
@@ -57,7 +50,7 @@ class Inbox(Generic[M]):
                 self._finished.append(entry_id)
                 continue
             try:
-                message = self._decode(self._upgrade(fields[MESSAGE]))
+                message = self._decode(fields[MESSAGE])
                 self.letters.append(Letter(entry_id, message, fields))
             except UNREADABLE as error:
                 cause = str(error) if MESSAGE in fields else "it holds no message"

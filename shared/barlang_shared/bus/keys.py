@@ -1,11 +1,11 @@
 """The Redis keys of the game. Those of RQ and of queued studies are named in `barlang.jobs`.
 
-Changing what a key holds means a new STATE_FORMAT, and a way to read the earlier ones.
+Changing what a key holds means a new STATE_FORMAT, and a change to `migrations.py`.
 """
 
-STATE_FORMAT = "2"
-# These are read too. The first service to load such a den marks it with the new format.
-EARLIER_FORMATS = ("1",)
+STATE_FORMAT = "3"
+# The first service to load such a den migrates it.
+EARLIER_FORMATS = ("1", "2")
 
 WORKER_GROUP = "dealers"
 
@@ -13,9 +13,20 @@ WORKER_GROUP = "dealers"
 class Keys:
     def __init__(self, namespace: str) -> None:
         self.prefix = prefix = f"{namespace}:"
-        # The den's id and format, the version of each single service's state, and which of the
-        # vital keys hold data.
+        # A hash with these fields:
+        #   id, format     which den this is, and how it is stored
+        #   epoch          changes whenever the whole state is replaced
+        #   <role>         the version of each single service's state
+        #   holding        which of the vital keys hold data
+        #   checkpoint     the number of the latest checkpoint
+        #   replay_until   the day and tick that the log had reached when the den last resumed
+        #   in_charge      the name of the coordinator process that plays
+        #   strategies     a digest of that process's strategy files
+        #   halted         set while `reset` or `restore` ends this den
+        #   migrating      set from the change of `format` until the data has followed
         self.den = prefix + "den"
+        # The id of a den that was reset by a command that could not reach its log folder.
+        self.reset = prefix + "reset"
         # Never written: commands are tried on it.
         self.probe = prefix + "probe"
 
@@ -26,12 +37,18 @@ class Keys:
         self.table_commands = prefix + "commands:tables"
         self.answers = prefix + "answers"
         self.events = prefix + "events"
+        # An entry here says that something has happened which the seed would not repeat. The
+        # aggregator then writes a checkpoint before any more lines, and publishes the entry's
+        # receipt, if it has one.
+        self.unsaved = prefix + "unsaved"
+        # A copy of each order that the coordinator has taken since the latest checkpoint.
+        self.taken_orders = prefix + "orders:taken"
 
         # What is published for those who watch. Each is capped.
         self.receipts = prefix + "receipts"
         self.lines = prefix + "lines"
         self.picture = prefix + "picture"
-        self.heartbeats = prefix + "pulses"
+        self.heartbeats = prefix + "heartbeats"
         self.dead_letters = prefix + "dead_letters"
 
         # Hashes that one service owns.
@@ -53,7 +70,8 @@ class Keys:
         self.seen_street = prefix + "aggregator:street"
         self.seen_bans = prefix + "aggregator:bans"
 
-        # The den cannot go on if the data of one of these is lost.
+        # The den cannot go on if the data of a vital key is lost. A checkpoint holds all of them,
+        # with `den` and the orders.
         self.vital_hashes = (
             self.coordinator, self.staff, self.standing, self.seen_orders,
             self.town_fed, self.town_people, self.town_at_home,
@@ -61,14 +79,17 @@ class Keys:
             self.tables, self.table_versions,
             self.aggregator, self.seen_street, self.seen_bans, self.picture,
         )  # fmt: skip
-        streams = (self.door_commands, self.table_commands, self.answers, self.events)
-        self.vital = frozenset((*self.vital_hashes, *streams))
+        self.vital_streams = (
+            self.door_commands, self.table_commands, self.answers, self.events, self.unsaved,
+        )  # fmt: skip
+        self.vital = frozenset((*self.vital_hashes, *self.vital_streams))
 
     def all(self) -> list[str]:
         return [key for key in vars(self).values() if isinstance(key, str) and key != self.prefix]
 
+    def short(self, key: str) -> str:
+        """The key without its namespace."""
+        return key.removeprefix(self.prefix)
+
     def street_receipt(self, entry_id: str) -> str:
         return f"{self.street}:receipt:{entry_id}"
-
-    def sent_order(self, order_id: str) -> str:
-        return f"{self.prefix}sent:{order_id}"

@@ -1,83 +1,117 @@
-"""Handing the coordinator an order, and waiting for its receipt."""
+"""Handing the coordinator an order, and the receipt that comes back."""
 
+import re
 import secrets
 import time
-from contextlib import suppress
+from collections.abc import Iterable
 
 import redis
 
-from barlang_shared.bus.commit import Commit, Fenced
-from barlang_shared.bus.connection import UNREACHABLE, Bus
+from barlang_shared.bus.commit import MESSAGE, Commit
+from barlang_shared.bus.connection import UNREACHABLE, Bus, eviction_risk
 from barlang_shared.bus.heartbeat import living
 from barlang_shared.bus.inbox import readable
+from barlang_shared.bus.keys import Keys
 from barlang_shared.errors import BadInput, BarlangError
+from barlang_shared.messages.codec import encode
 from barlang_shared.messages.orders import FEED_CHUNK, MOST_ON_STREET, Order, Receipt
 
 RECEIPTS_KEPT = 100
+STREET_RECEIPT_SECONDS = 24 * 3600
 
-# How long a broker that has gone silent is asked whether it got an order.
-DOUBT_SECONDS = 10
+# For how long an order is sent again while the broker is silent.
+RETRY_SECONDS = 10
+_PAUSE_SECONDS = 0.25
 
-# A retry comes within seconds, so the mark against it need not last.
-_REMEMBER_SECONDS = 120
-_RETRY_SECONDS = 0.25
+# The order of an entry in the `street` stream has that entry's id.
+_STREET_ID = re.compile(r"[0-9]+-[0-9]+")
 
 
-def submit(bus: Bus, parts: list[Order]) -> str:
-    """Append an order, or all parts of a feed, exactly once. Returns its id.
+class NotKnown(BarlangError):
+    """The broker fell silent, and may or may not have the order."""
 
-    A RedisError means that nothing was appended, and a BarlangError may mean that nobody knows.
-    """
-    order_id = secrets.token_hex(8)
-    sent = bus.keys.sent_order(order_id)
-    commit = Commit(bus)
-    commit.fence(sent, "sent", "")
-    commit.put(sent, {"sent": 1})
-    commit.expire(sent, _REMEMBER_SECONDS)
+
+def new_id() -> str:
+    return secrets.token_hex(8)
+
+
+def submit(bus: Bus, parts: list[Order], order_id: str = "") -> None:
+    """Append an order, or all parts of a feed. The den carries out an id only once."""
+    # The prefix keeps an operator's id from passing for a street entry's.
+    order_id = f"order:{order_id or new_id()}"
     for part in parts:
         part.id = order_id
-        commit.send(bus.keys.orders, part)
-
     bus.den_id()  # Refuses an unknown format.
+    append_orders(bus, map(encode, parts))
+
+
+def append_orders(bus: Bus, encoded: Iterable[bytes]) -> None:
+    commit = Commit(bus)
+    for order in encoded:
+        commit.append(bus.keys.orders, (MESSAGE, order))
+    commit.apply()
+
+
+def give_order(bus: Bus, parts: list[Order], order_id: str, patience: float) -> Receipt | None:
+    """Submit an order and wait for its receipt. After a lost reply, submit it again.
+
+    None means that the order is queued. A RedisError means that nothing was sent.
+    """
+    _check_room(bus, parts)
+    newest = bus.redis.xrevrange(bus.keys.receipts, count=1)
+    after = newest[0][0] if newest else b"0"  # An earlier receipt may have the same id.
+    deadline, is_queued = None, False
+    while True:
+        try:
+            submit(bus, parts, order_id)
+            is_queued = True
+            return _await_receipt(bus, parts[0].id, after, patience)
+        except redis.RedisError as error:
+            # The refusal of a later try, such as BUSY, does not tell what became of the first.
+            if not (deadline or is_queued or isinstance(error, UNREACHABLE)):
+                raise
+            deadline = deadline or time.monotonic() + RETRY_SECONDS
+            if time.monotonic() < deadline:
+                time.sleep(_PAUSE_SECONDS)
+            elif is_queued:
+                return None
+            else:
+                raise NotKnown(
+                    f"it is not known whether this went through: the broker at {bus.address} "
+                    f"fell silent. When it is back, repeat the command with `--id {order_id}`, "
+                    "and it will count only once"
+                ) from None
+
+
+def publish_receipt(commit: Commit, keys: Keys, receipt: Receipt) -> None:
+    if _STREET_ID.fullmatch(receipt.order):
+        commit.leave(keys.street_receipt(receipt.order), receipt, STREET_RECEIPT_SECONDS)
+    else:
+        commit.send(keys.receipts, receipt, keep=RECEIPTS_KEPT)
+
+
+def _check_room(bus: Bus, parts: list[Order]) -> None:
+    if bus.den_id() is None and (risk := eviction_risk(bus)):
+        raise BarlangError(f"nothing was sent: {risk}")
     # The coordinator has the last word on the street's room, but it may be down for long.
     if len(parts) > 1 and FEED_CHUNK * bus.redis.xlen(bus.keys.orders) >= MOST_ON_STREET:
         raise BadInput(
             f"the street holds at most {MOST_ON_STREET:,} players, and the feeds that are queued "
             "may fill it: feed these when `barlang status` shows no orders in the backlog"
         )
-    deadline = None
-    while True:
-        try:
-            with suppress(Fenced):  # An earlier try went through, and its reply was lost.
-                commit.apply()
-            return order_id
-        except redis.RedisError as error:
-            # The refusal of a later try, such as BUSY, does not tell what became of the first.
-            if deadline is None and not isinstance(error, UNREACHABLE):
-                raise
-            deadline = deadline or time.monotonic() + DOUBT_SECONDS
-            if time.monotonic() >= deadline:
-                raise BarlangError(
-                    f"it is not known whether this went through: the broker at {bus.address} fell "
-                    "silent while it was sent. Once the broker is back, look at `barlang status` "
-                    "and `barlang tail` before you send it again"
-                ) from None
-            time.sleep(_RETRY_SECONDS)
 
 
-def await_receipt(bus: Bus, order_id: str, patience: float) -> Receipt | None:
-    """None if the coordinator is down, or takes no order for `patience` seconds."""
-    position, backlog, deadline = b"0", None, 0.0
-    block_ms = None
+def _await_receipt(bus: Bus, order_id: str, after: bytes, patience: float) -> Receipt | None:
+    """None if a service that it takes is down, or no order is taken for `patience` seconds."""
+    backlog, deadline = None, 0.0
     while True:
-        for _, entries in bus.redis.xread({bus.keys.receipts: position}, block=block_ms) or ():
-            position = entries[-1][0]
+        for _, entries in bus.redis.xread({bus.keys.receipts: after}, block=300) or ():
+            after = entries[-1][0]
             for receipt in readable(entries, Receipt):
                 if receipt.order == order_id:
                     return receipt
         if backlog != (backlog := bus.redis.xlen(bus.keys.orders)):
             deadline = time.monotonic() + patience
-        coordinating = any(heartbeat.role == "coordinator" for heartbeat in living(bus))
-        if time.monotonic() > deadline or (block_ms and not coordinating):
+        running = {heartbeat.role for heartbeat in living(bus)}
+        if time.monotonic() > deadline or not running >= {"coordinator", "aggregator"}:
             return None
-        block_ms = 300

@@ -28,7 +28,7 @@ def back_off(pause: float) -> float:
 
 
 class Runner:
-    """A thread sends the heartbeats, so a busy process has them and a frozen one does not."""
+    """Heartbeats come from a thread, so a busy process sends them and a frozen one does not."""
 
     def __init__(self, service: Service) -> None:
         self.service = service
@@ -45,13 +45,17 @@ class Runner:
         pause, told = 0.0, None
         while not wait_for_stop(pause):
             began = time.monotonic()
-            # A first turn does not linger, so that the heartbeat soon tells how it went.
+            # The first turn does not wait for work, so that the heartbeat soon tells how it went.
             self.turn(PATIENCE_SECONDS if self._loaded else 0)
             # After a long turn, or a freeze, the latest heartbeat may still say that it is stuck.
             self.service.busy_since = ended = time.monotonic()
             if told != (told := self._waiting_for()) or ended - began > BEAT_SECONDS:
                 self._beat_now.set()
             pause = 0.0 if self._loaded else back_off(pause)
+        if self._loaded:
+            # honcho may have stopped the broker already. Nothing is lost by that.
+            with suppress(redis.RedisError, Fenced, BarlangError):
+                self.service.stop()
         self._stopped = True
         self._beat_now.set()
         heart.join()

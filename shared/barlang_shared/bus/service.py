@@ -1,24 +1,22 @@
 """What every service has: state loaded from Redis, a step, and a fenced commit."""
 
-import os
-import secrets
-import socket
 import time
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
 from barlang_shared.bus.commit import Commit, Fenced
-from barlang_shared.bus.connection import Bus
+from barlang_shared.bus.connection import Bus, check_version, eviction_risk
 from barlang_shared.bus.heartbeat import AnyRole, Heartbeat
 from barlang_shared.bus.inbox import Inbox
-from barlang_shared.bus.keys import EARLIER_FORMATS, STATE_FORMAT
-from barlang_shared.bus.losses import loss
-from barlang_shared.bus.server import check_version, eviction_risk
+from barlang_shared.bus.keys import STATE_FORMAT
+from barlang_shared.bus.state import loss, migrate_den
 from barlang_shared.errors import BarlangError
 from barlang_shared.logger import logger
 
 # An idle Redis looks at the time-outs of blocked reads only this often.
 _REDIS_CLOCK_SECONDS = 0.1
+
+HALTED = "`barlang reset` or `restore` is ending this den. If it was cut short, give it again"
 
 
 class NoDen(BarlangError):
@@ -31,14 +29,14 @@ class Service(ABC):
 
     def __init__(self, bus: Bus) -> None:
         self.bus, self.keys = bus, bus.keys
-        self.heartbeat = Heartbeat(
-            self.role, f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(2)}"
-        )
+        self.heartbeat = Heartbeat.of_this_process(self.role)
         self.peers: list[Heartbeat] = []
         """The living processes, as of the last heartbeat."""
         self.den_id: str | None = None
         self.busy_since = time.monotonic()
         self._risk = ""
+        self._fences: dict[str, bytes] = {}
+        """Fields of `keys.den` as this process knows them. If one differs, its memory is stale."""
 
     @abstractmethod
     def load(self) -> None:
@@ -49,10 +47,13 @@ class Service(ABC):
         """Do what is due, waiting up to `patience` seconds for it. True if there was anything."""
 
     def give_way(self) -> None:  # noqa: B027
-        """Called when another process has got there first."""
+        """Called when a commit was fenced off."""
 
     def keep_work(self) -> None:  # noqa: B027
         """Called at each heartbeat, from its thread, so that nobody takes over the work in hand."""
+
+    def stop(self) -> None:  # noqa: B027
+        """Called when the process is told to stop, if its last step went well."""
 
     def check_server(self) -> None:
         check_version(self.bus)
@@ -61,37 +62,47 @@ class Service(ABC):
         self._risk = risk
 
     def find_den(self) -> str:
-        den_id = self.bus.den_id()
+        """Call this before reading the state: a change in between then fails the next commit."""
+        # A Redis that restarts may have forgotten what this process has read. Commits go over a
+        # connection that is older than those reads, so they fail with the restart.
+        self.pinned = self.bus.pinned()
+        self.bus.den_id()  # Refuses an unknown format.
         self.check_server()
+        migrate_den(self.bus)
         if lost := loss(self.bus):
             raise BarlangError(lost)
-        if self.den_id not in (None, den_id):
-            logger.warning(
-                "the den is gone from Redis, which was reset or emptied: "
-                "a new den takes its place, and the old log is kept"
-            )
-        self.den_id = den_id
-        if den_id is None:
+        den = self.bus.redis.hgetall(self.keys.den)
+        if b"id" not in den:
             raise NoDen
-        stored = self.bus.redis.hget(self.keys.den, "format")
-        if stored in map(str.encode, EARLIER_FORMATS):  # This stops an earlier release's processes.
-            commit = Commit(self.bus)
-            commit.fence(self.keys.den, "format", stored)
-            commit.put(self.keys.den, {"format": STATE_FORMAT})
-            commit.apply()
+        if b"migrating" in den or den[b"format"] != STATE_FORMAT.encode():
+            raise Fenced
+        self._fences = {field: den.get(field.encode(), b"") for field in self._fenced_fields()}
+        self.den_id = den_id = str(den[b"id"].decode())
         return den_id
 
+    def check_den(self) -> None:
+        """Raises Fenced if what is in memory is stale."""
+        self.check_fences(self.bus.redis.hgetall(self.keys.den))
+
+    def check_fences(self, den: dict[bytes, bytes]) -> None:
+        if any(den.get(field.encode(), b"") != known for field, known in self._fences.items()):
+            raise Fenced
+
     def begin(self) -> Commit:
-        commit = Commit(self.bus, watch_keys=True)
-        commit.fence(self.keys.den, "id", self.den_id or "")
-        commit.fence(self.keys.den, "format", STATE_FORMAT)
+        commit = Commit(self.pinned, watch_keys=True)
+        for field, known in self._fences.items():
+            commit.fence(self.keys.den, field, known)
         return commit
+
+    def _fenced_fields(self) -> tuple[str, ...]:
+        return "id", "format", "epoch"
 
 
 class SingleService(Service):
     """A service of which one process is meant to run. A second is fenced off by the version."""
 
-    _version = 0
+    halted = False
+    """As of the last `read`: a command is ending this den, and waits for it to come to rest."""
     _told_of_twin = False
 
     def give_way(self) -> None:
@@ -100,17 +111,10 @@ class SingleService(Service):
             self._told_of_twin = True
             logger.warning("another %s runs too (%s): one is enough", self.role, twins[0].name)
 
-    def find_den(self) -> str:
-        """Due before the state is read: a change in between then fails the next read or commit."""
-        den_id = super().find_den()
-        self._version = int(self.bus.redis.hget(self.keys.den, self.role) or 0)
-        return den_id
-
     def begin(self) -> Commit:
         commit = super().begin()
-        commit.fence(self.keys.den, self.role, self._version or "")
-        self._version += 1
-        commit.put(self.keys.den, {self.role: self._version})
+        self._fences[self.role] = version = b"%d" % (int(self._fences[self.role] or 0) + 1)
+        commit.put(self.keys.den, {self.role: version})
         return commit
 
     def read(self, inboxes: list[Inbox[Any]], count: int, patience: float) -> None:
@@ -122,10 +126,13 @@ class SingleService(Service):
             time.sleep(patience)
         pipeline = self.bus.redis.pipeline(transaction=False)
         pipeline.xread({inbox.stream: inbox.position for inbox in inboxes}, count, block_ms)
-        pipeline.hmget(self.keys.den, "id", self.role)
-        streams, (den_id, version) = pipeline.execute()
-        if (den_id or b"").decode() != self.den_id or int(version or 0) != self._version:
-            raise Fenced
+        pipeline.hgetall(self.keys.den)
+        streams, den = pipeline.execute()
+        self.check_fences(den)
+        self.halted = b"halted" in den
         entries = {stream.decode(): found for stream, found in streams or ()}
         for inbox in inboxes:
             inbox.receive(entries.get(inbox.stream, ()))
+
+    def _fenced_fields(self) -> tuple[str, ...]:
+        return *super()._fenced_fields(), self.role

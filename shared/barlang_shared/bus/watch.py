@@ -12,8 +12,7 @@ from redis.exceptions import NoPermissionError
 from barlang_shared.bus.connection import Bus, eviction_risk, is_out_of_memory
 from barlang_shared.bus.heartbeat import Heartbeat, Role, last_heard, living
 from barlang_shared.bus.inbox import DeadLetter, readable
-from barlang_shared.bus.losses import loss
-from barlang_shared.bus.street import count_entries
+from barlang_shared.bus.state import loss
 from barlang_shared.game.money import Money
 from barlang_shared.game.rules import MIN_PLAYERS
 from barlang_shared.log.floor import Floor
@@ -80,7 +79,7 @@ def read_health(bus: Bus) -> Health:
         Backlog(*lengths),
         dead_letters,
         readable(latest, DeadLetter),
-        count_entries(bus),
+        _street_entries(bus),
         list(filter(None, [bus.explain(refusal) if refusal else "", loss(bus)])),
         list(filter(None, [eviction_risk(bus)])),
     )
@@ -93,6 +92,14 @@ def money_by_place(floor: Floor) -> dict[str, Money]:
         "inside": sum(guest.wallet for guest in floor.guests.values()),
         "street": floor.street_money,
     }
+
+
+def _street_entries(bus: Bus) -> int | None:
+    """None if somebody has made the key something other than a stream."""
+    try:
+        return int(bus.redis.xlen(bus.keys.street))
+    except redis.ResponseError:
+        return None
 
 
 def _write_refusal(bus: Bus) -> redis.ResponseError | None:

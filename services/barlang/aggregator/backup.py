@@ -1,0 +1,137 @@
+"""A backup: a ZIP archive of a den's checkpoint and log, made from the log folder alone."""
+
+import secrets
+import shutil
+import tempfile
+import zlib
+from pathlib import Path
+from typing import BinaryIO
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
+
+from barlang.aggregator.checkpoint import (
+    decode_checkpoint,
+    is_at_home,
+    position_in,
+    queued_orders,
+    resume,
+    write_checkpoint,
+)
+from barlang.aggregator.ending import end_den
+from barlang.aggregator.folder import CHECKPOINT, LOGS, PAGES, QUEUED, LogFolder, new_marker
+from barlang_shared.bus.connection import Bus, eviction_risk
+from barlang_shared.bus.state import Snapshot
+from barlang_shared.errors import BadInput, BarlangError
+from barlang_shared.game.names import printable
+from barlang_shared.log.reader import DEN_ID, JSON_LOG
+from barlang_shared.messages.codec import encode
+from barlang_shared.wording.catalogue import Lang
+
+_BLOCK_BYTES = 1 << 20
+# What `zipfile` raises for a damaged archive, depending on where the damage is.
+_DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeError, ValueError)
+
+
+def is_backup(path: Path) -> bool:
+    try:
+        with ZipFile(path) as archive:
+            return {CHECKPOINT, JSON_LOG} <= set(archive.namelist())
+    except _DAMAGE:
+        return False
+
+
+def write_backup(folder: LogFolder, file: BinaryIO) -> None:
+    """The order of the reads makes the archive consistent while the den plays.
+
+    A line is logged, and a queued order deleted, only after a checkpoint holds its cause. So the
+    checkpoint is read last.
+    """
+    queued, lengths = queued_orders(folder), folder.lengths()
+    try:
+        checkpoint = (folder.path / CHECKPOINT).read_bytes()
+        position = position_in(decode_checkpoint(checkpoint))
+    except ValueError as error:
+        raise BarlangError(
+            f"{folder.path / CHECKPOINT} cannot be read ({error}): the aggregator writes a new "
+            "one when it starts"
+        ) from None
+    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(CHECKPOINT, checkpoint)
+        for name, orders in queued.items():
+            archive.writestr(name, orders)
+        for name, length in zip(LOGS, map(max, lengths, position.lengths), strict=True):
+            with archive.open(name, "w", force_zip64=True) as member:
+                for offset in range(0, length, _BLOCK_BYTES):
+                    member.write(folder.read(name, offset, min(_BLOCK_BYTES, length - offset)))
+        for page in sorted(folder.path.glob(PAGES)):
+            archive.write(page, page.name)
+    folder.check(position.marker, position.lengths)  # A reset may have come in the meantime.
+
+
+def restore_backup(bus: Bus, folder: LogFolder, path: Path, lang: Lang, force: bool) -> Path | None:
+    """Returns what `end_den` does for the den that was replaced."""
+    snapshot = _read_backup(path)
+    if risk := eviction_risk(bus):
+        raise BarlangError(f"nothing was restored: {risk}")
+    if not force and (bus.den_id() or folder.owner()):
+        place = f"{bus.namespace!r} at {bus.address}" if bus.den_id() else folder.path
+        raise BadInput(
+            f"there is a den in {place} already: restore into another BARLANG_NAMESPACE and "
+            "BARLANG_LOG_DIR, or add --force to end that den, whose log is kept"
+        )
+    # Unpacked first, so that a full disk ends no den.
+    with folder.explained():
+        folder.path.mkdir(parents=True, exist_ok=True)
+        unpacked = Path(tempfile.mkdtemp(prefix=".restore-", dir=folder.path))
+    try:
+        with folder.explained(), ZipFile(path) as archive:
+            archive.extractall(unpacked, [n for n in archive.namelist() if _is_unpacked(n)])
+        if not is_at_home(folder, bus):  # Otherwise its aggregator must be halted first.
+            folder.lock()
+        rest = end_den(bus, folder, lang) if force else None
+        _install(bus, folder, unpacked, snapshot)
+    finally:
+        folder.unlock()
+        shutil.rmtree(unpacked)
+    return rest
+
+
+def _read_backup(path: Path) -> Snapshot:
+    """Reads all of it, so that damage is found before anything is changed."""
+    if not path.is_file():
+        raise BadInput(printable(f"{path} is not a file: name one that `barlang backup` wrote"))
+    try:
+        if not is_zipfile(path):
+            raise ValueError("it is cut short, or is another kind of file")
+        with ZipFile(path) as archive:
+            if damaged := archive.testzip():
+                raise ValueError(f"its {damaged} is damaged")
+            snapshot = decode_checkpoint(archive.read(CHECKPOINT))
+            if archive.getinfo(JSON_LOG).file_size < position_in(snapshot).lengths[1]:
+                raise ValueError("its log is cut short")
+    except _DAMAGE as error:
+        cause = error.args[0] if isinstance(error, KeyError) else error
+        raise BadInput(
+            printable(f"{path} is not a sound backup ({cause}), so nothing was changed")
+        ) from None
+    return snapshot
+
+
+def _is_unpacked(name: str) -> bool:
+    return name in LOGS or Path(name).match(PAGES) or name.startswith(f"{QUEUED}/")
+
+
+def _install(bus: Bus, folder: LogFolder, unpacked: Path, snapshot: Snapshot) -> None:
+    """The den gets a new id, since its log may part from that of the den that was backed up."""
+    den_id, position = secrets.token_hex(8), position_in(snapshot)
+    position.marker = new_marker(den_id)
+    snapshot.hashes["den"][b"id"] = den_id.encode()
+    snapshot.hashes["aggregator"][b"position"] = encode(position)
+    snapshot.hashes["picture"][b"folder"] = bytes(folder.path.resolve())
+    folder.move_aside()
+    with folder.explained():
+        for file in unpacked.iterdir():
+            file.replace(folder.path / file.name)
+    folder.append(folder.lengths(), b"", b"")  # Syncs both logs.
+    write_checkpoint(folder, bus, snapshot)
+    folder.replace(DEN_ID, position.marker.encode())
+    resume(bus, folder)
