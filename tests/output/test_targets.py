@@ -94,6 +94,25 @@ def test_an_input_is_never_replaced_even_through_a_link():
             check_targets([csv_target(Path(name), "study")], [mine], force=True)
 
 
+@pytest.mark.parametrize("flag", FLAGS)
+def test_the_settings_file_is_an_input(report, flag):
+    Path(".env").write_text("BARLANG_LANG=hu\n")
+    assert "is an input" in refusal(report, flag, ".env", "--force")
+
+
+@pytest.mark.parametrize("heading", ["My notes", "megjegyzés", ""])
+def test_a_csv_with_a_column_added_is_the_users(report, heading):
+    report("--csv", "day.csv")
+    Path("day.csv").write_bytes(
+        Path("day.csv").read_bytes().replace(b"\r\n", f",{heading}\r\n".encode())
+    )
+    assert "add --force" in refusal(report, "--csv", "day.csv")
+
+
+def test_a_dash_names_no_file(report):
+    assert report("--csv", "-")[0] == 2 and not Path("-").exists()
+
+
 def test_standard_input_is_an_input():
     mine = Path(shutil.copy(PLAYERS, "mine"))
     with mine.open("rb") as file:

@@ -16,13 +16,15 @@ from barlang_shared.log.reader import DEN_ID, JSON_LOG, STANDARD_INPUT, TEXT_LOG
 
 Input = str | Path | None
 
+# Every command reads it, if it is there.
+_SETTINGS_FILE = Path(".env")
 _HEAD_BYTES = 1 << 16
 
 # The files of a log folder, and how each begins, so that it is known under any name.
 _LOG_FILES = {
     JSON_LOG: r'\{"seq": ?\d+,',
     TEXT_LOG: r"(day \d+|\d+\. nap) +\d+:\d\d  ",
-    DEN_ID: r"[0-9a-f]{16}\n[0-9a-f]{16}\n\Z",
+    DEN_ID: r"\w{1,16}\n[0-9a-f]{16}\n\Z",
     "checkpoint": r'\{"format":"\d+","namespace":',
 }
 
@@ -33,6 +35,7 @@ _COLUMNS = {
     "study": {"house_profit_mean", "best_day_seed"},
     "season": {"house_profit_mean", "best_run_seed"},
 }
+_KEY = re.compile("[a-z0-9_]+")
 # Pages from version 0.1 do not name the command that wrote them, and are known by their titles.
 _PAGE_TITLES = {
     "report": r"Day \d+ \(|\d+\. nap \(",
@@ -57,10 +60,12 @@ def page_target(path: Path, command: str) -> Target:
 
 
 def csv_target(path: Path, kind: str) -> Target:
-    def columns(found: Path) -> list[str]:
-        return re.split("[,;]", _head(found).partition("\r\n")[0].partition("\n")[0])
+    def has_our_headings(found: Path) -> bool:
+        """One such as `My notes`, or an empty one, shows that somebody has added a column."""
+        headings = re.split("[,;]", _head(found).partition("\n")[0].rstrip("\r"))
+        return _COLUMNS[kind] <= set(headings) and all(map(_KEY.fullmatch, headings))
 
-    return Target(path, lambda found: _is_empty(found) or _COLUMNS[kind] <= set(columns(found)))
+    return Target(path, lambda found: _is_empty(found) or has_our_headings(found))
 
 
 def workbook_target(path: Path, kind: str) -> Target:
@@ -72,9 +77,13 @@ def workbook_target(path: Path, kind: str) -> Target:
 def check_targets(targets: Iterable[Target], inputs: Iterable[Input], force: bool) -> None:
     """Call this before the work, so that an hour's study is not lost to a mistyped folder."""
     read = {_identity(source) for source in inputs if source}
+    if _SETTINGS_FILE.exists():
+        read.add(_identity(_SETTINGS_FILE))
     written = set()
     for path, is_earlier_output in targets:
         place, identity = Path(os.path.realpath(path)), _identity(path)
+        if str(path) == STANDARD_INPUT:
+            raise BadInput("this output cannot go to standard output: name a file in place of -")
         if place.is_dir():
             raise BadInput(f"{path} is a folder: name a file in it")
         if path.exists() and not path.is_file():
