@@ -253,9 +253,27 @@ def test_a_tab_that_is_left_open_takes_up_the_next_replay(brokerless, any_page, 
     forgive_lost_requests(page)
 
 
+def test_a_log_that_is_written_over_lends_no_lines(brokerless, page, tmp_path):
+    page.goto(replay(brokerless, written(PLAYED.log(), tmp_path)).address)
+    expect_moment(page, 2, 0)
+    written(Played(crowd(), day_rules=rules(ticks=200)).finish().log(), tmp_path)
+    slide(page, 3)
+    expect(page.locator("#note")).to_contain_text("has been replaced")
+    expect(page.locator("#lines li")).to_have_count(0)
+
+
+def test_the_address_keeps_every_filter_and_a_long_seed_every_digit(brokerless, page, tmp_path):
+    seed, query = 2**63 - 25, "type=den_founded&type=day_opened"
+    log = written(Played(crowd(), charter(seed)).finish().log(), tmp_path)
+    address = replay(brokerless, log).address
+    page.goto(f"{address}?{query}")
+    expect(page).to_have_url(f"{address}?{query}&day=1&time=0:00")
+    expect(page.locator("#lines li")).to_contain_text([f"(seed {seed})", "The den opens"])
+
+
 def test_each_of_two_marks_that_overlap_leads_to_its_own_catch(brokerless, any_page, tmp_path):
     page = any_page
-    played = Played(crowd(60), day_rules=rules(capacity=12, ticks=240, till=5000)).finish()
+    played = Played(crowd(60), charter(5), rules(capacity=12, ticks=240, till=5000)).finish()
     ticks = sorted({event["tick"] for event in played.events("cheat_caught")})
     assert min(later - earlier for earlier, later in pairwise(ticks)) == 1
     page.goto(replay(brokerless, written(played.log(), tmp_path)).address)
@@ -268,7 +286,7 @@ def test_each_of_two_marks_that_overlap_leads_to_its_own_catch(brokerless, any_p
 def test_a_jump_brings_its_hand_into_view(brokerless, any_page, tmp_path):
     page = any_page
     staff = [Hire(f"Osztó {number}", referee=number == 11) for number in range(12)]
-    played = Played(crowd(90), charter(staff=staff), rules(capacity=48, ticks=30)).finish()
+    played = Played(crowd(90), charter(6, staff=staff), rules(capacity=48, ticks=30)).finish()
     caught = next(event for event in played.events("cheat_caught") if event["tick"])
     address = replay(brokerless, written(played.log(), tmp_path)).address
     hand = page.locator("[data-lie=caught]", has_text=caught["player"])

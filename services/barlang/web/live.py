@@ -56,7 +56,7 @@ def serve_live(bus: Bus, settings: Settings, feed_command: str, stop: StopSignal
 
 
 class Snapshot(NamedTuple):
-    """What was last read. The room and the health are encoded once, for all browsers."""
+    """What was last read from Redis. The room and the health are encoded once, for all browsers."""
 
     log: ServedLog
     floor: Floor
@@ -105,7 +105,7 @@ class LiveFeed:
         if trouble:
             health = msgspec.json.encode(trouble_view(trouble, self._lang))
             self._snapshot = self._snapshot._replace(health=health)
-            # The broker that comes back may hold anything.
+            # Redis may come back empty, or with another den.
             self._start_over(None)
         if trouble != self._trouble:
             logger.warning("%s", trouble or "at work")
@@ -119,7 +119,7 @@ class LiveFeed:
         if time.monotonic() >= self._health_due:
             health = health_view(read_health(self._bus), self._lang)
             self._snapshot = self._snapshot._replace(health=msgspec.json.encode(health))
-            # A reset shows in no line until the next den is founded.
+            # A reset publishes no line, so only the id shows it.
             if (den := self._bus.den_id()) != self._den:
                 self._start_over(den)
             self._health_due = time.monotonic() + BEAT_SECONDS
@@ -131,7 +131,7 @@ class LiveFeed:
             self._is_stale = False
 
     def _read_lines(self) -> bool:
-        """True if there were new ones. It gives up on catching a den that plays flat out."""
+        """True if there were new ones. It stops at a limit, or a fast den would keep it reading."""
         count, kept = 0, self._chunks
         while count <= 2 * LINES_KEPT and (chunks := self._reader.follow(0)):
             for chunk in chunks:

@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from barlang.output.page import unbroken
+from barlang.output.document import unbroken
 from barlang.web.room_view import INCIDENTS, View, moment_shown
 from barlang_shared.bus.lines import LinesMissing
 from barlang_shared.game.names import name_key

@@ -4,6 +4,7 @@ import os
 import zlib
 from array import array
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import BinaryIO
 
 import msgspec
@@ -13,6 +14,7 @@ from starlette.routing import Route
 
 from barlang.web.log_view import earlier_lines_route, filter_in, log_view, search
 from barlang.web.room_view import room_view
+from barlang_shared.bus.lines import LinesMissing
 from barlang_shared.errors import BadInput
 from barlang_shared.game.names import printable
 from barlang_shared.log.floor import Floor
@@ -51,7 +53,11 @@ class ReplayIndex:
         return msgspec.json.decode(zlib.decompress(packed), type=Floor)
 
     def backwards(self, seqs: range, only: Filter) -> Iterator[Entry]:
-        return self._log.backwards(seq=seqs.start, before=seqs.stop, only=only)
+        """The file may have been written over since it was read. Its lines are then not shown."""
+        with suppress(BadInput):
+            if next(self._log.entries(seq=self._last.seq), None) == self._last:
+                return self._log.backwards(seq=seqs.start, before=seqs.stop, only=only)
+        raise LinesMissing(seqs)
 
     def _read(self, only_day: int | None) -> int:
         """Returns the last day that was seen to open."""
@@ -78,6 +84,7 @@ class ReplayIndex:
                 picture.follow((entry,))
             except (LookupError, ValueError, ArithmeticError):
                 raise out_of_place(entry) from None
+            self._last = entry
             if day == only_day and type(entry.event) is DayClosed:
                 break
         end_tick()

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from barlang.output.page import unbroken
+from barlang.output.document import unbroken
 from barlang_shared.game.hand import LOSING, NATURAL, strength
 from barlang_shared.game.money import Money
 from barlang_shared.game.rules import MIN_PLAYERS, SEATS
@@ -77,7 +77,7 @@ def room_view(floor: Floor, lang: Lang, feed_command: str | None = None) -> View
 
 
 def moment_shown(floor: Floor) -> tuple[int, int]:
-    """A closed den's lines bear the coming day, but its tables and chart are the last day's."""
+    """The clock's day and tick. A closed den logs under the coming day, but shows the last."""
     if floor.ending and floor.tick < (closing_tick := floor.history[-1][0]):
         return floor.day - 1, closing_tick
     return floor.day, floor.tick
@@ -139,7 +139,7 @@ def _reworded(feed_command: str, *order: str) -> str:
 def _chart(floor: Floor, say: Words) -> View | None:
     if not floor.history:
         return None
-    # What happens in a tick has happened by the start of the next.
+    # The money is as it stands after this tick, so it is drawn at the start of the next.
     now = [(min(floor.tick + 1, floor.ticks), floor.house)] if floor.is_open else []
     history = floor.history + now
     low, high = (pick(amount for _, amount in history) for pick in (min, max))
@@ -161,7 +161,7 @@ def _chart(floor: Floor, say: Words) -> View | None:
 
 
 def table_view(name: str, table: FloorTable, floor: Floor, say: Words) -> View:
-    # One who has just left keeps their place while their hand is on show, unless it is needed.
+    # A player who has stood up is still shown with their last hand, if there is room for all.
     places = floor.terms.seats if floor.terms else SEATS
     players = list(dict.fromkeys([*table.hands, *table.seats]))
     seats = [

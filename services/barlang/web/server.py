@@ -1,9 +1,10 @@
 """Serves the floor's page and its files, under the names that the settings allow."""
 
-import secrets
 import socket
+from importlib.metadata import version
 from ipaddress import ip_address
 from pathlib import Path
+from secrets import token_hex
 from typing import Literal
 from urllib.parse import urlsplit
 
@@ -31,7 +32,9 @@ _REFUSAL = (
 def serve_page(
     mode: Mode, routes: list[Route], listener: socket.socket, settings: Settings, stop: StopSignal
 ) -> None:
-    say, server_id = Words("web", settings.lang), secrets.token_hex(8)
+    # Live servers that would send the same page may stand in for each other. Replays may not.
+    live_id = f"{settings.lang}-{version('kartyabarlang')}"
+    say, server_id = Words("web", settings.lang), live_id if mode == "live" else token_hex(8)
     text = render("web/page.html", say, mode=mode, minutes=TICK_MINUTES, server_id=server_id)
     files = Mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     own = [Route("/", lambda _: HTMLResponse(text)), Route("/ping", lambda _: JSONResponse({}))]

@@ -64,7 +64,7 @@ def publish(
 
 
 class LineReader:
-    """Reads without a trace, so that no reader can slow the den. A gap shows in `first_seq`."""
+    """It acknowledges nothing, so the den never waits for it. A gap shows in `first_seq`."""
 
     def __init__(self, bus: Bus) -> None:
         self._redis, self._stream = bus.redis, bus.keys.lines
@@ -131,7 +131,7 @@ class ServedLog:
 
 
 def _chunks(entries: Iterable[RawEntry]) -> list[Chunk]:
-    """Less whatever something else has written to the stream."""
+    """Skips any entry that the aggregator did not write."""
     chunks = []
     for _, fields in entries:
         with suppress(KeyError, ValueError):

@@ -82,7 +82,7 @@ class Floor(msgspec.Struct):
     incidents: dict[str, Incident] = {}
     """The day's latest of each type of event."""
     earlier_incidents: dict[str, list[Incident]] = {}
-    """Those before it, oldest first. Redis keeps too few lines to find a day's in the log."""
+    """Those before it, oldest first, so that the page can list them without the log."""
     guests: dict[str, Guest] = {}
     street: int = 0
     street_banned: int = 0

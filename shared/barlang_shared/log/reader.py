@@ -180,7 +180,7 @@ class Log:
         """Whole lines, with the offset at which they start."""
         while end > first:
             start = max(0, end - BLOCK_BYTES)
-            # Only a line that is longer than a block has no start in it. Its tail is refused.
+            # If no line starts in the block, the line is too long, and is refused when decoded.
             if start and (line_start := self._line_start(start)) < end:
                 start = line_start
             yield start, self._read(start, end - start)

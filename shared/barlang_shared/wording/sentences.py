@@ -34,7 +34,7 @@ def sentence(event: ev.Event, lang: Lang) -> str:
 
 @cache
 def _writers(lang: Lang) -> dict[type[ev.Event], Writer]:
-    """They are generated from the catalogue. docs/performance.md says what that saves."""
+    """Generated from the catalogue as f-strings, which take a third of `str.format`'s time."""
     # A Hungarian sentence names the currency in a word, which takes the suffixes.
     money = lru_cache(1 << 14)(lambda amount: dollars(amount, lang).removesuffix(" $"))
     names = {"money": money, "listed": ", ".join}

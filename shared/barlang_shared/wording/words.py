@@ -25,6 +25,6 @@ class Words:
         return say(self.topic, key, self.lang, count=self.count(count), **fields)
 
     def some(self, names: Sequence[str], most: int, total: int = 0) -> str:
-        """The first names, and how many more there are. Give `total` if `names` is but a part."""
+        """The first names, and how many more there are. Give `total` if `names` is only a part."""
         listed, more = ", ".join(names[:most]), (total or len(names)) - most
         return f"{listed} {self('more', more)}" if more > 0 else listed or self("nobody")

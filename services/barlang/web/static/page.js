@@ -59,9 +59,12 @@ export function filter() {
 
 /** Sets keys of the address, and drops those that are null. Back undoes a "pushState". */
 export function setAddress(changes, method) {
-  const query = { ...Object.fromEntries(new URLSearchParams(location.search)), ...changes };
-  const kept = Object.entries(query).filter(([, value]) => value !== null);
-  const search = `${new URLSearchParams(kept)}`.replaceAll("%3A", ":");
+  const query = new URLSearchParams(location.search);
+  for (const [key, value] of Object.entries(changes)) {
+    if (value === null) query.delete(key);
+    else query.set(key, value);
+  }
+  const search = `${query}`.replaceAll("%3A", ":");
   history[method](null, "", search ? `?${search}` : "./");
 }
 
