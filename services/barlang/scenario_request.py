@@ -1,6 +1,7 @@
 """The requests that describe a den: its files, its settings, and the values to `--vary`."""
 
 import os
+import re
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from itertools import product
@@ -55,6 +56,13 @@ def _read_vary(vary: Any) -> dict[str, list[object]]:
             raise _refuse(f"--vary {word} has no values: write it like --vary ante=5,10")
         if name in found:
             raise _refuse(f"{name} is varied twice: give all its values at once, like ante=5,10")
+        if split := re.search(r"(\d+),(0\d+)", values):  # Nobody begins a value so.
+            first, second = split.groups()
+            whole = first + second if len(second) == 3 and int(first) else f"{first}.{second}"
+            raise _refuse(
+                f"--vary {word}: {split[0]} may be {whole}, or the two values {first} and "
+                f"{second}: a comma parts the values, so write each without one"
+            )
         found[name] = [value.strip() for value in values.split(",")]
     return found
 

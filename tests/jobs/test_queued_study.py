@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from barlang.cli.main import main
-from barlang.jobs import dispatch
+from barlang.jobs import dispatch, study_queue
 from barlang.jobs.study_queue import EXPIRY_SECONDS
 from barlang_shared.bus.heartbeat import ALIVE_SECONDS
-from tests.study.studies import FILES, SHORT, STRATEGY_FILE, study
+from tests.study.studies import FILES, SHORT, STRATEGY_FILE, STUBBORN, study, write_strategy
 from tests.support.served import ServedDen
 from tests.support.waiting import free_port, wait_until
 
@@ -72,6 +72,36 @@ def test_only_workers_with_the_strategy_play_and_the_result_is_the_same(served, 
     assert "joins" not in lacking.output() + differing.output()
 
 
+def test_a_worker_of_another_release_is_kept_out(served, redis_server, capsys, monkeypatch):
+    (worker,) = served.serve("jobs")
+    wait_until(lambda: "serves" in worker.output(), "the worker")
+    monkeypatch.setattr(study_queue, "version", lambda package: "9.9.9")
+    monkeypatch.setattr(dispatch, "PATIENCE_SECONDS", 3)
+    assert main(["study", *FILES, *SHORT, "--queue", "--redis-url", redis_server.url]) == 1
+    assert "install 9.9.9 there" in capsys.readouterr().err
+    assert "install 9.9.9 there" in worker.output() and "joins" not in worker.output()
+
+
+def test_a_broken_strategy_ends_its_study_but_not_the_worker(served, capsys):
+    served.settings["strategy_file"] = write_strategy("faulty", "return 1 / 0")
+    served.serve("jobs")
+    process = queued(served, "--strategy=faulty")
+    assert process.wait(60) == 1
+    assert "'faulty' is broken: buys() raised ZeroDivisionError" in process.output()
+    assert '"best": null' in process.output()
+    assert outcome(queued(served))["results"] == study(capsys)["results"]
+
+
+def test_a_worker_that_is_stuck_in_a_strategy_holds_up_no_study(served):
+    served.settings["strategy_file"] = write_strategy("faulty", STUBBORN)
+    (worker,) = served.serve("jobs")
+    process = queued(served, "--strategy=faulty")
+    assert process.wait(60) == 1 and "'faulty' is broken: buys() gave no" in process.output()
+    later = queued(served)
+    wait_until(lambda: "cannot help" in later.output() and "start it again" in later.output())
+    worker.kill()
+
+
 def test_a_killed_worker_costs_nothing(served, stalled, capsys):
     process, worker = stalled
     worker.kill()
@@ -108,9 +138,9 @@ def test_a_worker_stops_in_the_middle_of_a_part(stalled):
 def test_the_workers_clear_up_after_a_killed_study(stalled, redis_server):
     stalled[0].kill()
     stalled[0].wait()
-    [plan] = redis_server.client.keys("barlang:study-*")
-    assert 0 < redis_server.client.ttl(plan) <= EXPIRY_SECONDS
-    redis_server.client.pexpire(plan, 1)
+    [posted] = redis_server.client.keys("barlang:study-*")
+    assert 0 < redis_server.client.ttl(posted) <= EXPIRY_SECONDS
+    redis_server.client.pexpire(posted, 1)
     Path("stall").unlink()
     wait_until(lambda: not left_in(redis_server))
 

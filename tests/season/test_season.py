@@ -92,8 +92,49 @@ def test_guests_run_out_unless_new_ones_come():
 def test_a_den_that_saves_wages_by_going_under_is_not_the_best():
     found = short(dealer_wage=300, vary={"reserve": [1200, 10**6]})
     assert found.results[1].effects[0].verdict == "worse" and found.best is None
-    assert "ruin is rarer with reserve=1000000" in found.answer
+    assert "Ruin is rarer with reserve=1000000" in found.answer
     assert "but it is ruined in 6 of 6 runs" in found.answer
+
+
+def test_a_den_that_empties_is_not_the_best_however_much_it_took():
+    found = short(hours=2, days=6, match_cap=0, vary={"rake": [0.02, 0.9]})
+    lasting, emptied = found.results
+    assert (lasting.objection, emptied.objection) == (None, "guests_out")
+    assert emptied.house_profit.mean > lasting.house_profit.mean and found.best is lasting
+    assert "highest result is that of rake=0.9, but its guests run out" in found.answer
+
+
+def test_a_den_that_loses_less_by_closing_early_gets_no_credit():
+    settings = {"ante": 150, "hours": 1, "days": 12, "runs": 8, "reserve": 30_000}
+    found = short(dealer_wage=600, vary={"newcomers": [0, 20]}, **settings)
+    alone, refilled = found.results
+    assert (alone.ruin_chance, alone.lasting_chance, refilled.ruin_chance) == (0, 0, 1)
+    assert alone.house_profit.mean > refilled.house_profit.mean
+    assert found.best is None and "rarer" not in found.answer
+
+
+def test_no_reserve_is_suggested_with_which_the_den_would_not_last():
+    found = short(ante=150, hours=1, days=8, dealer_wage=200, reserve=1200)
+    assert (found.results[0].ruin_chance, found.results[0].funded_lasting_chance) == (1, 0)
+    assert (
+        "No reserve would keep the den open" in found.answer and "of the runs" not in found.answer
+    )
+
+
+def test_one_run_gives_no_chance_and_no_safe_reserve(capsys):
+    assert main(["season", *FILES, *FLAGS, "--runs=1", "--details"]) == 0
+    said = capsys.readouterr().out
+    assert "95%" not in said and "99%" not in said and "cannot tell what reserve is safe" in said
+
+
+def test_the_honest_return_is_what_the_report_adds_up_to(capsys):
+    (result,) = season(capsys, "--runs=1", "--days=1")["results"]
+    replay(result["best_run_command"])
+    capsys.readouterr()
+    assert main(["report", "logs/run", "--json"]) == 0
+    honest = [p for p in json.loads(capsys.readouterr().out)["players"] if not p["cheater"]]
+    gain, staked = (sum(Fraction(p[key]) for p in honest) for key in ("profit", "staked"))
+    assert result["honest_return"] == pytest.approx(gain / staked)
 
 
 def test_the_result_does_not_depend_on_how_it_ran(capsys, served):
@@ -117,7 +158,7 @@ def test_the_files_have_the_figures_and_a_fan_for_each_combination(capsys):
     assert [float(row["reserve_needed"]) for row in rows] == needs
     page = Path("s.html").read_text("utf-8")
     assert re.findall('aria-label="The reserve by day: (.*?)"', page) == ["ante=5", "ante=6"]
-    assert "not one round was played (ante=9000)" in found["answer"]
+    assert "With ante=9000, not one round was played" in found["answer"]
     assert Path("s.xlsx").read_bytes().startswith(b"PK")
 
 
@@ -125,8 +166,9 @@ def test_a_season_speaks_hungarian(capsys):
     flags = ["--lang=hu", "--reserve=1200", "--vary=dealer_wage=0,200", "--html=s.html"]
     assert main(["season", *FILES, *FLAGS, "--jobs=1", *flags]) == 0
     page = re.sub(r"(?s)<style.*?</style>|<code.*?</code>|<.*?>", " ", Path("s.html").read_text())
-    said = capsys.readouterr().out
-    assert "ritkább a csőd" in said
+    said = re.sub("`.*?`", "", capsys.readouterr().out)
+    assert not re.search("[`_]", page)
+    assert "Ritkább a csőd" in said
     assert not re.search(r"(?i)\b(the|day|with|runs?|to|of|ruin)\b|\$\d", said + page)
 
 
@@ -134,7 +176,7 @@ def test_a_season_speaks_hungarian(capsys):
     ("arguments", "cause"),
     [
         ({"runs": 0}, "runs is 0"),
-        ({"days": 10_001}, "from 1 to 10,000"),
+        ({"days": 10_001}, "less than or equal to 10000"),
         ({"days": 10_000, "runs": 10_000}, "days in all"),
         ({"income": 1, "vary": {"income": [1, 2]}}, "both varied and fixed"),
     ],

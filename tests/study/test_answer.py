@@ -2,6 +2,7 @@
 
 import random
 import re
+import shlex
 from functools import partial
 from pathlib import Path
 
@@ -70,10 +71,32 @@ def test_a_lead_that_is_noise_is_not_named_or_coloured(capsys):
 
 
 def test_a_clear_lead_is_named_with_its_dangers():
-    found = short(vary={"card_price": [3, 30]}, hours=2)
-    assert found.best is found.results[1] and "card_price=30 is better" in found.answer
-    assert "edge of the range, with nothing above card_price=30" in found.answer
-    assert "`barlang season` and `--strategy best`" in found.answer
+    found = short(vary={"rake": [0, 0.05]}, hours=1)
+    assert found.best is found.results[1] and "rake=0.05 is better" in found.answer
+    assert "edge of the range, with nothing above rake=0.05" in found.answer
+    season, best_play = map(shlex.split, re.findall("`(.*?)`", found.answer))
+    assert season == ["barlang", "season", *FILES, "--hours", "1", "--vary", "rake=0,0.05"]
+    assert best_play[:4] == ["barlang", "study", *FILES] and "best" in best_play
+
+
+@pytest.mark.parametrize("vary", [{"ante": [5, 100]}, {"rake": [0, 0.2]}])
+def test_one_day_does_not_name_best_what_cleans_the_guests_out(vary):
+    found = short(vary=vary, hours=8, days=6, match_cap=0)
+    assert [result.objection for result in found.results] == [None, "cleaned_out"]
+    assert found.best is None and "one day cannot judge" in found.answer
+
+
+def test_the_least_bad_of_losers_is_not_the_best():
+    found = invented([-90, -91, -92], [-10, -12, -11])
+    assert found.results[1].effects[0].verdict == "better" and found.best is None
+    assert "but even there the house loses money" in found.answer
+
+
+def test_a_few_days_give_counts_and_no_percentiles(capsys):
+    text = page(capsys, "--days", 2)
+    assert "of 2" in text and "100.0%" not in text and "Percentiles" not in text
+    assert "Percentiles" in page(capsys, "--days", 20, "--hours", 0.1)
+    assert "one day cannot tell whether the den pays" in short(days=1).answer
 
 
 def test_guests_who_are_cleaned_out_are_pointed_out():
@@ -93,7 +116,7 @@ def test_a_reserve_that_changes_nothing_is_a_tie_and_a_small_one_runs_out():
     assert "use up the reserve of $1,200 in about 3 days" in found.answer
 
 
-@pytest.mark.parametrize(("wage", "cause"), [(600, "could not pay the wages"), (150, "loses")])
+@pytest.mark.parametrize(("wage", "cause"), [(600, "could not pay the wages"), (150, "not clear")])
 def test_a_reserve_that_cannot_bear_the_wages_is_never_best(wage, cause):
     """The larger reserve opens a second table, and so clearly earns more."""
     guests = [{"name": f"Guest {letter}", "money": 900, "cheater": False} for letter in "ABCD"]
@@ -101,9 +124,7 @@ def test_a_reserve_that_cannot_bear_the_wages_is_never_best(wage, cause):
     settings = {"seats": 2, "hours": 2, "strategy": "threshold", "dealer_wage": wage}
     found = short((guests, staff), vary={"reserve": [200, 400]}, **settings)
     assert found.results[1].effects[0].verdict == "better"
-    assert found.best is None and re.search(
-        f"has the highest result, but [^.]*{cause}", found.answer
-    )
+    assert found.best is None and cause in found.answer
 
 
 def test_a_den_in_which_nobody_plays_is_not_the_best():
@@ -113,15 +134,15 @@ def test_a_den_in_which_nobody_plays_is_not_the_best():
 
 
 def test_each_setting_is_compared_at_each_value_of_the_other():
-    found = short(vary={"dealer_wage": [0, 1], "card_price": [3, 30]}, hours=2)
-    *_, dear_cards, paid, both = found.results
-    by_wage, by_price = both.effects
+    found = short(vary={"dealer_wage": [0, 1], "rake": [0, 0.05]}, hours=1)
+    *_, raked, paid, both = found.results
+    by_wage, by_rake = both.effects
     assert (by_wage.setting, by_wage.against, by_wage.verdict) == ("dealer_wage", "0", "worse")
     assert by_wage.difference.interval == (-6, -6)
-    assert by_price.difference.mean == both.house_profit.mean - paid.house_profit.mean
+    assert by_rake.difference.mean == both.house_profit.mean - paid.house_profit.mean
     # It allows for all six pairs, where the plain interval does not.
-    assert dear_cards.effects[0].difference.interval[0] < dear_cards.difference.interval[0]
-    assert "At every value of dealer_wage, card_price=30 earns most." in found.answer
+    assert raked.effects[0].difference.interval[0] < raked.difference.interval[0]
+    assert "At every value of dealer wage, rake=0.05 is best." in found.answer
 
 
 def test_the_staff_is_varied_with_its_wages(capsys):

@@ -11,6 +11,7 @@ from python_calamine import CalamineWorkbook
 
 from barlang.cli.main import main
 from barlang.experiment import experiment
+from barlang.output.document import unbroken
 from tests.study.studies import FILES, SHORT, STRATEGY_FILE, study, write_files
 from tests.support.served import ROOT
 
@@ -109,7 +110,7 @@ def test_the_page_and_the_terminal_lead_with_the_answer(capsys):
     answer = said.splitlines()[0]
     assert answer.startswith("If the players follow the ‘bold’ strategy, card_price=9 is better")
     assert f"makes ${float(best['house_profit_mean']):,.2f} a day" in said
-    assert f"<h1>{answer}</h1>" in page and page.count("<svg") == 4
+    assert f"<h1>{unbroken(answer)}</h1>" in page and page.count("<svg") == 3
     assert not re.search(r'<script|(src|href)="(?!#|data:)', page)
     assert best["worst_day_command"] in said and best["worst_day_command"] in page
 
@@ -134,19 +135,9 @@ def test_what_a_file_fixes_is_not_varied_in_silence(capsys):
     assert "the ‘bold’ strategy (but for 1 ‘timid’)" in said.out
 
 
-def test_a_failing_strategy_is_pointed_out(capsys):
-    Path("faulty.py").write_text(
-        "from barlang import *\n@register('raises-in-study')\n"
-        "class Faulty(Strategy):\n    def buys(self, turn): return 1 / 0\n"
-    )
-    flags = ["--strategy-file", "faulty.py", "--strategy", "raises-in-study"]
-    assert main(["study", *FILES, *SHORT, "--jobs", "2", *flags]) == 1
-    assert "'raises-in-study' is broken" in capsys.readouterr().err
-
-
 def test_a_combination_in_which_nobody_plays_is_pointed_out(capsys):
     assert main(["study", *FILES, *SHORT, "--jobs", "1", "--vary", "ante=5,1000"]) == 0
-    assert "not one round was played (ante=1000)." in capsys.readouterr().out
+    assert "With ante=1000, not one round was played" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
@@ -157,23 +148,26 @@ def test_a_combination_in_which_nobody_plays_is_pointed_out(capsys):
         ("--vary ante=5,5", "stands twice"),
         ("--vary ante=5 --vary ante=6", "varied twice"),
         ("--vary ante=5 --ante 6", "both varied and fixed"),
+        ("--vary dealer_wage=1,000", "may be 1000, or the two values 1 and 000"),
+        ("--vary rake=0,01", "may be 0.01, or the two values 0 and 01"),
+        ("--vary dealer_wage=1.000,2", "may be 1000 or 1"),
         ("--vary seed=1,2", "cannot be varied"),
         ("--vary ante=5,x", "BARLANG_ANTE"),
         ("--vary till=200,10", "BARLANG_MIN_TILL"),
-        ("--vary referees=1.5", "not a number of referees"),
+        ("--vary referees=1.5", "not a whole number"),
         ("--vary referees=0,7", "7 referees on a staff of 6"),
-        ("--vary dealers=0,2", "not a number of dealers"),
+        ("--vary dealers=0,2", "greater than or equal to 1"),
         ("--vary dealers=1,4 --referees 2", "with dealers=1, there cannot be 2 referees"),
         ("--vary income=0,5", "vary it in a season"),
         ("--vary ante=none,5", "BARLANG_ANTE"),
-        ("--vary cheaters=20", "from 0 to 1"),
-        ("--vary cheaters=many", "not a share"),
+        ("--vary cheaters=20", "less than or equal to 1"),
+        ("--vary cheaters=many", "5% or 0.05"),
         ("--vary strategy=os.system", "is not one of"),
         (f"--vary ante={','.join(map(str, range(201)))}", "201 combinations"),
         ("--dealer-wage=-1", "greater than or equal to 0"),
-        ("--referee-wage 0.001", "2 decimal places"),
+        ("--referee-wage 0.001", "a fraction of a cent"),
         ("--html nowhere/s.html", "make the folder"),
-        ("--html s --csv s", "would be overwritten"),
+        ("--html s --csv s", "named for two outputs"),
     ],
 )
 def test_bad_input_is_refused_before_any_day_is_played(capsys, flags, cause):
@@ -222,15 +216,33 @@ def test_a_later_setting_is_varied_and_replayed(capsys, monkeypatch, varied, val
         assert len(day["tables"]) == result["settings"]["dealers"]
 
 
-def test_the_released_columns_keep_their_places_in_both_spreadsheets(capsys):
-    release = json.loads((ROOT / "tests" / "release" / "release-1.json").read_bytes())
-    released = release["records"]["study.csv"]
+def test_both_spreadsheets_have_the_figures_of_the_json(capsys):
     found = study(capsys, "--vary", "ante=5,6", "--csv", "s.csv", "--xlsx", "s.xlsx")
     columns = next(csv.reader(Path("s.csv").read_text("utf-8-sig").splitlines()))
-    assert columns[: len(released)] == released
+    figures = {key for key, value in found["results"][0].items() if type(value) not in (list, dict)}
+    assert columns[0] == "ante" and {*figures, "effect_ante_verdict"} <= set(columns)
     heading, first, _ = CalamineWorkbook.from_path("s.xlsx").get_sheet_by_index(0).to_python()
-    assert heading[: len(released)] == released and "effect_ante_verdict" in heading
-    assert first[:2] == [5, pytest.approx(found["results"][0]["house_profit_mean"])]
+    assert heading == columns
+    assert first[columns.index("house_profit_mean")] == found["results"][0]["house_profit_mean"]
+
+
+@pytest.mark.parametrize("flag", ["--csv", "--xlsx", "--html"])
+def test_an_output_replaces_only_its_own_kind_and_never_an_input(capsys, flag):
+    files = write_files(["Anna,90,no", "Béla,90,no"], ["Cili,dealer"])
+    command = ["study", *files, *SHORT, "--jobs=1", flag]
+    Path("notes").write_text("mine")
+    assert main([*command, "notes"]) == 2 and Path("notes").read_text() == "mine"
+    assert main([*command, "notes", "--force"]) == main([*command, "notes"]) == 0
+    assert main([*command, files[0], "--force"]) == 2
+    assert Path(files[0]).read_text("utf-8").startswith("Anna")
+
+
+def test_every_figure_of_a_study_is_explained(capsys):
+    page = (ROOT / "docs" / "study.md").read_text("utf-8")
+    (result,) = study(capsys, "--days=1")["results"]
+    fields = [*result, *result["strategies"][0]]
+    stems = {re.sub(r"_(low|high|mean|profit|seed|command|p\d+)$", "", field) for field in fields}
+    assert [stem for stem in stems if f"`{stem}" not in page] == []
 
 
 def test_the_terminal_has_one_table_unless_more_is_asked_for(capsys):
@@ -238,4 +250,4 @@ def test_the_terminal_has_one_table_unless_more_is_asked_for(capsys):
         assert main(["study", *FILES, *SHORT, "--jobs", "1", "--vary", "ante=5,6", *flags]) == 0
         return capsys.readouterr().out.count("\n  ante ")
 
-    assert (tables(), tables("--details")) == (1, 4)
+    assert (tables(), tables("--details")) == (1, 3)

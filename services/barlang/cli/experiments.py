@@ -1,4 +1,4 @@
-"""`barlang study` and `barlang season`."""
+"""`barlang study`, `barlang rank` and `barlang season`."""
 
 import sys
 from typing import Self
@@ -10,7 +10,8 @@ from barlang.experiment import premises
 from barlang.experiment.findings import Findings
 from barlang.experiment.playing import Backend, on_cores, play
 from barlang.experiment.presenter import Presenter
-from barlang.experiment.request import ExperimentRequest, SeasonRequest, StudyRequest
+from barlang.experiment.rank import RankPresenter
+from barlang.experiment.request import ExperimentRequest, RankRequest, SeasonRequest, StudyRequest
 from barlang.experiment.season import SeasonPresenter
 from barlang.experiment.study import StudyPresenter
 from barlang.output.delivery import Delivery
@@ -48,6 +49,12 @@ class StudyCommand(StudyRequest, ExperimentCommand):
     SETTINGS = (*StudyRequest.SETTINGS, "lang", *BROKER_SETTINGS)
 
 
+class RankCommand(RankRequest, ExperimentCommand):
+    """Example: barlang rank players.csv dealers.csv --strategy-file bots --against sensible"""
+
+    SETTINGS = (*RankRequest.SETTINGS, "lang", *BROKER_SETTINGS)
+
+
 class SeasonCommand(SeasonRequest, ExperimentCommand):
     """Example: barlang season players.csv dealers.csv --dealer-wage 40 --vary newcomers=0,10"""
 
@@ -56,6 +63,10 @@ class SeasonCommand(SeasonRequest, ExperimentCommand):
 
 def study(request: StudyCommand) -> None:
     _carry_out(request, StudyPresenter)
+
+
+def rank(request: RankCommand) -> None:
+    _carry_out(request, RankPresenter)
 
 
 def season(request: SeasonCommand) -> None:

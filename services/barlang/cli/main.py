@@ -49,6 +49,7 @@ COMMANDS = {
         "experiments.season",
         "play many runs of days in a row, and say whether the den lasts",
     ),
+    "rank": ("experiments.rank", "play strategies against one another, and rank them"),
     "solve": ("solve.solve", "work out what the best players, and a team, can take"),
     "play": ("play.play", "take a seat at a table yourself"),
 }

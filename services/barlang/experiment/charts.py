@@ -46,7 +46,7 @@ def height_of(results: _Results) -> float:
     return max(2.2, 0.8 + len(results) * max(0.4, 0.22 * len(results[0].varied)))
 
 
-def intervals(marks: Sequence[_Mark | None], results: _Results, say: Words, axes: "Axes") -> None:
+def intervals(marks: Sequence[_Mark | None], names: list[str], say: Words, axes: "Axes") -> None:
     """A row without a mark is what the others are measured from."""
     for row, mark in enumerate(marks):
         if not mark:
@@ -56,7 +56,7 @@ def intervals(marks: Sequence[_Mark | None], results: _Results, say: Words, axes
         axes.plot(float(found.mean), row, "o", color=_COLOURS[side], ms=5)
         if found.interval:
             axes.plot(found.interval, [row, row], "|-", color=_COLOURS[side], ms=9)
-    _name_rows(results, say, axes)
+    _name_rows(names, axes)
     low, high = axes.get_xlim()
     axes.set_xlim(min(low, -0.5), max(high, 0.5))  # Ties would give an axis of cents.
     money_axis(axes.xaxis, say)
@@ -81,7 +81,7 @@ def distributions(results: _Results, say: Words, axes: "Axes") -> None:
         low, median, high = (float(result.percentiles[rank]) for rank in (5, 50, 95))
         axes.plot([low, high], [row + 0.34] * 2, color=INK, lw=1)
         axes.plot(median, row + 0.34, "o", color=INK, ms=3)
-    _name_rows(results, say, axes)
+    _name_rows(names_of(results, say), axes)
     money_axis(axes.xaxis, say)
 
 
@@ -95,18 +95,21 @@ def returns(results: _Results, say: Words, axes: "Axes") -> None:
     for place, (side, shares) in enumerate(sides.items()):
         rows = [row + (place - 1) * 0.25 for row in range(len(results))]
         axes.barh(rows, [share or 0 for share in shares], 0.23, color=colours[place], label=side)
-    _name_rows(results, say, axes)
+    _name_rows(names_of(results, say), axes)
     percent_axis(axes.xaxis, say)
     legend(axes)
 
 
-def _name_rows(results: _Results, say: Words, axes: "Axes") -> None:
-    names = [
+def names_of(results: _Results, say: Words) -> list[str]:
+    return [
         "\n".join(label(settings_phrase(dict([each]), say.lang)) for each in result.varied.items())
         for result in results
     ]
-    axes.set_yticks(range(len(results)), names)
-    axes.set_ylim(len(results) - 0.45, -0.55)
+
+
+def _name_rows(names: list[str], axes: "Axes") -> None:
+    axes.set_yticks(range(len(names)), names)
+    axes.set_ylim(len(names) - 0.45, -0.55)
     axes.axvline(0, color=FAINT, lw=1)
     axes.use_sticky_edges = False
     axes.autoscale(axis="x")

@@ -5,6 +5,7 @@ A run is the life of one new den: a single day in a study, and days in a row in 
 """
 
 from hashlib import blake2b
+from itertools import cycle, islice
 from math import ceil
 
 import msgspec
@@ -13,6 +14,7 @@ from barlang.coordinator.town import ONE_DAY
 from barlang.local import LocalDen
 from barlang.scenario import Scenario, assignments
 from barlang_shared.errors import BadInput
+from barlang_shared.game.chance import derive_chance
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import MIN_PLAYERS, Charter, Hire
 
@@ -45,21 +47,31 @@ class Experiment(msgspec.Struct, frozen=True):
     """Experiments with one seed share no run unless their numbers overlap."""
     find_reserve: bool = False
     """Whether to find the reserve that each run needed, which may take playing it twice."""
+    contestants: list[str] = []
+    """Strategies that are dealt out among the players afresh for each run, in place of their own.
+    Otherwise the same people would sit together every day."""
 
     def run_seed(self, run: int) -> int:
         """The same in every scenario, so that their runs can be compared in pairs."""
         digest = blake2b(f"study/{self.seed}/{run}".encode(), digest_size=8).digest()
         return int.from_bytes(digest) % _SEEDS
 
-    def players_of(self, scenario: Scenario) -> list[Player]:
-        return scenario.players_from(self.players)
+    def players_of(self, scenario: Scenario, run: int = 0) -> list[Player]:
+        players = scenario.players_from(self.players)
+        if not self.contestants:
+            return players
+        chance = derive_chance(self.run_seed(run), 0, 0, "contestants")
+        in_turn = cycle(sorted(self.contestants, key=lambda _: chance()))
+        dealt = sorted(islice(in_turn, len(players)), key=lambda _: chance())
+        pairs = zip(players, dealt, strict=True)
+        return [type(player)(player.name, player.wallet, strategy) for player, strategy in pairs]
 
     def staff_of(self, scenario: Scenario) -> list[Hire]:
         return scenario.staff_from(self.staff)
 
     def strategies(self) -> set[str]:
         """The names of all that are played."""
-        own = {player.strategy for player in self.players}
+        own = set(self.contestants) or {player.strategy for player in self.players}
         defaults = {each.rules.strategy for each in self.scenarios} if "" in own else set()
         return (own | defaults) - {""}
 

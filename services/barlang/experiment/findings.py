@@ -43,6 +43,17 @@ class Findings:
             return None
         return self.profits.best(ranked)
 
+    def ranking(self, place: int) -> list[StrategyResult]:
+        """The strategies from the best down, and then those that have no rank."""
+        field = self.strategies[place]
+        return sorted(field, key=lambda each: each.rank or len(field))
+
+    def best_strategy(self, place: int) -> str | None:
+        """The one that is clearly ahead of every other that has a rank."""
+        leader, *others = self.ranking(place)
+        rivals = {each.strategy for each in others if each.rank}
+        return leader.strategy if rivals and rivals <= set(leader.ahead_of) else None
+
     def alike_but_for(self, name: str) -> list[list[int]]:
         """The groups of scenarios that differ in this setting alone."""
         groups: dict[tuple[str, ...], list[int]] = {}
@@ -93,7 +104,7 @@ class Findings:
         samples = {
             name: ratio_sample([each.profit for each in runs], [each.hands for each in runs])
             for name, runs in takings.items()
-            if 2 * sum(each.hands > 0 for each in runs) > len(runs)
+            if sum(each.hands > 0 for each in runs) >= min(ENOUGH_RUNS, len(runs) // 2 + 1)
         }
         names, by_hand = list(samples), Comparison(list(samples.values()))
         ranking = {names[this]: this for this in by_hand.ranked()}

@@ -11,11 +11,14 @@ from functools import partial
 from barlang.experiment.experiment import Experiment, Part
 from barlang.experiment.runs import Run, play_part
 from barlang_shared.errors import BarlangError
+from barlang_shared.game.guard import BrokenStrategy, exit_when_stuck, guards_of
 from barlang_shared.signals import deferred_interrupt
 
 PlayedPart = tuple[Part, list[Run]]
 # Yields the parts as they finish. Closing it stops the work.
 Backend = Callable[[Experiment], Generator[PlayedPart, None, None]]
+
+_SECONDS_A_LOOK = 0.25
 
 _experiment: Experiment
 """In a child process, the one that it plays."""
@@ -67,8 +70,8 @@ def _play_on_cores(jobs: int, experiment: Experiment) -> Generator[PlayedPart, N
 
     # A forked child starts at once, and knows every strategy that this process has registered.
     fork = multiprocessing.get_context("fork")
-    lifeline = os.pipe()
-    pool = ProcessPoolExecutor(jobs, fork, _begin_child, (experiment, lifeline))
+    lifeline, last_words = os.pipe(), fork.SimpleQueue()
+    pool = ProcessPoolExecutor(jobs, fork, _begin_child, (experiment, lifeline, last_words.put))
     # An interrupt in `submit` or `as_completed` can leave a lock taken, and `shutdown` then hangs.
     finished: SimpleQueue[Future[PlayedPart]] = SimpleQueue()
     try:
@@ -79,6 +82,8 @@ def _play_on_cores(jobs: int, experiment: Experiment) -> Generator[PlayedPart, N
             yield finished.get().result()
         pool.shutdown()
     except BrokenExecutor:
+        if not last_words.empty():
+            raise BrokenStrategy(last_words.get()) from None
         raise BarlangError(
             "a process of the study was killed, perhaps for want of memory: try fewer --jobs"
         ) from None
@@ -88,19 +93,31 @@ def _play_on_cores(jobs: int, experiment: Experiment) -> Generator[PlayedPart, N
         pool.shutdown()
 
 
-def _begin_child(experiment: Experiment, lifeline: tuple[int, int]) -> None:
-    """The child ends when the parent lets go of the pipe, which it does however it is stopped."""
+def _begin_child(
+    experiment: Experiment, lifeline: tuple[int, int], report: Callable[[str], None]
+) -> None:
+    """The child ends when the parent lets go of the pipe, which it does however it is stopped.
+    It also reports a broken strategy and ends, since one that hangs may never give up the part."""
     global _experiment
     _experiment = experiment
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    exit_when_stuck(False)
     listening, held = lifeline
     os.close(held)
+    guards = guards_of(experiment.strategies())
+    for guard in guards:  # The parent may remember the faults of an earlier study.
+        guard.start_afresh()
 
-    def end_with_parent() -> None:
-        os.read(listening, 1)
+    def watch() -> None:
+        from multiprocessing.connection import wait
+
+        while not wait([listening], _SECONDS_A_LOOK):
+            if faults := [guard.fault for guard in guards if guard.fault]:
+                report(faults[0])
+                break
         os._exit(0)
 
-    threading.Thread(target=end_with_parent, daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _play_in_child(part: Part) -> PlayedPart:

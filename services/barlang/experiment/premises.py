@@ -42,10 +42,15 @@ def changing_referees(experiment: Experiment, lang: Lang) -> list[str]:
     return [Words("experiment", lang)("referees.differ", low=min(counts), high=max(counts))]
 
 
-def people_and_wages(experiment: Experiment, lang: Lang) -> str:
+def people(experiment: Experiment, lang: Lang) -> str:
     say, staffs = Words("experiment", lang), _staffs(experiment)
     sizes = "–".join(map(say.count, sorted({min(map(len, staffs)), max(map(len, staffs))})))
     players = say.count(len(experiment.players))
+    return say("people", players=players, staff=sizes, seed=experiment.seed)
+
+
+def people_and_wages(experiment: Experiment, lang: Lang) -> str:
+    say, staffs = Words("experiment", lang), _staffs(experiment)
     rules = [scenario.rules for scenario in experiment.scenarios]
     (dealer, referee), *other_rates = {
         tuple(each.payroll([Hire("", referee)]) for referee in (False, True)) for each in rules
@@ -56,7 +61,7 @@ def people_and_wages(experiment: Experiment, lang: Lang) -> str:
     else:
         key = "paid" if dealer or referee else "paid.none"
         wages = say(key, dealer=say.money(dealer), referee=say.money(referee))
-    return f"{say('people', players=players, staff=sizes, seed=experiment.seed)} {wages}"
+    return f"{people(experiment, lang)} {wages}"
 
 
 def assumptions(found: Findings, lang: Lang) -> list[str]:
@@ -74,7 +79,7 @@ def _held_fixed(experiment: Experiment, say: Words) -> list[str]:
     for name in GAME_SETTINGS:
         value = scenario.settings[name]
         is_off = name in OPTIONAL_RULES and value == Settings.model_fields[name].default
-        if is_off or name in scenario.varied:
+        if is_off or name in scenario.varied or (name == "strategy" and experiment.contestants):
             continue
         if isinstance(value, float) and value.is_integer():
             value = int(value)

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Literal
 from barlang.estimates import Estimate, estimate, is_clear, margin
 from barlang.experiment import premises
 from barlang.experiment.findings import Findings
+from barlang.experiment.request import users_strategies
 from barlang.experiment.results import (
     Effect,
     Replay,
@@ -21,6 +22,7 @@ from barlang.experiment.results import (
 from barlang.experiment.verdict import Verdict
 from barlang.output.document import Block, Cell, Commands, Document, Record, Shown, Table, Text
 from barlang_shared.game.money import DOLLAR
+from barlang_shared.settings import OVERNIGHT_SETTINGS
 from barlang_shared.wording.catalogue import Lang
 from barlang_shared.wording.figures import NOTHING
 from barlang_shared.wording.settings import setting_name, setting_value, settings_phrase
@@ -96,8 +98,20 @@ class Presenter(ABC):
         else:
             clause, after, advice = self._answer()
             after += premises.changing_referees(experiment, self.lang)
-            after += self.verdict.ranking() + advice
+            after += self.verdict.ranking() + self._try_rank() + advice
         return [premises.assuming(experiment, clause, self.lang), *after]
+
+    def _try_rank(self) -> list[str]:
+        """For someone who seems to be comparing strategies with one another."""
+        found, loaded = self.found, set(users_strategies())
+        mixed = {each.strategy for field in found.strategies if len(field) > 1 for each in field}
+        if not mixed and (len(loaded) < 2 or loaded & found.experiment.strategies()):
+            return []
+        known = loaded | {player.strategy for player in found.experiment.players}
+        changes = dict.fromkeys(("strategy", *OVERNIGHT_SETTINGS))
+        changes["against"] = ",".join(sorted(mixed - known)) or None
+        command = found.request.command("rank", changes, vary=False)
+        return [self.shared("try.rank" if mixed else "try.rank.unplayed", command=command)]
 
     def _table(
         self,
@@ -169,11 +183,7 @@ class Presenter(ABC):
     def _strategies(self) -> list[Table]:
         """The ranking, if the field is mixed."""
         found, shared = self.found, self.shared
-        listed = [
-            (place, each)
-            for place, field in enumerate(found.strategies)
-            for each in sorted(field, key=lambda each: each.rank or len(field))
-        ]
+        listed = [(place, each) for place in found.places for each in found.ranking(place)]
         if len(listed) == len(found.places):
             return []
 
@@ -182,14 +192,17 @@ class Presenter(ABC):
 
         def row(place: int, each: StrategyResult) -> Row:
             ranks = {other.strategy: other.rank or 0 for other in found.strategies[place]}
+            players: Row = [
+                (shared("players"), shared.count(each.players)),
+                (shared("cheaters"), shared.count(each.cheaters)),
+                (shared(f"together.{self.UNIT}"), figure(each.profit)),
+            ]
             return [
                 (shared("plays"), f"{each.rank}. {each.strategy}" if each.rank else each.strategy),
                 (shared("a_hand"), figure(each.hand_profit) if each.hand_profit else NOTHING),
                 (shared("ahead_of"), _spans([ranks[name] for name in each.ahead_of]) or NOTHING),
                 (shared("hands"), shared.count(each.hands)),
-                (shared("players"), shared.count(each.players)),
-                (shared("cheaters"), shared.count(each.cheaters)),
-                (shared(f"together.{self.UNIT}"), figure(each.profit)),
+                *([] if found.experiment.contestants else players),
                 (shared("return"), shared.percent(each.stake_return, decimals=2)),
             ]
 
@@ -207,7 +220,8 @@ class Presenter(ABC):
                     name = self.shared("replay.with", run=name, combination=phrase)
                 amount = self.say.money(replay.house_profit * DOLLAR, signed=True)
                 if self.found.runs[place][0].wages:
-                    amount = self.shared("before_wages", amount=amount)
+                    after = self.say.money(pick(self.found.profits.samples[place]), signed=True)
+                    amount = self.shared("before_wages", amount=amount, after=after)
                 said.append((f"{name}: {amount}", replay.command))
         return said
 
@@ -222,14 +236,14 @@ class Presenter(ABC):
         return {
             "varied": result.varied,
             "settings": scenario.settings | people,
-            **_figures(result),
-            "effects": [_figures(effect) for effect in result.effects],
-            "strategies": [_figures(s) | {"ahead_of": s.ahead_of} for s in result.strategies],
+            **figures_of(result),
+            "effects": [figures_of(effect) for effect in result.effects],
+            "strategies": [figures_of(each) for each in result.strategies],
         }
 
 
-def _figures(result: Result | SeasonResult | Effect | StrategyResult) -> dict[str, object]:
-    """Every field that is not a collection, under its own name. Money is a number of dollars."""
+def figures_of(result: Result | SeasonResult | Effect | StrategyResult) -> dict[str, Any]:
+    """Each field under its own name, but none with a value a run. Money is a number of dollars."""
     record: dict[str, object] = {}
     for field in fields(result):
         name, value = field.name, getattr(result, field.name)
@@ -244,7 +258,7 @@ def _figures(result: Result | SeasonResult | Effect | StrategyResult) -> dict[st
             record |= {f"house_profit_p{rank}": float(profit) for rank, profit in value.items()}
         elif isinstance(value, Fraction):
             record[name] = float(value)
-        elif isinstance(value, str | int | float | None):
+        elif isinstance(value, str | int | float | None) or name == "ahead_of":
             record[name] = value
     return record
 

@@ -1,17 +1,19 @@
-"""What a study or a season is asked, from the command line or from Python."""
+"""What a study, a ranking or a season is asked, from the command line or from Python."""
 
 import shlex
 from collections.abc import Mapping
 from math import prod
 from typing import ClassVar, Self
 
-from pydantic import model_validator
+from msgspec.structs import replace
+from pydantic import Field, model_validator
 
 from barlang.experiment.experiment import Experiment
 from barlang.request import option
 from barlang.scenario import PEOPLE, as_flags, as_typed, as_word
 from barlang.scenario_request import DenRequest, People, VariedRequest
 from barlang_shared.errors import BadInput
+from barlang_shared.game.strategy import STRATEGIES, Guarded
 from barlang_shared.settings import OVERNIGHT_SETTINGS, ROSTER_SETTINGS, Count
 
 DEFAULT_DAYS = 200
@@ -21,6 +23,10 @@ DEFAULT_RUNS = 100
 MOST_RUNS = 100_000
 # Each day's reserve is kept, for the chart.
 MOST_DAYS_IN_ALL = 10_000_000
+
+
+def users_strategies() -> list[str]:
+    return [name for name, strategy in STRATEGIES.items() if isinstance(strategy, Guarded)]
 
 
 class ExperimentRequest(DenRequest, VariedRequest):
@@ -45,12 +51,15 @@ class ExperimentRequest(DenRequest, VariedRequest):
         return experiment
 
     def command(self, name: str, changes: Mapping[str, object] = {}, vary: bool = True) -> str:
-        """A command on the same files and settings, but for the `changes`."""
+        """A command on the same files and settings, but for the `changes`. One that is None is
+        left out."""
         given = {name: value for name in PEOPLE if (value := getattr(self, name)) is not None}
         for setting in (*self.VARIABLES, *ROSTER_SETTINGS):
             if setting in self.settings.model_fields_set and setting not in self.vary:
                 given[setting] = getattr(self.settings, setting)
-        words = ["barlang", name, *map(as_word, self.file_names), *as_flags({**given, **changes})]
+        given = {key: value for key, value in given.items() if key not in changes}
+        given |= {key: value for key, value in changes.items() if value is not None}
+        words = ["barlang", name, *map(as_word, self.file_names), *as_flags(given)]
         for setting, values in self.vary.items():
             if vary and setting not in changes:
                 words += ["--vary", f"{setting}={','.join(map(as_typed, values))}"]
@@ -62,6 +71,30 @@ class StudyRequest(ExperimentRequest):
 
     def size(self) -> dict[str, int]:
         return {"days": self.days}
+
+
+class RankRequest(StudyRequest):
+    SETTINGS = tuple(name for name in StudyRequest.SETTINGS if name != "strategy")
+    REFUSED: ClassVar = {"strategy": "is not used here: enter a built-in one with --against"}
+
+    vary: dict[str, list[object]] = Field({})  # Without a description it has no flag.
+    days: Count = option("days to play", DEFAULT_DAYS, "N", ge=1, le=MOST_DAYS)
+    against: list[str] = option("built-in strategies that take part too", [], "NAME,NAME")
+
+    def experiment(self, people: People) -> Experiment:
+        named = {name.strip().lower() for names in self.against for name in names.split(",")}
+        if unknown := sorted(named - STRATEGIES.keys()):
+            raise BadInput(f"--against: {unknown[0]!r} is not one of {', '.join(STRATEGIES)}")
+        own = {player.strategy for player in people.players if player.strategy}
+        contestants = sorted({*users_strategies(), *own, *named})
+        if len(contestants) < 2:
+            raise BadInput("a ranking needs two strategies: give --strategy-file or --against")
+        if len(contestants) > len(people.players):
+            raise BadInput(
+                f"there are {len(contestants)} strategies, but only {len(people.players)} players: "
+                "list more, as `barlang sample` does"
+            )
+        return replace(super().experiment(people), contestants=contestants)
 
 
 class SeasonRequest(ExperimentRequest):

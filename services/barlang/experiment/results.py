@@ -52,7 +52,7 @@ class StrategyResult:
     stake_return: float | None
     hands: int
     hand_profit: Estimate | None
-    """What they won a hand. None, as is the rank, unless they played in most of the runs."""
+    """What they won a hand. None, as is the rank, if they played in too few runs."""
     rank: int | None
     """By that figure, from 1 for the highest."""
     ahead_of: tuple[str, ...]

@@ -105,12 +105,12 @@ def share_taken(runs: Sequence[Run]) -> float | None:
 
 def play_part(experiment: Experiment, part: Part) -> list[Run]:
     scenario = experiment.scenarios[part.scenario]
-    players, staff = experiment.players_of(scenario), tuple(experiment.staff_of(scenario))
+    staff, runs = tuple(experiment.staff_of(scenario)), []
     play = _play_finding_reserve if experiment.find_reserve else _play
-    return [
-        play(Charter(experiment.run_seed(number), scenario.reserve, staff), scenario, players)
-        for number in range(part.first_run, part.first_run + part.runs)
-    ]
+    for number in range(part.first_run, part.first_run + part.runs):
+        charter = Charter(experiment.run_seed(number), scenario.reserve, staff)
+        runs.append(play(charter, scenario, experiment.players_of(scenario, number)))
+    return runs
 
 
 def _play(charter: Charter, scenario: Scenario, players: list[Player]) -> Run:

@@ -102,17 +102,15 @@ class SeasonPresenter(Presenter):
         verdict = {1: "makes", -1: "loses", 0: "unclear"}[gains]
         ruin = "ruin.few" if self.found.is_small else "ruin"
         honest, cheaters = map(self._amount, (result.honest_profit, result.cheater_profit))
-        return self._lasting(), [
+        said = [
             *self._ends(0),
             say(ruin, chance=say.percent(result.ruin_chance), span=self._ruin_span(result)),
             say(f"profit.{verdict}", amount=self._amount(result.house_profit, signed=not gains)),
             say("guests", honest=honest, cheaters=cheaters),
-            *(
-                sentence(self.verdict.objection(0))
-                for _ in [0]
-                if result.objection == "cleaned_out"
-            ),
         ]
+        if result.objection == "cleaned_out":
+            said.append(sentence(self.verdict.objection(0)))
+        return self._lasting(), said
 
     def _compared(self) -> tuple[str, list[str]]:
         clause, after = self.verdict.comparison()
@@ -145,14 +143,17 @@ class SeasonPresenter(Presenter):
         return said
 
     def _contrast(self, key: str, endings: Container[str]) -> list[str]:
-        """Those that end so least often, against the one that does most, if that is no chance."""
+        """Those that end so least often, against the one that does most, if that is no chance.
+        A den that stands empty gets no credit for escaping ruin."""
         ends = [[run.ending in endings for run in runs] for runs in self.found.runs]
         counts, pairs = [sum(each) for each in ends], self.found.profits.pairs
         worst, say, listed = counts.index(max(counts)), self.say, self.verdict.listed
         safest = [
             place
             for place, count in enumerate(counts)
-            if count == min(counts) and happens_more(ends[worst], ends[place], pairs)
+            if count == min(counts)
+            and self.found.objections.get(place) not in ("idle", "guests_out")
+            and happens_more(ends[worst], ends[place], pairs)
         ]
         if not safest:
             return []
@@ -165,7 +166,8 @@ class SeasonPresenter(Presenter):
         say, found, results, said = self.say, self.found, self._results, []
         helped = [place for place in found.places if _reserve_helps(results[place])]
         if hopeless := [place for place in found.places if place not in helped]:
-            said.append(self.verdict.about(hopeless, say("needed.none")))
+            ever = any(results[place].funded_lasting_chance for place in hopeless)
+            said.append(self.verdict.about(hopeless, say(f"needed.{'seldom' if ever else 'none'}")))
         if (best := found.best()) is not None:
             helped = [best]
         if not helped:
@@ -174,8 +176,7 @@ class SeasonPresenter(Presenter):
         nearly_all = self._span(results[place].reserve_needed_99 for place in helped)
         key = "few" if found.is_small else "95" if found.experiment.runs < RUNS_FOR_99 else "99"
         clause = say(f"needed.{key}", most=most, nearly_all=nearly_all)
-        everywhere = len(helped) == len(results)
-        said.append(sentence(clause) if everywhere else self.verdict.about(helped, clause))
+        said.append(self.verdict.about(helped, clause))
         if any(results[place].funded_lasting_chance < 1 for place in helped):
             said.append(say("needed.guests"))
         if any(found.profits.pays[place] < 0 for place in helped):

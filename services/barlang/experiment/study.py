@@ -202,26 +202,23 @@ class StudyPresenter(Presenter):
 
     def _charts(self) -> list[Chart]:
         say, found, results = self.say, self.found, self._results
-        drawings: list[tuple[str, str, Callable[..., None]]] = []
+        names, height, shown = charts.names_of(results, say), charts.height_of(results), []
+
+        def add(key: str, draw: Callable[..., None], *data: object, value: str = "") -> None:
+            title, caption = say(f"chart.{key}", value=value), say(f"caption.{key}")
+            shown.append(Chart(title, partial(draw, *data, say), caption, height))
+
         for model in found.effects[-1]:
             gaps = [
                 next((each.difference for each in own if each.setting == model.setting), None)
                 for own in found.effects
             ]
-            marks = [(gap, sign(gap)) if gap else None for gap in gaps]
-            drawings.append(("effect", self._first_value(model), partial(charts.intervals, marks)))
+            marks = [gap and (gap, sign(gap)) for gap in gaps]
+            add("effect", charts.intervals, marks, names, value=self._first_value(model))
         if found.compared:
             means = [(r.house_profit, p) for r, p in zip(results, found.profits.pays, strict=True)]
-            drawings.append(("means", "", partial(charts.intervals, means)))
+            add("means", charts.intervals, means, names)
         if not found.is_small:
-            drawings.append(("days", "", charts.distributions))
-        drawings.append(("gains", "", charts.returns))
-        return [
-            Chart(
-                say(f"chart.{key}", value=value),
-                partial(draw, results, say),
-                say(f"caption.{key}"),
-                charts.height_of(results),
-            )
-            for key, value, draw in drawings
-        ]
+            add("days", charts.distributions, results)
+        add("gains", charts.returns, results)
+        return shown

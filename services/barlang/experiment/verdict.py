@@ -75,6 +75,8 @@ class Verdict:
     def pays(self) -> str:
         pays = self._profits.pays
         paying, total = pays.count(1), len(pays)
+        if self._found.experiment.runs == 1:
+            return self._say("verdict.too_few", played=self._played())
         if 0 < paying < total:
             return self._say("verdict.some", total, paying=paying)
         verdict = "pays" if paying else "loses" if pays.count(-1) == total else "unclear"
@@ -97,22 +99,23 @@ class Verdict:
 
     def ranking(self) -> list[str]:
         """Of a mixed field's strategies. With several scenarios, only the table has it."""
-        say, (field, *other_scenarios) = self._say, self._found.strategies
-        ranked = sorted((each for each in field if each.rank), key=lambda each: each.rank or 0)
-        if other_scenarios or len(ranked) < 2:
+        say, ranked = self._say, [each for each in self._found.ranking(0) if each.rank]
+        if self._found.compared or len(ranked) < 2:
             return []
         names = {each.strategy: say("quoted", name=each.strategy) for each in ranked}
         leader, *others = ranked
         rivals = [each.strategy for each in others if each.strategy not in leader.ahead_of]
         if rivals:
             level = self._joined([names[name] for name in (leader.strategy, *rivals)])
-            said = [say("ranking.unclear", played=self._played(), strategies=level)]
+            said = [sentence(say("ranking.unclear", played=self._played(), strategies=level))]
         else:
             said = [say("ranking.clear", len(ranked), leader=names[leader.strategy])]
-        if len(ranked) > 2:
+        if len(ranked) > 2 and any(each.ahead_of for each in ranked):
             is_sure = all(that.strategy in this.ahead_of for this, that in pairwise(ranked))
             said.append(say("ranking.all" if is_sure else "ranking.some"))
-        return said + [say("ranking.cheaters")] * any(each.cheaters for each in ranked)
+        if any(each.cheaters for each in self._found.strategies[0]):
+            said.append(say("ranking.cheaters"))
+        return said
 
     def with_margin(self, text: str, found: Estimate) -> str:
         say, width = self._say, margin(found)
@@ -120,7 +123,7 @@ class Verdict:
 
     def about(self, places: Sequence[int], clause: str) -> str:
         """A sentence about these scenarios, which it names if there are others."""
-        if self._found.compared:
+        if len(places) < len(self._found.places):
             clause = self._say("with", combination=self.listed(places), clause=clause)
         return sentence(clause)
 

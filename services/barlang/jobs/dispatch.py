@@ -23,7 +23,7 @@ from barlang.jobs.study_queue import (
     StudyQueue,
 )
 from barlang_shared.bus.connection import UNREACHABLE, Bus, check_version, explain, open_client
-from barlang_shared.bus.heartbeat import BEAT_SECONDS, living
+from barlang_shared.bus.heartbeat import BEAT_SECONDS, Heartbeat, living
 from barlang_shared.errors import BarlangError
 from barlang_shared.game.guard import BrokenStrategy
 from barlang_shared.game.names import printable
@@ -122,9 +122,7 @@ class _Dispatcher:
         self._study.post(self._experiment, self._needs)
         self._count_due, self._workers = time.monotonic() + BEAT_SECONDS, 0
         for worker in (beat for beat in living(self._bus) if beat.role == "jobs"):
-            if not (
-                missing := Capabilities(worker.release, worker.strategies).missing(self._needs)
-            ):
+            if not (missing := self._hindrance(worker)):
                 self._workers, self._deadline = self._workers + 1, float("inf")
             elif worker.name not in self._unable:
                 self._unable.add(worker.name)
@@ -135,6 +133,15 @@ class _Dispatcher:
         self._report(
             "" if self._workers else f"{nobody} is listening, so the study waits: {_REMEDY}"
         )
+
+    def _hindrance(self, worker: Heartbeat) -> str:
+        """Raises BrokenStrategy if the worker is stuck in a strategy of this study."""
+        missing = Capabilities(worker.release, worker.strategies).missing(self._needs)
+        if missing or not worker.faults:
+            return missing
+        if any(repr(name) in worker.faults[0] for name in self._needs.strategies):
+            raise BrokenStrategy(printable(worker.faults[0]))
+        return f"{worker.faults[0]}: start it again"
 
     def _report(self, trouble: str) -> None:
         if trouble != self._trouble:

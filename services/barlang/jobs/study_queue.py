@@ -14,7 +14,7 @@ from redis import Redis
 from barlang.experiment.experiment import Experiment, Part
 from barlang.experiment.runs import Run, play_part
 from barlang.jobs.queues import open_queue
-from barlang_shared.game.guard import BrokenStrategy
+from barlang_shared.game.guard import BrokenStrategy, guards_of
 from barlang_shared.game.strategy import STRATEGIES, Guarded
 from barlang_shared.game.strategy_files import loaded_digest
 from barlang_shared.messages.codec import decoder, encode
@@ -89,6 +89,9 @@ class StudyQueue:
             result = play_part(self._experiment, msgspec.json.decode(part, type=Part))
         except BrokenStrategy as error:
             result = str(error)
+            # The heartbeat then shows a fault only while the worker is stuck in a strategy.
+            for guard in guards_of(self._experiment.strategies()):
+                guard.start_afresh()
         return msgspec.json.encode(result).decode()
 
     def take_down(self) -> None:
