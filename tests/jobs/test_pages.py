@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 import subprocess
 import time
@@ -148,7 +149,7 @@ def test_a_worker_shows_in_status_and_in_the_manuals_rq_info(served, settings):
     served.start(["jobs"])
     [service] = served.status()["services"]
     assert service["role"] == "jobs"
-    assert f"jobs worker     {service['name']}" in served.command("status").stdout
+    assert re.search(rf"jobs worker +{service['name']}", served.command("status").stdout)
     manual = (ROOT / "docs" / "monitoring.md").read_text("utf-8")
     [command] = [line for line in manual.splitlines() if line.startswith("RQ_KEY_PREFIX")]
     command = command.replace("redis://127.0.0.1:6379/0", settings.broker_url)
