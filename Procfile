@@ -7,3 +7,4 @@ security: PATH="$PATH:.venv/bin" exec barlang serve security
 dealer: PATH="$PATH:.venv/bin" exec barlang serve dealer
 aggregator: PATH="$PATH:.venv/bin" exec barlang serve aggregator
 jobs: PATH="$PATH:.venv/bin" exec barlang serve jobs
+lobby: PATH="$PATH:.venv/bin" exec barlang serve lobby

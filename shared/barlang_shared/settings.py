@@ -124,6 +124,15 @@ class Settings(_RuleSettings):
     allowed_hosts: str | None = Field(
         None, description="more names by which the page may be asked for, with commas between"
     )
+    lobby_host: str = Field("127.0.0.1", description="the address on which the seats are served")
+    lobby_port: int = Field(
+        5021, ge=0, le=HIGHEST_PORT, description="the lobby's port; 0 is any free one"
+    )
+    lobby_url: str | None = Field(
+        None,
+        pattern=r"^https?://[^\s#?]+$",
+        description="the lobby's address as guests see it (default: where it listens)",
+    )
     data_dir: Path = Field(Path("data"), description="where the broker keeps its data")
     log_dir: Path | None = Field(
         None, description="where the logs go (default: logs when served, logs/run in run)"
@@ -142,6 +151,9 @@ class Settings(_RuleSettings):
         ge=0,
         le=3600,
         description="real seconds a tick; 0 is flat out (default: 2 when served, 0 in run)",
+    )
+    move_seconds: Annotated[float, BeforeValidator(read_number)] = Field(
+        20, gt=0, le=3600, description="real seconds that a question waits for an invited guest"
     )
     reserve: Dollars = Field(Decimal(10_000), description="the den's money at its founding")
     hours: Number = Field(Decimal(8), gt=0, le=100_000, description="the length of a day")
@@ -233,8 +245,10 @@ class Settings(_RuleSettings):
         }
         return Rules(**given, ticks=_ticks_in(self.hours))
 
-    def charter(self, staff: Iterable[Hire]) -> Charter:
-        seed = secrets.randbelow(10**9) if self.seed is None else self.seed
+    def charter(self, staff: Iterable[Hire], unguessable: bool = False) -> Charter:
+        """A random seed is short enough to type, unless outsiders will see some of its cards."""
+        random = 2**62 + secrets.randbits(62) if unguessable else secrets.randbelow(10**9)
+        seed = random if self.seed is None else self.seed
         return Charter(seed, from_dollars(self.reserve), tuple(staff))
 
 
@@ -325,4 +339,3 @@ def _drop_honchos_reading() -> None:
                 del os.environ[name]
 
 
-label = setting_name

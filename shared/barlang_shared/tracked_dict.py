@@ -49,6 +49,10 @@ class TrackedDict(Generic[V]):
         self._changed.add(key)
         return self._entries.pop(key)
 
+    @property
+    def has_changes(self) -> bool:
+        return bool(self._changed)
+
     def drain_changes(self) -> tuple[list[tuple[int, str, V]], list[str]]:
         """The entries added, and the keys taken, since the last call."""
         changed, self._changed = self._changed, set()

@@ -4,6 +4,8 @@ import os
 import time
 from collections.abc import Callable
 
+from msgspec import Raw
+
 from barlang.aggregator.checkpoint import (
     LogPosition,
     queued_orders,
@@ -143,7 +145,7 @@ class AggregatorService(SingleService):
         return now != self._saved or bool(queued_orders(self._folder))
 
     def _checkpoint(self) -> None:
-        """Save the den, and only then confirm the orders that it has carried out."""
+        """Save the den, and only then confirm its orders and show its seats."""
         bus, keys, began = self.bus, self.keys, time.monotonic()
         queued = queued_orders(self._folder)
         for orders in queued.values():
@@ -160,6 +162,8 @@ class AggregatorService(SingleService):
 
         commit, unsaved = self.begin(), self._unsaved_inbox()
         commit.put(keys.den, {"checkpoint": den[b"checkpoint"]})
+        invitees = snapshot.hashes[keys.short(keys.invitees)].values()
+        commit.send(keys.seats, list(map(Raw, invitees)), keep=1)
         unsaved.receive(snapshot.streams[keys.short(keys.unsaved)])
         for letter in unsaved.take_all():
             if letter.message:

@@ -36,6 +36,8 @@ COMMANDS = {
     "unban": ("orders.unban", "lift a ban"),
     "hire": ("orders.hire", "take on the dealers of a file"),
     "dismiss": ("orders.dismiss", "close a dealer's table for good"),
+    "invite": ("invites.invite", "queue a person or a bot, and print the link to their seat"),
+    "uninvite": ("orders.uninvite", "end an invitation, and send the guest home"),
     "reset": ("backup.reset", "start over with a new den; the old log is kept"),
     "backup": ("backup.backup", "write a den's state and log to one file, while it plays"),
     "restore": ("backup.restore", "bring a den back from a backup"),

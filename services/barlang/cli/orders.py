@@ -99,21 +99,35 @@ def dismiss(request: NameRequest) -> None:
     _give(request, [orders.Dismiss(request.name)])
 
 
+def uninvite(request: NameRequest) -> None:
+    _give(request, [orders.Uninvite(request.name)])
+
+
 def _give(request: OrderRequest, parts: list[orders.Order], queued: str = "") -> None:
-    settings, order_id = request.settings, request.id or new_id()
+    print("\n".join(give(request.settings, parts, request.id or new_id(), queued)))
+
+
+def give(
+    settings: Settings,
+    parts: list[orders.Order],
+    order_id: str,
+    queued: str = "",
+    patience: float = RECEIPT_PATIENCE_SECONDS,
+) -> list[str]:
+    """What to tell the operator. Raises if the den refuses."""
     for part in parts:
         part.lang = settings.lang
     with reach(settings, "nothing was sent: ") as bus:
         folder = find_folder(bus, settings.served_log_dir)
         can_keep = is_at_home(folder, bus) and os.access(folder.path, os.W_OK)
-        receipt = give_order(bus, parts, order_id, RECEIPT_PATIENCE_SECONDS)
+        receipt = give_order(bus, parts, order_id, patience)
     if receipt is None:
+        notes = [queued or say("orders", "queued", settings.lang)]
         if can_keep:
             keep_queued(folder, parts)
-        print(queued or say("orders", "queued", settings.lang))
-        if not can_keep:
-            print(say("orders", "queued.unsaved", settings.lang, id=order_id))
-    elif receipt.outcome == "done":
-        print("\n".join(receipt.notes))
-    else:
+        else:
+            notes.append(say("orders", "queued.unsaved", settings.lang, id=order_id))
+        return notes
+    if receipt.outcome != "done":
         raise (BarlangError if receipt.outcome == "impossible" else BadInput)(*receipt.notes)
+    return receipt.notes

@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -48,6 +49,7 @@ class CoordinatorRequest(Request):
         "days",
         *OVERNIGHT_SETTINGS,
         "tick_seconds",
+        "move_seconds",
         *ROSTER_SETTINGS,
     )
 
@@ -70,6 +72,10 @@ class JobsRequest(Request):
 
 class WebRequest(Request):
     SETTINGS = (*BROKER_SETTINGS, "host", "port", "allowed_hosts", "lang")
+
+
+class LobbyRequest(Request):
+    SETTINGS = (*BROKER_SETTINGS, "lobby_host", "lobby_port", "lang")
 
 
 def coordinator(request: CoordinatorRequest) -> None:
@@ -106,6 +112,24 @@ def web(request: WebRequest) -> None:
     serve_live(bus, request.settings, _feed_command(request.settings), stop)
 
 
+def lobby(request: LobbyRequest) -> None:
+    from barlang.lobby.routes import MOST_CONNECTIONS, lobby_app
+    from barlang.lobby.service import LobbyService
+    from barlang.serving import address_of, listen, serve
+
+    def start_serving() -> str:
+        listener = listen(settings.lobby_host, settings.lobby_port, "lobby_")
+        arguments = lobby_app(service, settings.lang), listener, stop, MOST_CONNECTIONS
+        threading.Thread(target=serve, args=arguments, daemon=True).start()
+        logger.info("the seats are at %s: give one with `barlang invite`", address_of(listener))
+        return address_of(listener)
+
+    settings = request.settings
+    bus, stop = _start("lobby", settings)
+    service = LobbyService(bus, start_serving)
+    Runner(service).run(stop.wait)
+
+
 SERVICES = {
     "coordinator": (coordinator, "the den: its clock, reserve and staff"),
     "security": (security, "the street and the ban list"),
@@ -113,6 +137,7 @@ SERVICES = {
     "aggregator": (aggregator, "writes the log"),
     "jobs": (jobs, "an RQ worker for day reports and studies"),
     "web": (web, "the floor in a browser"),
+    "lobby": (lobby, "seats for invited people and bots"),
 }
 
 
@@ -147,10 +172,11 @@ def _coordinator(bus: Bus, settings: Settings) -> Service:
 
     def charter() -> Charter:
         """A reset should found the den with the file as it is by then, if that can be read."""
+        hires = staff
         if settings.dealers and settings.dealers.is_file():
             with suppress(BadInput):
-                return settings.charter(read_dealers(settings.dealers, settings.encoding).entries)
-        return settings.charter(staff)
+                hires = read_dealers(settings.dealers, settings.encoding).entries
+        return settings.charter(hires, unguessable=True)
 
     pace = SERVED_TICK_SECONDS if settings.tick_seconds is None else settings.tick_seconds
     seed_is_set = settings.seed is not None
@@ -164,6 +190,7 @@ def _coordinator(bus: Bus, settings: Settings) -> Service:
         _feed_command(settings),
         read_entry,
         _calendar(settings),
+        settings.move_seconds,
     )
 
 

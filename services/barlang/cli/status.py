@@ -154,8 +154,9 @@ def _processes(health: Health, say: Words) -> Table:
     rows = []
     for heartbeat in health.heartbeats:
         role = heartbeat.role
-        kind = say(f"process.{role}" if role in ("dealer", "jobs") else role)
+        kind = say(f"process.{role}" if role in ("dealer", "jobs", "lobby") else role)
         work = [say("rounds", heartbeat.rounds)] if role == "dealer" else []
+        work += filter(None, [heartbeat.address])
         if table := _busy_at(heartbeat):
             work.append(say("busy", int(heartbeat.busy_seconds), table=table))
         rows.append((kind, heartbeat.name, heartbeat.release, ", ".join(work)))

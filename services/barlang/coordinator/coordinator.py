@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Self
 
 from barlang.coordinator.den import Den
+from barlang.coordinator.invitees import Invitees
 from barlang.coordinator.order_handler import OrderHandler
 from barlang.coordinator.outbox import Outgoing
 from barlang.coordinator.state import DenState, Step
@@ -12,15 +13,19 @@ from barlang_shared.game.rules import Charter, Rules
 from barlang_shared.messages.commands import Answer, TableAnswer
 from barlang_shared.messages.events import LOG_FORMAT, DenFounded
 from barlang_shared.messages.orders import Order, Receipt
+from barlang_shared.messages.seats import Invitee
 from barlang_shared.tracked_dict import TrackedDict
 
 
 class Coordinator:
     """Each method returns what to send. While `state.awaited` holds a slot, call only `hear`."""
 
-    def __init__(self, den: Den, seen_orders: TrackedDict[Receipt]) -> None:
+    def __init__(
+        self, den: Den, seen_orders: TrackedDict[Receipt], invitees: TrackedDict[Invitee]
+    ) -> None:
         self.den, self.state, self.seen_orders = den, den.state, seen_orders
-        self._orders = orders = OrderHandler(den, seen_orders)
+        self.invitees = Invitees(den, invitees)
+        self._orders = orders = OrderHandler(den, self.invitees, seen_orders)
         self._steps: dict[Step, Callable[[], list[Step] | None]] = {
             "close_low_tables": den.close_low_tables,
             "let_in": den.let_in,
@@ -38,6 +43,8 @@ class Coordinator:
             "ban": orders.ban,
             "confirm_ban": orders.confirm_ban,
             "confirm_unban": orders.confirm_unban,
+            "confirm_invite": orders.confirm_invite,
+            "see_off": self.invitees.see_off,
             "reply": orders.reply,
         }
 
@@ -51,7 +58,7 @@ class Coordinator:
         den.outbox.log(DenFounded(LOG_FORMAT, charter.seed, charter.reserve))
         for hire in charter.staff:
             den.hire(hire)
-        return cls(den, TrackedDict()), den.outbox.drain()
+        return cls(den, TrackedDict(), TrackedDict()), den.outbox.drain()
 
     @property
     def has_more_to_play(self) -> bool:
@@ -66,8 +73,8 @@ class Coordinator:
 
     def play_tick(self) -> list[Outgoing]:
         """Play the next tick or, between two days in a row, open the next day."""
-        den = self.den
-        return self._carry_on(den.begin_tick() if self.state.is_open else den.begin_morning())
+        steps = self.den.begin_tick() if self.state.is_open else self.den.begin_morning()
+        return self._carry_on([*steps, "see_off"] if self.invitees.by_name else steps)
 
     def hear(self, answers: Iterable[Answer]) -> list[Outgoing]:
         """Take all the awaited answers, in slot order."""
@@ -78,6 +85,7 @@ class Coordinator:
                 self.den.hear_door(answer)
                 self._orders.hear_door(answer)
         self.state.awaited = []
+        self.state.rounds_with_persons.clear()
         return self._carry_on(None)
 
     def _carry_on(self, steps: list[Step] | None) -> list[Outgoing]:
@@ -87,5 +95,7 @@ class Coordinator:
             if steps is not None:
                 state.agenda = steps
             if state.awaited or not state.agenda:
-                return self.den.outbox.drain()
+                outgoing = self.den.outbox.drain()
+                self.invitees.follow(outgoing)
+                return outgoing
             steps = self._steps[state.agenda.pop(0)]()

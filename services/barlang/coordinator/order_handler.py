@@ -3,19 +3,26 @@
 from msgspec.structs import replace
 
 from barlang.coordinator.den import Den
+from barlang.coordinator.invitees import Invitees
 from barlang.coordinator.state import Mention, PendingOrder, Step
 from barlang_shared.game.names import name_key
+from barlang_shared.game.person import Person
+from barlang_shared.game.strategy import PERSON
 from barlang_shared.messages import commands, orders
+from barlang_shared.messages.seats import MOST_INVITEES, Invitee
 from barlang_shared.tracked_dict import TrackedDict
 from barlang_shared.wording.catalogue import say
 from barlang_shared.wording.words import Words
 
 NAMES_IN_A_RECEIPT = 20
 ORDERS_REMEMBERED = 10_000
+# Every smaller seed could be tried against the cards that a seat has seen.
+LEAST_SAFE_SEED = 2**50
 
 
 class OrderHandler:
-    def __init__(self, den: Den, seen: TrackedDict[orders.Receipt]) -> None:
+    def __init__(self, den: Den, invitees: Invitees, seen: TrackedDict[orders.Receipt]) -> None:
+        self._invitees = invitees
         self._den, self._state, self._outbox = den, den.state, den.outbox
         self._seen = seen
         """The receipts of the latest orders by id, without their notes."""
@@ -48,9 +55,7 @@ class OrderHandler:
                 den.dismiss(hire)
                 self._note("dismissed", name=hire.name)
             case orders.Dismiss():
-                self._note("dismissed.unknown", name=order.name)
-                self.reply("unknown_name")
-                return []
+                return self._refuse("dismissed.unknown", name=order.name)
             case orders.Ban():
                 state.pending_order.name = order.name
                 self._fetch(order.name)
@@ -59,6 +64,13 @@ class OrderHandler:
                 state.pending_order.name = order.name
                 self._outbox.send(commands.LiftBan(order.name))
                 return ["confirm_unban"]
+            case orders.Invite():
+                return self._invite(order)
+            case orders.Uninvite() | orders.Leave():
+                if not (invitee := self._invitees.let_go(order)):
+                    return self._refuse("uninvited.unknown")
+                self._note("uninvited", name=invitee.name)
+                return ["see_off", "reply"]
         self.reply()
         return []
 
@@ -73,8 +85,18 @@ class OrderHandler:
         pending = self._state.pending_order
         self._note("fed", count=pending.added)
         self._mention("fed.present", pending.present)
-        self._mention("fed.banned", pending.banned)
-        return ["reply"] if self._state.is_open else ["count_waiting", "open_day"]
+        return self._after_arrival()
+
+    def confirm_invite(self) -> list[Step]:
+        pending = self._state.pending_order
+        if not (pending.added and pending.invitee):
+            return self._refuse("invite.taken", name=pending.name)
+        is_banned = pending.banned.count
+        self._invitees.add(replace(pending.invitee, place="banned" if is_banned else "street"))
+        self._note("invited", name=pending.name)
+        if abs(self._state.seed) < LEAST_SAFE_SEED:
+            self._note("invite.small_seed")
+        return self._after_arrival()
 
     def open_day(self) -> None:
         state = self._state
@@ -111,7 +133,7 @@ class OrderHandler:
     def reply(self, outcome: orders.OrderResult = "done") -> None:
         pending, self._state.pending_order = self._state.pending_order, PendingOrder()
         receipt = orders.Receipt(pending.order, outcome, pending.notes, pending.added)
-        self._outbox.reply(receipt)
+        self._outbox.pass_on(receipt)
         if receipt.order:
             self._seen.add(receipt.order, replace(receipt, notes=[]))
             if len(self._seen) > ORDERS_REMEMBERED:
@@ -123,7 +145,7 @@ class OrderHandler:
             note = say(
                 "orders", "seen" if receipt.outcome == "done" else "seen.refused", order.lang
             )
-            self._outbox.reply(replace(receipt, notes=[note]))
+            self._outbox.pass_on(replace(receipt, notes=[note]))
 
     def _feed(self, part: orders.Feed) -> list[Step]:
         """A feed for which the street has no room is refused whole."""
@@ -140,6 +162,25 @@ class OrderHandler:
         self._den.town.remember(part.players)
         self._outbox.send(commands.Arrive(part.players))
         return ["confirm_feed"] if part.last else []
+
+    def _after_arrival(self) -> list[Step]:
+        self._mention("fed.banned", self._state.pending_order.banned)
+        return ["reply"] if self._state.is_open else ["count_waiting", "open_day"]
+
+    def _invite(self, order: orders.Invite) -> list[Step]:
+        name, pending = order.name, self._state.pending_order
+        if name_key(name) in self._den.town.people:
+            return self._refuse("invite.taken", name=name)
+        if self._state.street >= orders.MOST_ON_STREET or not self._invitees.has_room:
+            return self._refuse("invite.full", most=MOST_INVITEES)
+        pending.name, pending.invitee = name, Invitee(name, order.token_hash, order.wallet)
+        self._outbox.send(commands.Arrive([Person(name, order.wallet, PERSON)]))
+        return ["confirm_invite"]
+
+    def _refuse(self, key: str, **fields: object) -> list[Step]:
+        self._note(key, **fields)
+        self.reply("unknown_name")
+        return []
 
     def _hire(self, order: orders.HireDealers) -> None:
         state = self._state

@@ -26,8 +26,9 @@ class Outbox:
         state.next_slot += 1
         self._outgoing.append(command)
 
-    def reply(self, receipt: Receipt) -> None:
-        self._outgoing.append(receipt)
+    def pass_on(self, message: Receipt | TableCommand) -> None:
+        """For what takes no new slot: a receipt, or a round sent again."""
+        self._outgoing.append(message)
 
     def seal(self) -> None:
         """Give the events so far their slot. Call this before the clock moves."""

@@ -13,6 +13,7 @@ from barlang.coordinator.street import ReadEntry, StreetInbox
 from barlang.coordinator.town import ONE_DAY, Calendar, Town
 from barlang_shared.bus.commit import MESSAGE, Commit, load_tracked
 from barlang_shared.bus.connection import Bus, eviction_risk
+from barlang_shared.bus.heartbeat import redis_time
 from barlang_shared.bus.inbox import Inbox, Letter
 from barlang_shared.bus.keys import STATE_FORMAT
 from barlang_shared.bus.service import HALTED, NoDen, SingleService
@@ -22,9 +23,10 @@ from barlang_shared.game.rules import Charter, Hire, Rules
 from barlang_shared.game.strategy_files import loaded_digest
 from barlang_shared.logger import logger
 from barlang_shared.messages.codec import decoder, encode
-from barlang_shared.messages.commands import Answer, TableCommand
+from barlang_shared.messages.commands import Answer, Choice, Progress, TableCommand
 from barlang_shared.messages.events import Batch
-from barlang_shared.messages.orders import Order, Receipt
+from barlang_shared.messages.orders import Leave, Order, Receipt, Uninvite
+from barlang_shared.messages.seats import Invitee
 
 _EARLY_ENDS = {
     "unpaid_wages": "it could not pay its wages",
@@ -34,6 +36,11 @@ _EARLY_ENDS = {
 
 # Entries of the event stream. At this many, nothing new starts until the aggregator catches up.
 MOST_UNLOGGED = 128
+
+# A checkpoint that is this late means that the seats are not shown their questions.
+_LATE_CHECKPOINT_SECONDS = 1
+
+_Heard = list[Answer] | Progress | Choice
 
 
 class CoordinatorService(SingleService):
@@ -49,11 +56,12 @@ class CoordinatorService(SingleService):
         feed_hint: str = "barlang feed PLAYERS",
         read_entry: ReadEntry | None = None,
         calendar: Calendar = ONE_DAY,
+        move_seconds: float = 20,
     ) -> None:
         super().__init__(bus)
         self._charter, self._rules, self._tick_seconds = charter, rules, tick_seconds
         self._seed_is_set, self._feed_hint = seed_is_set, feed_hint
-        self._read_entry, self._calendar = read_entry, calendar
+        self._read_entry, self._calendar, self._move_seconds = read_entry, calendar, move_seconds
         self._standby = Standby(bus)
         self._tick_due = 0.0
         self._held_since: float | None = None
@@ -62,10 +70,10 @@ class CoordinatorService(SingleService):
     def load(self) -> None:
         bus, keys = self.bus, self.keys
         self._orders: Inbox[Order] = Inbox(keys, keys.orders, Order)
-        self._answers: Inbox[list[Answer]] = Inbox(keys, keys.answers, list[Answer])
+        self._answers: Inbox[_Heard] = Inbox(keys, keys.answers, _Heard)
         self._street = StreetInbox(bus, self._read_entry)
         self._heard: dict[int, Answer] = {}
-        self._heard_in: list[Letter[list[Answer]]] = []
+        self._heard_in: list[Letter[_Heard]] = []
         self._taken: Letter[Order] | None = None
         self._needs_checkpoint = False
         self._wanted = self._charter()
@@ -94,7 +102,13 @@ class CoordinatorService(SingleService):
             town,
             self._rules,
         )
-        self.coordinator = Coordinator(den, load_tracked(bus, keys.seen_orders, Receipt))
+        self.coordinator = Coordinator(
+            den,
+            load_tracked(bus, keys.seen_orders, Receipt),
+            load_tracked(bus, keys.invitees, Invitee),
+        )
+        self._invitees = self.coordinator.invitees
+        self._invitees.renew_deadlines(redis_time(bus) + self._move_seconds)
         self._note_differences()
 
     def step(self, patience: float) -> bool:
@@ -106,7 +120,11 @@ class CoordinatorService(SingleService):
             # One commit, and so one sync, ends this tick and starts the next if that is due.
             outgoing += self._start_next(0) or []
         inboxes = (self._orders, self._answers, self._street)
-        if outgoing is None and not any(inbox.unsettled for inbox in inboxes):
+        # The seats are published from checkpoints, so that none is shown what could be undone.
+        self._needs_checkpoint |= self._invitees.by_name.has_changes
+        self.heartbeat.asking = [invitee.name for invitee, _ in self._invitees.asked]
+        has_news = self._needs_checkpoint or any(inbox.unsettled for inbox in inboxes)
+        if outgoing is None and not has_news:
             self._announce()
             return False
         commit = self.begin()
@@ -128,10 +146,14 @@ class CoordinatorService(SingleService):
     def _hear(self, patience: float) -> list[Outgoing] | None:
         """Answers stay in their stream until all have come, so none need be stored."""
         awaited = self.coordinator.state.awaited
-        self.read([self._answers], 256, patience)
+        if deadlines := [asked.deadline for _, asked in self._invitees.asked]:
+            patience = min(patience, min(deadlines) - redis_time(self.bus))
+        self.read([self._answers, self._orders] if deadlines else [self._answers], 256, patience)
         self._sort_answers()
         if len(self._heard) < len(awaited):
-            return None
+            if self._invitees.asked:
+                self._hurry_invitees()
+            return self.coordinator.den.outbox.drain() or None
         answers = [self._heard.pop(slot) for slot in awaited]
         while self._heard_in:
             self._answers.finish(self._heard_in.pop())
@@ -140,12 +162,28 @@ class CoordinatorService(SingleService):
     def _sort_answers(self) -> None:
         awaited = set(self.coordinator.state.awaited)
         for letter in self._answers.take_all():
-            answers = {answer.slot: answer for answer in letter.message}
+            if not isinstance(message := letter.message, list):
+                self._invitees.hear(message, redis_time(self.bus) + self._move_seconds)
+                self._answers.finish(letter)
+                continue
+            answers = {answer.slot: answer for answer in message}
             if answers and answers.keys() <= awaited and self._heard.keys().isdisjoint(answers):
                 self._heard.update(answers)
                 self._heard_in.append(letter)
             else:
                 self._answers.reject(letter, "nothing waits for this answer")
+
+    def _hurry_invitees(self) -> None:
+        """Choose for those who are leaving, and for those whose time is up."""
+        for order in (letter.message for letter in self._orders.letters):
+            if isinstance(order, Leave | Uninvite) and order.id not in self.coordinator.seen_orders:
+                self._invitees.let_go(order)
+        now = redis_time(self.bus)
+        if any(asked.deadline <= now for _, asked in self._invitees.asked):
+            late_ms = int(1000 * (now - _LATE_CHECKPOINT_SECONDS))
+            if self.bus.redis.xrange(self.keys.unsaved, max=late_ms, count=1):
+                self._invitees.renew_deadlines(now + self._move_seconds)
+            self._invitees.time_out(now)
 
     def _start_next(self, patience: float) -> list[Outgoing] | None:
         """Orders go first, then street entries. A feed is appended whole, so no tick splits it."""
@@ -224,6 +262,7 @@ class CoordinatorService(SingleService):
         commit.save(keys.staff, den.staff)
         commit.save(keys.standing, den.standing)
         commit.save(keys.seen_orders, coordinator.seen_orders)
+        commit.save(keys.invitees, coordinator.invitees.by_name)
         commit.save(keys.town_fed, den.town.fed)
         commit.save(keys.town_people, den.town.people)
         commit.save(keys.town_at_home, den.town.at_home)

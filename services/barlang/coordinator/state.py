@@ -7,14 +7,17 @@ import msgspec
 from barlang_shared.game.money import Money
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Rules
+from barlang_shared.messages.commands import PlayRound
 from barlang_shared.messages.events import Ending
 from barlang_shared.messages.orders import Lang
+from barlang_shared.messages.seats import Invitee
 
 # These names are stored, so renaming one takes a migration.
 Step = Literal[
     "close_low_tables", "let_in", "play", "show_out", "next_tick",
     "close_tables", "send_home", "pay_wages", "close_day", "count_waiting", "open_next_day",
     "open_day", "confirm_feed", "ban", "confirm_ban", "confirm_unban", "reply",
+    "confirm_invite", "see_off",
 ]  # fmt: skip
 
 # How a run of days has ended, or "lasted" while nothing has ended it early.
@@ -53,6 +56,7 @@ class PendingOrder(msgspec.Struct):
     banned: Mention = msgspec.field(default_factory=Mention)
     lang: Lang = "en"
     refused: bool = False
+    invitee: Invitee | None = None
 
 
 class DenState(msgspec.Struct):
@@ -80,3 +84,5 @@ class DenState(msgspec.Struct):
     next_slot: int = 1
     awaited: list[int] = []
     """The slots of the commands that are not answered yet."""
+    rounds_with_persons: dict[int, PlayRound] = {}
+    """This tick's, by slot, as they were last sent."""

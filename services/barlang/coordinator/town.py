@@ -9,6 +9,7 @@ from barlang.coordinator.state import DenState
 from barlang_shared.game.chance import Chance, derive_chance
 from barlang_shared.game.money import DOLLAR, MAX_DOLLARS, Money
 from barlang_shared.game.names import MAX_NAME_LENGTH, name_key
+from barlang_shared.game.person import Person
 from barlang_shared.game.player import Player
 from barlang_shared.messages.orders import MOST_ON_STREET
 from barlang_shared.tracked_dict import TrackedDict
@@ -57,7 +58,7 @@ class Town:
                 self.at_home.take(key)
 
     def come_home(self, player: Player) -> None:
-        if self.calendar.days == 1:
+        if self.calendar.days == 1 or isinstance(player, Person):
             return
         key = name_key(player.name)
         if key not in self.people:  # Fed before the den had days in a row.

@@ -28,7 +28,7 @@ class Tables(dict[str, Dealer]):
         elif isinstance(command, commands.Unseat):
             dealer = self[command.table]
             seated = {player.name: player for player in dealer.seats}
-            dealer.unseat(seated[command.player], "banned", log)
+            dealer.unseat(seated[command.player], command.reason, log)
         else:
             dealer = self.pop(command.table)
             dealer.close(command.reason, log)

@@ -2,9 +2,12 @@
 
 import math
 import time
+from collections.abc import Callable
+from functools import partial
 
 import redis
 
+from barlang.dealer.preview import has_person, preview
 from barlang.dealer.stored import decode_table, encode_table
 from barlang.dealer.tables import Tables
 from barlang_shared.bus.commit import MESSAGE, Fenced
@@ -15,11 +18,18 @@ from barlang_shared.bus.inbox import Inbox, Letter
 from barlang_shared.bus.keys import WORKER_GROUP
 from barlang_shared.bus.service import Service
 from barlang_shared.errors import BarlangError
+from barlang_shared.game.person import Answers
 from barlang_shared.game.strategy import UnknownStrategy
 from barlang_shared.game.strategy_files import loaded_digest
 from barlang_shared.logger import logger
 from barlang_shared.messages.codec import decoder
-from barlang_shared.messages.commands import OpenTable, TableAnswer, TableCommand
+from barlang_shared.messages.commands import (
+    OpenTable,
+    PlayRound,
+    Progress,
+    TableAnswer,
+    TableCommand,
+)
 from barlang_shared.messages.events import Batch, RoundStarted
 
 MOST_TABLES_A_STEP = 64
@@ -132,10 +142,11 @@ class DealerWorker(Service):
                 inbox.reject(letter, "it does not fit its table")
             else:
                 self.heartbeat.table, self.busy_since = name, time.monotonic()
-                answer, batch, stored[name] = _carry_out(letter, stored[name])
-                versions[name] = command.slot
-                answers.append(answer)
-                batches.append(batch)
+                if done := _carry_out(letter, stored[name], partial(commit.send, keys.answers)):
+                    answer, batch, stored[name] = done
+                    versions[name] = command.slot
+                    answers.append(answer)
+                    batches.append(batch)
                 inbox.finish(letter)
 
         if answers:
@@ -165,13 +176,22 @@ class DealerWorker(Service):
 
 
 def _carry_out(
-    letter: Letter[TableCommand], stored: bytes | None
-) -> tuple[TableAnswer, Batch, bytes | None]:
-    """One command on one table: the answer, the events, and the table to store, if still open."""
-    command = letter.message
+    letter: Letter[TableCommand], stored: bytes | None, report: Callable[[Progress], None]
+) -> tuple[TableAnswer, Batch, bytes | None] | None:
+    """One command on one table: the answer, the events, and the table to store, if still open.
+
+    None if the round waits for a person. The coordinator then sends it again, with their choice.
+    """
+    command, answers = letter.message, None
     tables, batch = _set_up(command, stored)
     try:
-        answer = tables.handle(command, batch.events)
+        if isinstance(command, PlayRound) and has_person(tables[command.table], command):
+            answers = Answers(command.choices)
+            question, views = preview(tables[command.table], command, answers)
+            report(Progress(command, question, views))
+            if question:
+                return None
+        answer = tables.handle(command, batch.events, answers)
     except UnknownStrategy:
         raise
     except Exception:

@@ -51,6 +51,8 @@ class Security:
                 answer.changed = self.add_ban(command.name, log)
             case commands.LiftBan():
                 answer.changed = self.lift_ban(command.name, log)
+            case commands.LeaveStreet():
+                self._let_go(command.name, log)
         answer.queued = len(self.queue) + len(self._pardoned)
         answer.street = len(self.queue) + len(self.passed_over)
         return answer
@@ -101,6 +103,12 @@ class Security:
         log.append(ev.PlayerUnbanned(self.bans.take(ban_key(name))))
         self._pardoned = self._find_pardoned()
         return True
+
+    def _let_go(self, name: str, log: list[ev.Event]) -> None:
+        key = name_key(name)
+        player = (self.queue if key in self.queue else self.passed_over).take(key)
+        self._pardoned = [other for other in self._pardoned if other is not player]
+        log.append(ev.PlayerLeft(player.name, player.send_home(), "gave_up"))
 
     def _find_pardoned(self) -> list[Player]:
         """Those who were passed over keep their place, for when their ban is lifted."""

@@ -19,7 +19,7 @@ ALIVE_SECONDS = 4.0
 
 Role = Literal["coordinator", "security", "dealer", "aggregator"]
 """The den plays only while a process of each of these runs."""
-AnyRole = Literal[Role, "jobs"]
+AnyRole = Literal[Role, "jobs", "lobby"]
 
 # Redis's clock is used, since the machines' clocks may differ. A full Redis runs a script whose
 # first write is a delete, so heartbeats go on when it is out of memory.
@@ -47,6 +47,10 @@ class Heartbeat(msgspec.Struct):
     """How long it has been on its current step, or table."""
     strategies: dict[str, str] = {}
     """A jobs worker's. A study uses only the workers whose strategies match its own."""
+    asking: list[str] = []
+    """A coordinator's: the invitees for whose choices the tick waits."""
+    address: str = ""
+    """A lobby's, once it listens."""
 
     @classmethod
     def of_this_process(cls, role: AnyRole) -> Self:
@@ -70,6 +74,12 @@ def beat(bus: Bus, heartbeat: Heartbeat) -> list[Heartbeat]:
 
 def stop_beating(bus: Bus, name: str) -> None:
     bus.redis.hdel(bus.keys.heartbeats, name)
+
+
+def redis_time(bus: Bus) -> float:
+    """In seconds. It is the one clock that all machines share."""
+    seconds, microseconds = bus.redis.time()
+    return float(seconds + microseconds / 1e6)
 
 
 def living(bus: Bus) -> list[Heartbeat]:

@@ -47,6 +47,7 @@ class Keys:
         # What is published for those who watch. Each is capped.
         self.receipts = prefix + "receipts"
         self.lines = prefix + "lines"
+        self.seats = prefix + "seats"  # One entry: the invitees, as of the latest checkpoint.
         self.picture = prefix + "picture"
         self.heartbeats = prefix + "heartbeats"
         self.dead_letters = prefix + "dead_letters"
@@ -56,6 +57,7 @@ class Keys:
         self.staff = prefix + "coordinator:staff"
         self.standing = prefix + "coordinator:standing"
         self.seen_orders = prefix + "coordinator:seen_orders"
+        self.invitees = prefix + "coordinator:invitees"
         self.town_fed = prefix + "coordinator:town:fed"
         self.town_people = prefix + "coordinator:town:people"
         self.town_at_home = prefix + "coordinator:town:at_home"
@@ -73,7 +75,7 @@ class Keys:
         # The den cannot go on if the data of a vital key is lost. A checkpoint holds all of them,
         # with `den` and the orders.
         self.vital_hashes = (
-            self.coordinator, self.staff, self.standing, self.seen_orders,
+            self.coordinator, self.staff, self.standing, self.seen_orders, self.invitees,
             self.town_fed, self.town_people, self.town_at_home,
             self.security, self.queue, self.passed_over, self.inside, self.bans,
             self.tables, self.table_versions,

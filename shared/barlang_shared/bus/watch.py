@@ -24,6 +24,7 @@ DEAD_LETTERS_SHOWN = 5
 STUCK_SECONDS = 10
 
 _NEEDED = get_args(Role)
+_MAY_BE_MANY = ("dealer", "jobs", "lobby")
 
 
 class Backlog(msgspec.Struct):
@@ -126,6 +127,8 @@ def waiting_for(floor: Floor | None, health: Health, lang: Lang = "en") -> list[
     ]
     reasons += _troubles(health, say, stopping_play=True) + _stuck(health, say)
     reasons += _broken_strategies(health)
+    if floor and (asked := [name for beat in health.heartbeats for name in beat.asking]):
+        reasons.append(say("asking", names=", ".join(asked)))
     if floor and not floor.is_open and not (health.backlog.orders or health.street_entries):
         reasons.append(_lack(floor, say) or _next_day(floor, say))
     return reasons
@@ -139,7 +142,7 @@ def faults(floor: Floor | None, health: Health, lang: Lang = "en") -> list[str]:
 
 def warnings(health: Health, lang: Lang = "en") -> list[str]:
     say, heartbeats = Words("status", lang), health.heartbeats
-    counts = Counter(beat.role for beat in heartbeats if beat.role not in ("dealer", "jobs"))
+    counts = Counter(beat.role for beat in heartbeats if beat.role not in _MAY_BE_MANY)
     return [
         *health.redis_warnings,
         *([say("street.misused")] if health.street_entries is None else []),

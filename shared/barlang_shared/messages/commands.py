@@ -7,9 +7,11 @@ one batch of events, both under the command's slot.
 import msgspec
 
 from barlang_shared.game.money import Money
+from barlang_shared.game.person import Question
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Terms
-from barlang_shared.messages.events import ClosingReason, snake_case
+from barlang_shared.messages.events import ClosingReason, StandingReason, snake_case
+from barlang_shared.messages.views import TableView
 
 
 class Command(msgspec.Struct, tag=snake_case, kw_only=True, gc=False):
@@ -44,7 +46,11 @@ class LiftBan(Command):
     name: str
 
 
-DoorCommand = Arrive | CountWaiting | Admit | ShowOut | AddBan | LiftBan
+class LeaveStreet(Command):
+    name: str
+
+
+DoorCommand = Arrive | CountWaiting | Admit | ShowOut | AddBan | LiftBan | LeaveStreet
 
 
 class OpenTable(Command):
@@ -59,11 +65,14 @@ class PlayRound(Command):
     table: str
     newcomers: list[Player]
     credit: Money
+    choices: list[str] = []
+    """What the persons at the table have chosen so far, in the order in which they were asked."""
 
 
 class Unseat(Command):
     table: str
     player: str
+    reason: StandingReason = "banned"
 
 
 class CloseTable(Command):
@@ -104,3 +113,19 @@ class TableAnswer(msgspec.Struct, tag="table", gc=False):
 
 
 Answer = DoorAnswer | TableAnswer
+
+
+class Progress(msgspec.Struct, tag=snake_case):
+    """How far a round with persons has come. With a question it is put down, and has no answer."""
+
+    command: PlayRound
+    question: Question | None
+    views: dict[str, TableView]
+
+
+class Choice(msgspec.Struct, tag=snake_case):
+    """An invitee's, from the lobby."""
+
+    token_hash: str
+    question_id: str
+    choice: str

@@ -82,7 +82,26 @@ class Dismiss(_Named):
     pass
 
 
-Order = Feed | OpenDay | CloseDay | HireDealers | Ban | Unban | Dismiss
+class Invite(_Named):
+    wallet: Money
+    token_hash: str
+
+    def __post_init__(self) -> None:
+        _check_name(self.name)
+        _check_money(self.wallet)
+
+
+class Uninvite(_Named):
+    pass
+
+
+class Leave(_Order):
+    """An invitee goes home, and the link goes on showing that."""
+
+    token_hash: str
+
+
+Order = Feed | OpenDay | CloseDay | HireDealers | Ban | Unban | Dismiss | Invite | Uninvite | Leave
 
 OrderResult = Literal["done", "impossible", "unknown_name", "refused"]
 

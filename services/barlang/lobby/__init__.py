@@ -1,0 +1,1 @@
+"""The lobby: seats for people and bots, over HTTP. It knows nothing that a seat may not see."""

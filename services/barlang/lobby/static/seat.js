@@ -1,0 +1,103 @@
+// Follows one seat, and sends its choices. The token stays in the address's fragment, which a
+// browser never sends, so a reload or a second tab finds it again.
+
+import { bind } from "../common/bind.js";
+
+const WAIT_SECONDS = 10;
+const PATIENCE_MS = 1000 * (WAIT_SECONDS + 5);
+const RETRY_MS = 1000;
+// The next question may come at once, and a double tap must not answer it.
+const DOUBLE_TAP_MS = 350;
+
+const draw = bind(document.body);
+const find = (selector) => document.querySelector(selector);
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const token = encodeURIComponent(location.hash.slice(1));
+
+let seat, deadline;
+let state = { is_connecting: true };
+let isSending = false;
+
+/** The reply's status and JSON. The status is 0 if the lobby did not answer. */
+async function request(path, body) {
+  try {
+    const response = await fetch(path, {
+      method: body ? "POST" : "GET",
+      headers: { Authorization: `Bearer ${token}` },
+      body: body && JSON.stringify(body),
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    });
+    return { status: response.status, json: await response.json() };
+  } catch {
+    return { status: 0 };
+  }
+}
+
+/** Repeating a choice is safe, so it is sent until the lobby takes it or refuses it. */
+async function send(path, body) {
+  while (![200, 401, 409, 422].includes((await request(path, body)).status)) await pause(RETRY_MS);
+}
+
+async function follow() {
+  while (!state.is_refused) {
+    const after = seat && !state.is_offline ? `&after=${seat.version}&wait=${WAIT_SECONDS}` : "";
+    const { status, json } = await request(`api/seat?page=${document.documentElement.lang}${after}`);
+    state = { is_refused: status === 401, is_offline: ![200, 401].includes(status) };
+    if (status === 200) take(json);
+    if (state.is_refused) seat = null;
+    show();
+    if (status !== 200) await pause(RETRY_MS);
+  }
+}
+
+function take(latest) {
+  const { question } = latest;
+  const bar = find("progress");
+  if (question) {
+    const full = question.id === seat?.question?.id ? bar.max : 1;
+    bar.max = Math.max(full, question.seconds_left);
+    deadline = performance.now() + 1000 * question.seconds_left;
+  }
+  seat = latest;
+}
+
+function show() {
+  const isAsked = Boolean(seat?.question) && !state.is_offline;
+  const status = state.is_offline ? null : seat?.page.status;
+  draw({ ...seat?.page, ...state, status, is_asked: isAsked });
+  for (const button of find("#buttons").children) button.disabled = isSending;
+  document.title = isAsked ? status : "Kártyabarlang";
+  showTime();
+}
+
+function showTime() {
+  const left = Math.max(0, (deadline - performance.now()) / 1000) || 0;
+  find("progress").value = left;
+  find("#time b").textContent = Math.ceil(left);
+}
+
+async function choose(choice) {
+  if (isSending || !seat?.question || state.is_offline) return;
+  isSending = true;
+  show();
+  await Promise.all([send("api/seat/answer", { id: seat.question.id, choice }), pause(DOUBLE_TAP_MS)]);
+  isSending = false;
+  show();
+}
+
+find("#buttons").addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  if (button) choose(button.value);
+});
+find("#leave").addEventListener("click", ({ target }) => {
+  if (confirm(target.dataset.question)) send("api/seat/leave", {});
+});
+addEventListener("keydown", ({ key, repeat, ctrlKey, altKey, metaKey }) => {
+  const button = find(`#buttons [data-key="${CSS.escape(key.toLowerCase())}"]`);
+  if (button && !(repeat || ctrlKey || altKey || metaKey)) choose(button.value);
+});
+addEventListener("hashchange", () => location.reload());
+
+find("#language").hash = location.hash;
+setInterval(showTime, 100);
+follow();
