@@ -337,5 +337,3 @@ def _drop_honchos_reading() -> None:
         for name, value in parse(Path(".env").read_text("utf-8")).items():
             if name.startswith(("BARLANG_", "REDIS_URL")) and os.environ.get(name) == value:
                 del os.environ[name]
-
-
