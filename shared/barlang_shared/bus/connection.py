@@ -129,6 +129,18 @@ def explain(error: redis.RedisError, url: str) -> str:
     return f"Redis at {where} refuses a command: {text}"
 
 
+class _CommandPacker:
+    """Writes a command in Redis's protocol. hiredis takes many times as long for a large commit."""
+
+    def pack(self, command: str, *arguments: bytes | str | float) -> list[bytes]:
+        words = (*command.split(), *arguments)
+        parts = [b"*%d\r\n" % len(words)]
+        for word in words:
+            raw = word if isinstance(word, bytes) else str(word).encode()
+            parts += (b"$%d\r\n" % len(raw), raw, b"\r\n")
+        return [b"".join(parts)]
+
+
 class Bus:
     """One den's part of a Redis."""
 
@@ -141,7 +153,7 @@ class Bus:
 
     @classmethod
     def connect(cls, url: str, namespace: str) -> Self:
-        return cls(open_client(url, protocol=2), namespace, url)
+        return cls(open_client(url, protocol=2, command_packer=_CommandPacker()), namespace, url)
 
     def pinned(self) -> "Bus":
         """The same den over one connection. Unlike a pool, it fails if Redis was restarted."""
