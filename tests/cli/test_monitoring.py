@@ -1,12 +1,15 @@
 """`status --check`, `/healthz` and `/metrics`, which must agree."""
 
+import json
 import re
+from importlib.metadata import version
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
 from prometheus_client.parser import text_string_to_metric_families
 
 from barlang.cli.main import main
+from barlang_shared.bus.heartbeat import Heartbeat, beat
 from barlang_shared.bus.watch import faults, read_floor, read_health
 from tests.support.dens import charter, fake_bus
 from tests.support.in_process import InProcessDen
@@ -65,3 +68,16 @@ def test_a_den_with_no_staff_cannot_play(tmp_path):
         runner.beat()
     [cause] = faults(read_floor(den.bus), read_health(den.bus))
     assert "barlang hire" in cause
+
+
+def test_status_shows_the_version_of_each_process(served, capsys):
+    def run_status(*flags):
+        assert main(["status", *flags, "--redis-url", served.settings["redis_url"]]) == 0
+        return capsys.readouterr().out
+
+    served.start()
+    beat(served.bus, Heartbeat("dealer", "newer", release="9.9.9"))
+    assert re.search(r"dealer worker +newer +9\.9\.9", run_status())
+    status = json.loads(run_status("--json"))
+    versions = [process["version"] for process in status["services"] + status["workers"]]
+    assert versions.count(version("kartyabarlang")) == 4
