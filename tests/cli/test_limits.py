@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from barlang.cli.main import main
-from barlang_shared.bus.orders import submit
+from barlang_shared.bus.orders import give_order, submit
 from barlang_shared.errors import BadInput
 from barlang_shared.messages.orders import FEED_CHUNK, CloseDay, feed_of
 from barlang_shared.settings import load_settings
@@ -51,12 +51,13 @@ def test_large_feeds_do_not_pile_up_while_the_coordinator_is_down(monkeypatch):
     bus, players = fake_bus(), crowd(FEED_CHUNK + 1)
     submit(bus, feed_of(players))
     with pytest.raises(BadInput, match="the feeds that are queued may fill it"):
-        submit(bus, feed_of(players))
-    submit(bus, [CloseDay()])
+        give_order(bus, feed_of(players), "second", patience=0)
+    give_order(bus, [CloseDay()], "third", patience=0)
     assert bus.redis.xlen(bus.keys.orders) == 3
 
 
 def test_a_day_has_at_least_one_tick():
     assert load_settings(hours="0.0001").rules().ticks == 1
-    with pytest.raises(BadInput, match=r"--hours.*no tick"):
-        load_settings(hours="1e-99999999")
+    for hours in ("0", "1e-99999999"):
+        with pytest.raises(BadInput, match="--hours"):
+            load_settings(hours=hours)
