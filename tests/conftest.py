@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from barlang.jobs.queues import load_rq
+from barlang_shared.game import guard
 from barlang_shared.logger import logger
 from tests.support.redis_server import RedisServer
 from tests.support.served import ServedDen
@@ -42,6 +43,13 @@ def own_logger(monkeypatch):
     """A command binds the logger to its test's standard error, which is closed afterwards."""
     monkeypatch.setattr(logger, "handlers", [])
     monkeypatch.setattr(logger, "propagate", True)
+
+
+@pytest.fixture(autouse=True)
+def no_earlier_faults():
+    """A strategy that an earlier test broke would show in this process's heartbeats."""
+    for earlier in guard._GUARDS.values():
+        earlier.start_afresh()
 
 
 @pytest.fixture
