@@ -35,11 +35,16 @@ class LocalDen:
         players: Sequence[Player],
         banned: Iterable[str] = (),
         calendar: Calendar = ONE_DAY,
+        logs_details: bool = True,
     ) -> None:
-        """Found the den and open its first day. Raises BadInput if no day can open."""
+        """Found the den and open its first day. Raises BadInput if no day can open.
+
+        `Dealer.play_round` says which events are details.
+        """
         self.coordinator, founding = Coordinator.found(charter, rules, calendar)
         self.security = Security(TrackedDict(), TrackedDict(), TrackedDict(), TrackedDict())
         self.tables = Tables()
+        self.tables.logs_details = logs_details
         self.receipts: list[Receipt] = []
         self._guards = guards_of({player.strategy or rules.strategy for player in players})
         for guard in self._guards:

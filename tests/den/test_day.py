@@ -2,13 +2,15 @@ from fractions import Fraction
 
 import pytest
 
+from barlang.local import LocalDen
 from barlang_shared.errors import BadInput
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.game.player import Cheater
 from barlang_shared.game.rules import Hire
 from barlang_shared.game.strategy import STRATEGIES, Guarded, Strategy
+from barlang_shared.messages import events as ev
 from barlang_shared.messages.orders import CloseDay, Feed, OpenDay
-from tests.support.dens import Played, charter, crowd, honest, rules
+from tests.support.dens import HOUSE_RULES, Played, charter, crowd, honest, rules
 
 
 def ending(played):
@@ -129,3 +131,12 @@ def test_a_strategy_that_fails_at_a_free_seat_stays_standing(monkeypatch):
 def test_the_seed_decides_the_day():
     logs = [Played(crowd(), charter(seed)).finish().events("card_dealt") for seed in (1, 1, 2)]
     assert logs[0] == logs[1] != logs[2]
+
+
+def test_leaving_the_details_out_of_the_log_changes_nothing_else():
+    def events(**how):
+        den = LocalDen(charter(), rules(ticks=60, **HOUSE_RULES), crowd(), **how)
+        return [event for batch in den.batches() for event in batch.events]
+
+    details = ev.RoundStarted, ev.AntePaid, ev.CardDealt, ev.HandDeclared, ev.PrizePaid
+    assert events(logs_details=False) == [e for e in events() if not isinstance(e, details)]

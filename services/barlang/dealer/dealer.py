@@ -63,15 +63,22 @@ class Dealer(Record):
             self.unseat(player, "closing", log)
         log.append(ev.TableClosed(self.name, self.till, reason))
 
-    def play_round(self, chance: Chance, credit: Money, log: Log) -> None:
-        """jatekBonyolit: play a round, or tell a joke. The till may be overdrawn by `credit`."""
+    def play_round(
+        self, chance: Chance, credit: Money, log: Log, logs_details: bool = True
+    ) -> None:
+        """jatekBonyolit: play a round, or tell a joke. The till may be overdrawn by `credit`.
+
+        The details are the round's start, and each ante, card, declaration and prize. Leaving them
+        out of the log makes a study faster.
+        """
         players = self._invite(chance, log) if len(self.seats) >= MIN_PLAYERS else []
         if len(players) < MIN_PLAYERS:
             self._tell_joke(chance, log)
             return
-        log.append(ev.RoundStarted(self.name, [player.name for player in players], credit))
+        if logs_details:
+            log.append(ev.RoundStarted(self.name, [player.name for player in players], credit))
         deck = self.fresh_deck(len(players), chance)
-        played = Round(self.name, self.terms, players, deck, log, self.referee)
+        played = Round(self.name, self.terms, players, deck, log, self.referee, logs_details)
         played.deal()
         played.take_turns(chance)
         self._hear_declarations(played, chance, log)
@@ -113,7 +120,6 @@ class Dealer(Record):
     def _hear_declarations(self, played: Round, chance: Chance, log: Log) -> None:
         for player in played.players:
             declared = played.declaration_of(player, chance)
-            log.append(ev.HandDeclared(self.name, player.name, declared))
             if declared != player.total:
                 log.append(ev.LieTold(self.name, player.name, declared, player.total))
             if self.believes(player, declared):
@@ -136,7 +142,8 @@ class Dealer(Record):
             paid = min(prize, self.till + credit)
             self.till -= paid
             winner.collect(paid)
-            log.append(ev.PrizePaid(self.name, winner.name, paid, prize - paid))
+            if played.logs_details:
+                log.append(ev.PrizePaid(self.name, winner.name, paid, prize - paid))
             shortfall += prize
         if shortfall > 0:
             log.append(ev.LossReported(self.name, shortfall))
@@ -153,17 +160,19 @@ class Dealer(Record):
 
     def _view(self, player: Player, chance: Chance) -> Seat:
         terms, team = self.terms, player.team
+        partners = [other.team for other in self.seats].count(team) - 1 if team else 0
+        # By position, as a `Turn` is.
         return Seat(
-            wallet=player.wallet,
-            brought=player.brought,
-            ante=terms.ante,
-            card_price=terms.card_price,
-            others=len(self.seats) - 1,
-            referee=self.referee,
-            whim=whim(chance),
-            terms=terms,
-            partners=[other.team for other in self.seats].count(team) - 1 if team else 0,
-            table=self.name,
+            player.wallet,
+            player.brought,
+            terms.ante,
+            terms.card_price,
+            len(self.seats) - 1,
+            self.referee,
+            whim(chance),
+            terms,
+            partners,
+            self.name,
         )
 
 

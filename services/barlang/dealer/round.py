@@ -20,9 +20,12 @@ class Round:
         deck: Deck,
         log: list[ev.Event],
         referee: bool,
+        logs_details: bool,
     ) -> None:
         self.table, self.terms, self.players, self.deck, self.log = table, terms, players, deck, log
-        self.referee = referee
+        self.referee, self.logs_details = referee, logs_details
+        self._ante = terms.ante
+        self._card_price, self._swap_price = terms.card_price, terms.swap_price
         self.pot: Money = 0
         self.caught: list[Player] = []
         self._swappers: list[str] = []
@@ -31,17 +34,17 @@ class Round:
         """Of the hands as they were declared, in seat order."""
 
     def deal(self) -> None:
-        ante = self.terms.ante
         for player in self.players:
-            player.pay(ante)
-            self.log.append(ev.AntePaid(self.table, player.name, ante))
+            player.pay(self._ante)
+            if self.logs_details:
+                self.log.append(ev.AntePaid(self.table, player.name, self._ante))
             self._deal_card(player, 0)
             self._deal_card(player, 0)
-        self.pot = ante * len(self.players)
+        self.pot = self._ante * len(self.players)
 
     def take_turns(self, chance: Chance) -> None:
         for place, player in enumerate(self.players, 1):
-            others_paid = self.pot - self.terms.ante
+            others_paid = self.pot - self._ante
             try:
                 self._take_turn(player, len(self.players) - place, whim(chance))
             except EmptyDeck:
@@ -52,7 +55,7 @@ class Round:
             self.log.append(ev.PlayerStopped(self.table, player.name, player.total, stake))
 
     def declaration_of(self, player: Player, chance: Chance) -> int:
-        """Ask each in seat order. A cheater whose strategy chooses lies surely, or not at all."""
+        """Call it in seat order. A strategy's own choice takes the place of the cheat rate."""
         cheat_rate = self.terms.cheat_rate
         if player.cheater and player.plays_by().chooses_lies and player.could_gain_by_a_lie():
             partners, others = self._partners_of(player, 0), self._rivals_of(player, 0)
@@ -64,6 +67,8 @@ class Round:
                 cheat_rate = 0.0
         declared = player.declare(chance, cheat_rate)
         self._declared.append(declared)
+        if self.logs_details:
+            self.log.append(ev.HandDeclared(self.table, player.name, declared))
         return declared
 
     def accept(self, player: Player, declared: int) -> None:
@@ -76,16 +81,15 @@ class Round:
 
     def _take_turn(self, player: Player, to_play: int, whim: float) -> None:
         """The player buys cards for as long as they wish, and may then swap one."""
-        terms = self.terms
         partners, others = self._partners_of(player, to_play), self._rivals_of(player, to_play)
         while True:
             turn = self._view(player, to_play, whim, partners, others)
-            is_stopped = terms.stop_at_bust and player.total > BEST_TOTAL
+            is_stopped = player.total > BEST_TOTAL and self.terms.stop_at_bust
             if is_stopped or not player.wants_card(turn):
                 break
-            self._deal_card(player, terms.card_price)
+            self._deal_card(player, self._card_price)
         if (old := player.card_to_swap(turn)) is not None:
-            self._swap_card(player, old, terms.swap_price)
+            self._swap_card(player, old, self._swap_price)
 
     def _deal_card(self, player: Player, price: Money) -> None:
         card = self.deck.draw()
@@ -93,7 +97,8 @@ class Round:
             player.pay(price)
             self.pot += price
         player.take_card(card)
-        self.log.append(ev.CardDealt(self.table, player.name, card, price))
+        if self.logs_details:
+            self.log.append(ev.CardDealt(self.table, player.name, card, price))
 
     def _swap_card(self, player: Player, old: int, price: Money) -> None:
         new = self.deck.draw()
@@ -112,22 +117,23 @@ class Round:
         partners: tuple[Partner, ...],
         others: tuple[Rival, ...],
     ) -> Turn:
+        # By position, since matching this many keywords would slow every decision.
         return Turn(
-            cards=player.cards,
-            total=player.total,
-            wallet=player.wallet,
-            pot=self.pot,
-            card_price=self.terms.card_price,
-            swap_price=self.terms.swap_price,
-            rivals=len(self.players) - 1,
-            to_play=to_play,
-            whim=whim,
-            terms=self.terms,
-            partners=partners,
-            cards_left=len(self.deck.cards) if player.team else None,
-            others=others,
-            referee=self.referee,
-            may_lie=player.cheater,
+            player.cards,
+            player.total,
+            player.wallet,
+            self.pot,
+            self._card_price,
+            self._swap_price,
+            len(self.players) - 1,
+            to_play,
+            whim,
+            self.terms,
+            partners,
+            len(self.deck.cards) if player.team else None,
+            others,
+            self.referee,
+            player.cheater,
         )
 
     def _partners_of(self, player: Player, to_play: int) -> tuple[Partner, ...]:

@@ -10,6 +10,8 @@ from barlang_shared.messages.events import TableOpened
 class Tables(dict[str, Dealer]):
     """Open tables by name: every one in a study, and in a worker those that it has commands for."""
 
+    logs_details = True
+
     def handle(
         self, command: commands.TableCommand, log: Log, answers: Answers | None = None
     ) -> commands.TableAnswer:
@@ -22,7 +24,7 @@ class Tables(dict[str, Dealer]):
             if answers is not None:
                 answers.give_to(dealer.seats)
             chance = derive_chance(dealer.seed, command.day, command.tick, "table " + dealer.name)
-            dealer.play_round(chance, command.credit, log)
+            dealer.play_round(chance, command.credit, log, self.logs_details)
         elif isinstance(command, commands.OpenTable):
             dealer = self[command.table] = _open(command, log)
         elif isinstance(command, commands.Unseat):

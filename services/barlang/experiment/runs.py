@@ -115,7 +115,8 @@ def play_part(experiment: Experiment, part: Part) -> list[Run]:
 
 def _play(charter: Charter, scenario: Scenario, players: list[Player]) -> Run:
     counter = _Counter(charter.reserve)
-    den = LocalDen(charter, scenario.rules, players, calendar=scenario.calendar or ONE_DAY)
+    calendar = scenario.calendar or ONE_DAY
+    den = LocalDen(charter, scenario.rules, players, calendar=calendar, logs_details=False)
     return counter.finish(den.play(counter.count))
 
 
