@@ -8,12 +8,12 @@ import resource
 import subprocess
 import sys
 import time
-from statistics import median
+from operator import truediv
 
+from tests.benchmarks.machine import TURNS, spread
 from tests.support.served import DEALERS, PLAYERS, ROOT, environment
 
 DAYS = 300
-TURNS = 5
 PEER_SECONDS = 2
 SOURCE = [str(ROOT / "services"), str(ROOT / "shared")]
 EQUILIBRIA = """
@@ -91,7 +91,6 @@ def measure(folder):
     peers = openspiel(), rlcard()
     for packages in SOURCE:  # An installed package has its bytecode ready, so the source must too.
         compileall.compile_dir(packages, quiet=1)
-    # In turns, so that a noisy moment does not fall on one side alone.
     turns = [
         (
             *(hands_per_cpu_second(*peer) for peer in peers),
@@ -101,16 +100,16 @@ def measure(folder):
         )
         for _ in range(TURNS)
     ]
-    spiel, card, ours, one_job, source, two_jobs = map(median, zip(*turns, strict=True))
-    yield "OpenSpiel blackjack: hands per CPU second", f"{spiel:,.0f}"
-    yield "RLCard blackjack: hands per CPU second", f"{card:,.0f}"
-    yield "study --jobs 1: hands per CPU second", f"{ours:,.0f}"
-    yield "  times OpenSpiel (target: 1)", f"{ours / spiel:.2f}"
-    yield "  times RLCard", f"{ours / card:.1f}"
-    yield "  times the source (target: 1.5)", f"{ours / source:.2f}"
-    yield "the same from source: hands per CPU second", f"{source:,.0f}"
-    yield "  times OpenSpiel", f"{source / spiel:.2f}"
-    yield "study --jobs 2: times --jobs 1 (target: 1.7)", f"{two_jobs / one_job:.2f}"
+    spiel, card, ours, one_job, source, two_jobs = zip(*turns, strict=True)
+    yield "OpenSpiel blackjack: hands per CPU second", spread(spiel, ",.0f")
+    yield "RLCard blackjack: hands per CPU second", spread(card, ",.0f")
+    yield "study --jobs 1: hands per CPU second", spread(ours, ",.0f")
+    yield "  times OpenSpiel (target: 1.5)", spread(map(truediv, ours, spiel))
+    yield "  times RLCard", spread(map(truediv, ours, card), ".1f")
+    yield "  times the source (target: 1.5)", spread(map(truediv, ours, source))
+    yield "the same from source: hands per CPU second", spread(source, ",.0f")
+    yield "  times OpenSpiel", spread(map(truediv, source, spiel))
+    yield "study --jobs 2: times --jobs 1 (target: 1.7)", spread(map(truediv, two_jobs, one_job))
     yield "solve: seconds (target: 30)", seconds(folder, "-m", "barlang", "solve")
     yield "  best play alone (target: 10)", seconds(folder, "-c", EQUILIBRIA)
     season = ("-m", "barlang", "season", PLAYERS, DEALERS, "--seed", 1)
