@@ -94,12 +94,12 @@ def test_a_strategy_defined_here_reaches_every_process():
     ("arguments", "cause"),
     [
         ({"anty": 5}, "'anty' is not a setting"),
-        ({"ante": Fraction(1, 3)}, "decimal places"),
+        ({"ante": Fraction(1, 3)}, "fraction of a cent"),
         ({"days": 0}, "days is 0"),
         ({"jobs": 0}, "jobs is 0"),
         ({"vary": {"strategy": "bold"}}, "give a list"),
         ({"vary": "ante=5,10"}, "give a dictionary"),
-        ({"vary": {"referees": [0.5]}}, "not a number of referees"),
+        ({"vary": {"referees": [0.5]}}, "referees is 0.5: .*whole number"),
         ({"vary": {"ante": []}}, "is missing"),
         ({"dealer_wage": -1}, "greater than or equal to 0"),
     ],
@@ -145,7 +145,7 @@ def test_a_day_takes_what_run_takes_and_gives_the_rows_of_the_report(capsys):
     flags = [f"--{name}={value}" for name, value in given.items()]
     assert main(["run", *FILES, *flags, "--banned=banned.txt", "--quiet"]) == 0
     assert main(["report", "logs/run", "--hands", "hands.csv"]) == 0
-    logged = list(csv.DictReader(Path("hands.csv").read_text("utf-8").splitlines()))
+    logged = list(csv.DictReader(Path("hands.csv").read_text("utf-8-sig").splitlines()))
     as_text = [{k: "" if v is None else str(v) for k, v in row.items()} for row in day.hand_rows]
     assert logged == as_text and len(logged) == day.hands
 
