@@ -102,7 +102,7 @@ class Dealer(Record):
         players = []
         for player in self.seats:
             try:
-                if player.wants_to_join(self._view(player, chance)):
+                if player.wants_to_join(self._seat_of(player, chance)):
                     players.append(player)
                     continue
             except StrategyError as error:
@@ -153,12 +153,12 @@ class Dealer(Record):
             try:
                 if player.wallet < self.terms.ante:
                     self.unseat(player, "bankrupt", log)
-                elif player.wants_to_leave(self._view(player, chance)):
+                elif player.wants_to_leave(self._seat_of(player, chance)):
                     self.unseat(player, "choice", log)
             except StrategyError as error:
                 log.append(ev.StrategyFailed.of(error, self.name, player.name))
 
-    def _view(self, player: Player, chance: Chance) -> Seat:
+    def _seat_of(self, player: Player, chance: Chance) -> Seat:
         terms, team = self.terms, player.team
         partners = [other.team for other in self.seats].count(team) - 1 if team else 0
         # By position, as a `Turn` is.

@@ -59,7 +59,7 @@ class Round:
         cheat_rate = self.terms.cheat_rate
         if player.cheater and player.plays_by().chooses_lies and player.could_gain_by_a_lie():
             partners, others = self._partners_of(player, 0), self._rivals_of(player, 0)
-            turn = self._view(player, 0, whim(chance), partners, others)
+            turn = self._turn_of(player, 0, whim(chance), partners, others)
             try:
                 cheat_rate = 1.0 if player.plays_by().lies(turn) else 0.0
             except StrategyError as error:
@@ -83,7 +83,7 @@ class Round:
         """The player buys cards for as long as they wish, and may then swap one."""
         partners, others = self._partners_of(player, to_play), self._rivals_of(player, to_play)
         while True:
-            turn = self._view(player, to_play, whim, partners, others)
+            turn = self._turn_of(player, to_play, whim, partners, others)
             is_stopped = player.total > BEST_TOTAL and self.terms.stop_at_bust
             if is_stopped or not player.wants_card(turn):
                 break
@@ -109,7 +109,7 @@ class Round:
         self._swappers.append(player.name)
         self.log.append(ev.CardSwapped(self.table, player.name, old, new, price))
 
-    def _view(
+    def _turn_of(
         self,
         player: Player,
         to_play: int,

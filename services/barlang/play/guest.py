@@ -16,7 +16,7 @@ from barlang_shared.messages.views import TableView
 from barlang_shared.wording.house_rules import house_rules
 from barlang_shared.wording.words import Words
 
-Plan = Literal["join", "sit_out", "change"]
+Intent = Literal["join", "sit_out", "change"]
 
 _ANY_SWAP = Option(Move.SWAP)
 
@@ -47,7 +47,7 @@ class Guest:
     def answer(self, view: TableView, question: Question) -> str:
         """One of the question's choices. `see` the view first."""
         if question.kind == "join":
-            return "play" if self.choose_plan(view, may_change=False) == "join" else "pass"
+            return "play" if self.choose_intent(view, may_change=False) == "join" else "pass"
         if question.kind == "move":
             return self._choose_move(view, question)
         totals = {"truth": sum(view.hands[view.you].cards), "lie": question.lie}
@@ -55,15 +55,17 @@ class Guest:
         key = "ask.declare.referee" if view.referee else "ask.declare.dealer"
         return self.menu.ask(self.say(key), choices, "truth") or "truth"
 
-    def choose_plan(self, view: TableView, may_change: bool) -> Plan:
+    def choose_intent(self, view: TableView, may_change: bool) -> Intent:
         """What to do about the next round. One who goes home gives up the seat, as in `change`."""
-        menu, say, question = self.menu, self.say, self.say("ask.plan")
+        menu, say, question = self.menu, self.say, self.say("ask.next_round")
         seated = [player.name for player in view.players if not player.stood]
         if menu.shows_advice and len(seated) >= MIN_PLAYERS and not self.terminal.has_left:
             value = self._adviser.seat_value(view.terms, seated, view.you)
             question += " " + say("seat_value", value=say.money(value, signed=True))
-        plans: list[Plan] = ["join", "sit_out", "change"] if may_change else ["join", "sit_out"]
-        choices = [menu.choice(plan, plan, ante=say.dollars(view.terms.ante)) for plan in plans]
+        intents: list[Intent] = ["join", "sit_out", "change"] if may_change else ["join", "sit_out"]
+        choices = [
+            menu.choice(intent, intent, ante=say.dollars(view.terms.ante)) for intent in intents
+        ]
         self.narrator.has_just_joked = False
         return menu.ask(question, [*choices, menu.choice(None, "home")], "join") or "change"
 

@@ -8,7 +8,7 @@ from barlang.coordinator.state import TableSummary
 from barlang.dealer.dealer import Dealer
 from barlang.dealer.preview import has_person, preview
 from barlang.local import LocalDen
-from barlang.play.guest import Guest, Plan
+from barlang.play.guest import Guest, Intent
 from barlang.play.menu import Choice
 from barlang.play.terminal import DIM, RED, YELLOW, Terminal
 from barlang_shared.errors import BadInput
@@ -69,7 +69,7 @@ class _Visit:
         self._person = next(each for each in den.security.queue if isinstance(each, Person))
         self._is_seated = self._is_waiting = self._is_out = False
         self._ticks_waited = 0
-        self._plan: Plan | None = None
+        self._intent: Intent | None = None
         """For the next round. It is asked after this one, so that a seat is given up in time."""
 
     def play_day(self) -> None:
@@ -111,29 +111,29 @@ class _Visit:
         if not has_person(dealer, command):
             return answers
         if not self._is_seated:
-            self._is_waiting, self._ticks_waited, self._plan = False, 0, None
+            self._is_waiting, self._ticks_waited, self._intent = False, 0, None
         while True:
             view = preview(dealer, command, answers).views[name]
             self._guest.see(view)
             if view.question is None:
                 break
             if view.question.kind == "join":
-                self._plan = self._plan or self._guest.choose_plan(view, may_change=True)
-                answers.choices.append("play" if self._plan == "join" else "pass")
+                self._intent = self._intent or self._guest.choose_intent(view, may_change=True)
+                answers.choices.append("play" if self._intent == "join" else "pass")
             else:
                 answers.choices.append(self._guest.answer(view, view.question))
         self._is_seated = not (view.me.stood or self._gives_up_the_seat(view))
         return answers if self._is_seated else Answers(answers.choices, leaving=[name])
 
     def _gives_up_the_seat(self, view: TableView) -> bool:
-        guest, plan, self._plan = self._guest, self._plan, None
-        self._ticks_waited = 0 if view.hands else self._ticks_waited + (plan is None)
-        if plan == "change":
+        guest, intent, self._intent = self._guest, self._intent, None
+        self._ticks_waited = 0 if view.hands else self._ticks_waited + (intent is None)
+        if intent == "change":
             return True
         if view.hands and view.tick + 1 < self._state.rules.ticks:
-            self._plan = guest.choose_plan(view, may_change=True)
+            self._intent = guest.choose_intent(view, may_change=True)
         if self._ticks_waited < _WAIT_FOR_RIVALS:
-            return self._plan == "change"
+            return self._intent == "change"
         menu, question = guest.menu, self._say("ask.wait", self._ticks_waited * TICK_MINUTES)
         self._ticks_waited, guest.narrator.has_just_joked = 0, False
         choices = [menu.choice(False, "wait"), menu.choice(True, "change")]
