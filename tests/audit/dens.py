@@ -7,12 +7,14 @@ from unittest.mock import patch
 
 import msgspec
 
+from barlang.dealer.preview import preview
 from barlang.dealer.tables import Tables
-from barlang.embedded.direct import DirectDen, play_day
+from barlang.local import LocalDen
 from barlang_shared.game.money import from_dollars
+from barlang_shared.game.person import Answers, Person
 from barlang_shared.game.player import Cheater, Player
 from barlang_shared.game.rules import Charter, Hire, Rules
-from barlang_shared.game.strategy import STRATEGIES, Guarded, Strategy
+from barlang_shared.game.strategy import PERSON, STRATEGIES, Guarded, Strategy
 from barlang_shared.messages.commands import PlayRound, Unseat
 from barlang_shared.messages.log import encode_lines, number
 from barlang_shared.messages.orders import Ban, CloseDay, Dismiss, Feed, HireDealers, OpenDay, Unban
@@ -74,17 +76,18 @@ class FailingTables(Tables):
     def __init__(self, random, rate):
         self._random, self._rate = random, rate
 
-    def handle(self, command, log):
+    def handle(self, command, log, answers=None):
         rate = {PlayRound: self._rate, Unseat: self._rate * 10}.get(type(command), 0)
         if self._random.random() < rate:
             return self.abandon(command, log)
-        return super().handle(command, log)
+        return super().handle(command, log, answers)
 
 
 class HardTimes:
     def __init__(self, seed):
         self._seed, self._random = seed, Random(seed)
         self._pick = self._random.choice
+        self._has_persons = seed % 7 == 6
         self._cheaters = self._pick([0.2, 0.9])
         self._strategies = self._pick(
             [["idle"], ["greedy", "swapper"], ["", "odds", "timid", "bold", *ODD_STRATEGIES]]
@@ -92,16 +95,25 @@ class HardTimes:
 
     def batches(self, steps):
         staff = tuple(map(self._hire, DEALERS[: self._pick([0, 1, 2, 3, 3])]))
-        den = DirectDen(Charter(self._seed, self._money(20, 31.07, 500), staff), self._rules())
-        den._tables = FailingTables(self._random, self._pick([0, 0.05]))
-        yield from den._deliver(den._founding)
+        charter = Charter(self._seed, self._money(20, 31.07, 500), staff)
+        with patch("barlang.local.opening_orders", return_value=[]):  # It starts closed and empty.
+            den = LocalDen(charter, self._rules(), [])
+        den.tables = FailingTables(self._random, self._pick([0, 0.05]))
+        yield from den.opening
         for _ in range(steps):
             if den.coordinator.state.is_open and self._random.random() < 0.75:
-                yield from den.play_tick()
+                yield from den.play_tick(self._consult if self._has_persons else None)
             else:
                 if self._random.random() < 0.2:  # As a restart with other settings does.
                     den.coordinator.den.next_rules = self._rules()
                 yield from den.take(self._order())
+
+    def _consult(self, dealer, command):
+        seated = dealer.seats + command.newcomers
+        answers = Answers([], [player.name for player in seated if self._random.random() < 0.2])
+        while question := preview(dealer, command, answers).question:
+            answers.choices.append(self._pick(question.choices))
+        return answers
 
     def _money(self, *dollars):
         return from_dollars(str(self._pick(dollars)))
@@ -137,6 +149,8 @@ class HardTimes:
     def _player(self):
         kind = Cheater if self._random.random() < self._cheaters else Player
         wallet = self._money(0, 6, 17.35, 60, 60)
+        if self._has_persons and self._random.random() < 0.5:
+            return Person(self._spell(NAMES), wallet, PERSON)
         return kind(self._spell(NAMES), wallet, self._pick(self._strategies))
 
     def _spell(self, names):
@@ -172,7 +186,7 @@ def ordinary_log(seed=7, ticks=20):
     ]
     staff = (Hire("Kiss", referee=True), Hire("Tóth"), Hire("Szabó"))
     charter = Charter(seed, from_dollars(1000), staff)
-    return encode_lines(number(play_day(charter, rules(10, ticks, 0.5), players)))
+    return encode_lines(number(LocalDen(charter, rules(10, ticks, 0.5), players).batches()))
 
 
 def records_of(log):

@@ -67,9 +67,9 @@ def test_a_log_without_its_beginning_says_so(run):
         (b"The den is founded.\nIt opens.\n", "events.log", "events.log", "events.jsonl beside it"),
         (b"name,money\nAda,5\n", "players.csv", "players.csv", "is not an event log"),
         (b'{"format":"csv"}\n{"a":2}\n', "other", "-", "is not an event log"),
-        (b"\0" * 200_000, "other", "other", "is not an event log"),
+        (b"", "other", "/dev/zero", "is not an event log"),
     ],
-    ids=["missing", "no log", "empty", "sentences", "players", "other JSON", "binary"],
+    ids=["missing", "no log", "empty", "sentences", "players", "other JSON", "endless"],
 )
 def test_what_is_no_log_is_bad_input(run, content, file, argument, message):
     status, out, err = run(content, argument, file)

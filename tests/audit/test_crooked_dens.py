@@ -55,6 +55,11 @@ CROOKED = {
         {f"{PLAYER}.Cheater.declare": lambda player, *_: player.total},
         "cheat rate of 1",
     ),
+    "a person who declares anything": (
+        {"barlang_shared.game.person.Person.declare": lambda *_: 20},
+        "this lie",
+    ),
+    "lies by the honest": ({f"{PLAYER}.Player.declare": lambda *_: 21}, "is honest"),
     "cards on tick": (
         {f"{PLAYER}.Player.wants_card": lambda _, turn: turn.total < 30},
         "cannot pay for a card",

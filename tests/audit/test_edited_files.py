@@ -1,10 +1,12 @@
 """A log that an editor has saved."""
 
+from io import BytesIO
+
 import pytest
 
 from barlang.audit import Fault, audit
 from barlang_shared.errors import BadInput
-from barlang_shared.messages.log import read_entries
+from barlang_shared.log.reader import Log
 from tests.support.dens import Played, crowd
 
 LOG = Played(crowd()).finish().log()
@@ -14,7 +16,7 @@ def test_a_blank_line_is_named_by_the_audit_and_passed_over_by_other_readers():
     saved = LOG + b"\n \n"
     with pytest.raises(Fault, match="it is blank"):
         audit(saved)
-    assert len(list(read_entries(saved.splitlines(True), "log"))) == audit(LOG).events
+    assert len(list(Log(BytesIO(saved), "log").entries())) == audit(LOG).events
 
 
 def test_lone_carriage_returns_do_not_pass_for_one_unfinished_line():

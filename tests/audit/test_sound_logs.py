@@ -40,9 +40,31 @@ def test_hard_times_bring_about_every_event_for_every_reason():
     for name, kind in EVENT_TYPES.items():
         details = [f.type for f in msgspec.structs.fields(kind) if f.name in ("reason", "decision")]
         every |= {f"{name}:{detail}" for detail in details[0].__args__} if details else {name}
-    assert set(map(kind_of, records)) == every
+    # test_persons.py has these two.
+    assert set(map(kind_of, records)) == every - {"player_left:choice", "player_left:gave_up"}
     assert any(record.get("unpaid", "0") != "0" for record in records)
     assert any(record.get("till", "").startswith("-") for record in records)
+
+
+def test_persons_lie_and_leave_though_they_are_no_cheaters():
+    done = set()
+    for seed in SEEDS:
+        persons = set()
+        for record in records_of(hard_log(seed)):
+            if record["type"] == "player_admitted":
+                is_person = (record["strategy"], record["cheater"]) == ("person", False)
+                (persons.add if is_person else persons.discard)(record["player"])
+            elif record.get("player") in persons:
+                done.add(kind_of(record))
+    assert {"lie_told", "cheat_caught", "player_stood:choice", "player_stood:bored"} <= done
+
+
+def test_an_event_that_is_not_checked_stops_the_import():
+    code = "from barlang_shared.messages import events as e; e.EVENT_TYPES['tip_given'] = e.Event"
+    run = subprocess.run(
+        [sys.executable, "-c", f"{code}; import barlang.audit"], capture_output=True
+    )
+    assert b"the audit does not check tip_given" in run.stderr
 
 
 def test_the_account_is_what_the_log_holds():

@@ -1,6 +1,7 @@
 """A second reading of the rules, which checks an `events.jsonl` and shares no logic with the den.
 
-It walks through each day as the rules tell it, and asks the log for the line that is due.
+It goes through each day in the order of the rules, and compares each line of the log with the line
+that the rules call for.
 """
 
 import os
@@ -9,13 +10,19 @@ from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
+from barlang.audit import days, door, rounds, tables
 from barlang.audit.books import Account, Books
-from barlang.audit.days import follow_den
 from barlang.audit.reader import EndOfLog, Fault, Reader
 from barlang_shared.errors import BadInput
 from barlang_shared.game.names import printable
+from barlang_shared.messages.events import EVENT_TYPES
 
 __all__ = ["Account", "Fault", "audit"]
+
+# An event that no module checks would be a fault in every log that has it.
+_CHECKED = {*days.CHECKED, *door.CHECKED, *tables.CHECKED, *rounds.CHECKED}
+if _unchecked := [name for name, kind in EVENT_TYPES.items() if kind not in _CHECKED]:
+    raise TypeError(f"the audit does not check {', '.join(_unchecked)}: check it, and list it")
 
 
 def audit(log: bytes | str | os.PathLike[str] | BinaryIO) -> Account:
@@ -43,5 +50,5 @@ def audit(log: bytes | str | os.PathLike[str] | BinaryIO) -> Account:
 def _check(file: BinaryIO, source: object) -> Account:
     log, books = Reader(file, str(source)), Books()
     with suppress(EndOfLog):
-        follow_den(log, books)
-    return books.draw_up(log.seq)
+        days.follow_den(log, books)
+    return books.account_after(log.seq)

@@ -5,22 +5,17 @@ from typing import NoReturn
 from msgspec.structs import replace
 
 from barlang.audit import door, tables
-from barlang.audit.books import (
-    FEWEST_PLAYERS,
-    MOST_SEATS,
-    TICKS_AN_HOUR,
-    Books,
-    whole_cents,
-)
+from barlang.audit.books import FEWEST_PLAYERS, MOST_SEATS, TICKS_AN_HOUR, Books, whole_cents
 from barlang.audit.reader import Reader
 from barlang.audit.rounds import RoundCheck
-from barlang.audit.seating import Seating
 from barlang_shared.game.money import CENT
 from barlang_shared.messages import events as ev
 
+CHECKED = (ev.DenFounded, ev.OpeningRefused, ev.DayOpened, ev.WagesPaid, ev.DayClosed)
+
 
 def follow_den(log: Reader, books: Books) -> NoReturn:
-    """Goes on until the log ends or is at fault."""
+    """Ends only by raising EndOfLog or Fault."""
     founding = log.look(ev.DenFounded, "a log begins with the founding of its den")
     log.require(whole_cents(founding.reserve), "a reserve is whole cents, and not negative")
     log.take()
@@ -49,7 +44,7 @@ def _refuse_opening(log: Reader, books: Books, event: ev.OpeningRefused) -> None
 
 
 def _follow_order(log: Reader, books: Books, today: ev.DayOpened | None) -> bool:
-    """False if the next line does not begin an operator's order."""
+    """False if the next line does not begin an order, of an operator or a person."""
     match event := log.next:
         case ev.PlayerArrived():
             door.arrive(log, books, event)
@@ -59,6 +54,10 @@ def _follow_order(log: Reader, books: Books, today: ev.DayOpened | None) -> bool
             door.unban(log, books, event)
         case ev.PlayerEjected() | ev.PlayerStood(reason="banned"):
             door.eject_on_order(log, books, event.player)
+        case ev.PlayerLeft(reason="choice") | ev.PlayerStood(reason="choice"):
+            door.leave_by_choice(log, books, event.player)
+        case ev.PlayerLeft(reason="gave_up"):
+            door.give_up(log, books, event.player)
         case ev.DealerHired():
             tables.hire(log, books, event, today)
         case ev.DealerDismissed():
@@ -76,7 +75,7 @@ class DayCheck:
         log, books = self._log, self._books
         self._open()
         while True:
-            while _follow_order(log, books, self._today) or self._fail_at_ban():
+            while _follow_order(log, books, self._today) or self._fail_at_order():
                 pass
             for table in list(books.tables.values()):
                 if table.till < self._today.min_till:
@@ -113,15 +112,16 @@ class DayCheck:
             tables.open_table(log, books, dealer, today)
         log.require(books.tables, "the day has opened though no table could be funded")
 
-    def _fail_at_ban(self) -> bool:
-        """A table may fail as a banned player is fetched from it. The ejection comes next."""
+    def _fail_at_order(self) -> bool:
+        """True if a table failed while unseating a player, who goes out on the next line."""
         log, books = self._log, self._books
         closed = tables.closing_ahead(log, books)
         if not (closed and closed.reason == "fault" and closed.table in books.tables):
             return False
         table, after = books.tables[closed.table], log.after_next()
         if after and not (
-            isinstance(after.event, ev.PlayerEjected)
+            isinstance(after.event, ev.PlayerEjected | ev.PlayerLeft)
+            and getattr(after.event, "reason", "choice") == "choice"
             and after.tick == log.tick
             and any(guest.name == after.event.player for guest in table.seats)
         ):
@@ -130,9 +130,9 @@ class DayCheck:
         return True
 
     def _let_in(self) -> list[ev.Ending]:
-        """Returns the reasons that the day may give for ending here: none if it goes on."""
+        """Fill the room. Returns the reasons for which the day may end here, if it must end."""
         log, books, today = self._log, self._books, self._today
-        # An order to close comes before the door, and only the day's last line tells of it.
+        # An order to close takes effect before anybody is admitted, but shows only in `day_closed`.
         if not books.tables:
             return ["no_dealers", "ordered"]
         if log.tick >= today.ticks:
@@ -149,7 +149,7 @@ class DayCheck:
     def _play(self) -> None:
         log, books = self._log, self._books
         credit = books.reserve // (len(books.tables) * CENT) * CENT
-        seating, cheats = Seating(log, books, self._today.seats), []
+        seating, cheats = tables.Seating(log, books, self._today.seats), []
         for table in books.tables.values():
             seating.offer(table)
         for table in list(books.tables.values()):

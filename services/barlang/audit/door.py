@@ -1,11 +1,19 @@
 """Players come and go: arrivals, admissions, ejections, bans and going home."""
 
-from barlang.audit.books import Books
+from barlang.audit.books import PERSON, AuditedPlayer, Books
 from barlang.audit.reader import Reader
-from barlang.audit.street import AuditedPlayer
 from barlang_shared.game.names import ban_key, name_key
 from barlang_shared.messages import events as ev
 
+CHECKED = (
+    ev.PlayerArrived,
+    ev.PlayerAdmitted,
+    ev.PlayerRefused,
+    ev.PlayerEjected,
+    ev.PlayerBanned,
+    ev.PlayerUnbanned,
+    ev.PlayerLeft,
+)
 _WHY_LEAVE = {
     "bankrupt": "whoever can pay no open table's ante goes home",
     "closing": "at closing everyone inside goes home",
@@ -49,11 +57,33 @@ def eject(log: Reader, books: Books, guest: AuditedPlayer, why: str) -> None:
 
 def eject_on_order(log: Reader, books: Books, name: str) -> None:
     guest = books.inside.get(name_key(name)) or log.reject("this player is not inside")
+    _fetch(log, books, guest, "banned")
+    eject(log, books, guest, "a ban ejects a player who is inside")
+
+
+def leave_by_choice(log: Reader, books: Books, name: str) -> None:
+    guest = books.inside.get(name_key(name)) or log.reject("this player is not inside")
+    log.require(guest.strategy == PERSON, "only a person leaves between two ticks")
+    _fetch(log, books, guest, "choice")
+    log.expect(ev.PlayerLeft(guest.name, guest.wallet, "choice"), "a person takes their wallet")
+    books.account.gone_home += books.inside.pop(name_key(name)).wallet
+
+
+def give_up(log: Reader, books: Books, name: str) -> None:
+    guest = books.street.waiting.get(name_key(name)) or log.reject("this player is not waiting")
+    may_be_person = not guest.cheater and guest.strategy in (None, PERSON)
+    log.require(may_be_person, "only a person gives up waiting")
+    log.expect(ev.PlayerLeft(guest.name, guest.wallet, "gave_up"), "a person takes their wallet")
+    books.street.leave(guest)
+    books.account.gone_home += guest.wallet
+
+
+def _fetch(log: Reader, books: Books, guest: AuditedPlayer, reason: ev.StandingReason) -> None:
+    """Take a player who is about to go out from among the standing, or from their seat."""
     if not books.standing.pop(guest.name, None):
         table = next(table for table in books.tables.values() if guest in table.seats)
-        log.expect(ev.PlayerStood(table.name, guest.name, "banned"), "the banned leave their seats")
+        log.expect(ev.PlayerStood(table.name, guest.name, reason), "who goes out stands up first")
         table.seats.remove(guest)
-    eject(log, books, guest, "a ban ejects a player who is inside")
 
 
 def ban(log: Reader, books: Books, event: ev.PlayerBanned) -> None:
@@ -71,7 +101,7 @@ def unban(log: Reader, books: Books, event: ev.PlayerUnbanned) -> None:
 
 
 def send_home(log: Reader, books: Books, names: set[str], reason: ev.LeavingReason) -> None:
-    """The rules set no order among them."""
+    """They may leave in any order, since the rules set none."""
     why = _WHY_LEAVE[reason]
     while names:
         event = log.next

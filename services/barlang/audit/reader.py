@@ -1,4 +1,4 @@
-"""Hands out a log's events one by one, and holds each to its place and to what is due."""
+"""Reads a log's events one by one, checks their numbering, and words the faults."""
 
 import json
 from typing import Any, BinaryIO, NoReturn, TypeVar
@@ -6,9 +6,15 @@ from typing import Any, BinaryIO, NoReturn, TypeVar
 from barlang_shared.errors import BadInput, BarlangError
 from barlang_shared.game.names import printable
 from barlang_shared.messages.events import LOG_FORMAT, Event
-from barlang_shared.messages.log import COMMON_FIELDS, TYPE_NAMES, Entry, decode_line, to_record
+from barlang_shared.messages.log import (
+    COMMON_FIELDS,
+    MAX_LINE_BYTES,
+    TYPE_NAMES,
+    Entry,
+    decode_line,
+    to_record,
+)
 
-LONGEST_LINE = 1 << 16
 LONGEST_CAUSE = 1000
 
 _E = TypeVar("_E", bound=Event)
@@ -27,16 +33,16 @@ class EndOfLog(Exception):
 
 
 class Reader:
-    """A line is looked at as `next`, judged, and then taken. Faults are the next line's."""
+    """Callers peek at a line with `next`, and pass it with `take`. A fault names that line."""
 
     def __init__(self, file: BinaryIO, source: str) -> None:
         self._file, self._source = file, source
         self._next: Entry | None = None
         self._unread: list[bytes] = []
         self.seq = 0
-        """Of the last line taken."""
+        """The `seq` of the last line taken."""
         self.day, self.tick = 1, 0
-        """What the next line must carry."""
+        """The day and tick that the next line must have."""
 
     @property
     def next(self) -> Event:
@@ -45,7 +51,7 @@ class Reader:
     def after_next(self) -> Entry | None:
         """None if that line is not there yet, or is garbled."""
         if not self._unread:
-            self._unread.append(self._file.readline(LONGEST_LINE))
+            self._unread.append(self._file.readline(MAX_LINE_BYTES))
         try:
             return decode_line(self._unread[0])
         except ValueError:
@@ -69,7 +75,8 @@ class Reader:
 
     def accept(self, event: Event) -> bool:
         """Take the next line if it is this one, which the rules allow but do not demand."""
-        if self.next != event:
+        entry = self._next or self._load()
+        if entry.event != event or entry.tick > self.tick:  # An order may start the next tick.
             return False
         self.take()
         return True
@@ -91,7 +98,7 @@ class Reader:
         raise Fault(self._source, line, self._next.seq if self._next else line, cause)
 
     def _load(self) -> Entry:
-        line = self._unread.pop() if self._unread else self._file.readline(LONGEST_LINE)
+        line = self._unread.pop() if self._unread else self._file.readline(MAX_LINE_BYTES)
         try:
             entry = self._next = decode_line(line)
         except ValueError as error:
@@ -115,7 +122,7 @@ class Reader:
             self._refuse("has lines that end in a lone carriage return: give it as it was written")
         record = _json_object(line)
         opening = b'{"seq":%d,' % (self.seq + 1)
-        unfinished = not record and not line.endswith(b"\n") and len(line) < LONGEST_LINE
+        unfinished = not record and not line.endswith(b"\n") and len(line) < MAX_LINE_BYTES
         if unfinished and opening.startswith(line[: len(opening)]):
             raise EndOfLog
         if "seq" in record and record.get("format", LOG_FORMAT) != LOG_FORMAT:
@@ -141,7 +148,7 @@ def _json_object(line: bytes) -> dict[str, Any]:
 
 
 def _fields(event: Event) -> dict[str, str]:
-    """As the log writes them."""
+    """The event's own fields, as the log writes them."""
     record = to_record(Entry(0, 0, 0, event))
     own = list(record)[len(COMMON_FIELDS) :]
     return {name: json.dumps(record[name], ensure_ascii=False) for name in own}

@@ -1,19 +1,65 @@
 """One table's turn in a tick: a round from the invitation to the last who stands up, or a joke."""
 
+from dataclasses import dataclass
 from fractions import Fraction
 from math import floor
 
-from barlang.audit.books import FEWEST_PLAYERS, AuditedTable, Books
+from barlang.audit.books import FEWEST_PLAYERS, PERSON, AuditedPlayer, AuditedTable, Books
 from barlang.audit.reader import Reader
-from barlang.audit.showdown import AuditedHand, prizes
-from barlang.audit.street import AuditedPlayer
 from barlang_shared.game.money import CENT, Money
 from barlang_shared.messages import events as ev
 
-# The strategy of somebody who plays by hand, and who may lie without being listed as a cheater.
-_PERSON = "person"
-# Any other strategy may choose for itself when a cheater lies.
+CHECKED = (
+    ev.PlayerSatOut,
+    ev.JokeTold,
+    ev.PlayerBored,
+    ev.RoundStarted,
+    ev.AntePaid,
+    ev.CardDealt,
+    ev.CardSwapped,
+    ev.DeckEmpty,
+    ev.StrategyFailed,
+    ev.PlayerStopped,
+    ev.HandDeclared,
+    ev.LieTold,
+    ev.CheatCaught,
+    ev.RakeTaken,
+    ev.PrizePaid,
+    ev.HouseWon,
+    ev.LossReported,
+    ev.RoundEnded,
+    ev.PlayerStood,
+)
+# With these strategies a cheater lies at the cheat rate. Any other may choose when to lie.
 _LIE_AT_THE_RATE = ("threshold", "sensible", "odds", "timid", "bold", "best", "ring")
+
+
+@dataclass(slots=True)
+class AuditedHand:
+    guest: AuditedPlayer
+    cards: list[int]
+    stake: Money
+    declared: int = 0
+
+    def is_natural(self) -> bool:
+        return len(self.cards) == 2 and self.declared in (21, 22)
+
+    def lies(self) -> tuple[int, ...]:
+        """The totals that a liar may declare. There are none if the true total is as good."""
+        best = (21, 22) if len(self.cards) == 2 else (21,)
+        return () if sum(self.cards) in best else best
+
+
+def prizes(
+    hands: list[AuditedHand], pot: Money, cap: Money | None
+) -> list[tuple[AuditedPlayer, Money]]:
+    """What each winner is owed, in seat order."""
+    if naturals := [(hand.guest, pot) for hand in hands if hand.is_natural()]:
+        matched = pot if cap is None else min(pot, cap)
+        return naturals[:1] + [(guest, matched) for guest, _ in naturals[1:]]
+    highest = max((hand.declared for hand in hands if 17 <= hand.declared <= 21), default=None)
+    winners = [hand.guest for hand in hands if hand.declared == highest]
+    return [(winner, pot // len(winners)) for winner in winners]
 
 
 class RoundCheck:
@@ -121,10 +167,10 @@ class RoundCheck:
         return not (self._today.stop_at_bust and sum(hand.cards) > 21)
 
     def _declare(self, hand: AuditedHand) -> bool:
-        """False if the hand is out."""
+        """Returns False if a referee has caught a lie, so that the hand is out."""
         log, table, guest, account = self._log, self._table, hand.guest, self._books.account
         why = "each declares a total, in seat order"
-        may_lie = guest.cheater or guest.strategy == _PERSON
+        may_lie = guest.cheater or guest.strategy == PERSON
         failed = may_lie and hand.lies() and self._failed(guest, "lies")
         actual, declared = sum(hand.cards), log.look(ev.HandDeclared, why).total
         rate = self._today.cheat_rate if guest.strategy in _LIE_AT_THE_RATE else None

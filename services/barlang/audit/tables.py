@@ -1,4 +1,4 @@
-"""Dealers come and go, and tables open and close: all that moves the reserve."""
+"""Dealers are hired and dismissed, tables open and close, and players take the free seats."""
 
 from barlang.audit.books import AuditedDealer, AuditedTable, Books, whole_cents
 from barlang.audit.reader import Reader
@@ -6,6 +6,16 @@ from barlang_shared.game.money import Money, exact
 from barlang_shared.game.names import name_key
 from barlang_shared.messages import events as ev
 
+CHECKED = (
+    ev.DealerHired,
+    ev.DealerDismissed,
+    ev.TableOpened,
+    ev.TableUnfunded,
+    ev.TableClosed,
+    ev.SeatOffered,
+    ev.PlayerSat,
+)
+_WHY_OFFER = "each table's free seats are offered, as long as anyone is standing"
 _WHY_CLOSE = {
     "low_till": "a table under the minimum closes, with the till that its rounds left",
     "closing": "at the end of the day every table closes, with the till that its rounds left",
@@ -32,7 +42,7 @@ def dismiss(log: Reader, books: Books, event: ev.DealerDismissed) -> None:
 
 
 def open_table(log: Reader, books: Books, dealer: AuditedDealer, today: ev.DayOpened) -> None:
-    # What overdrawn tables owe is as good as spent, or the reserve could go negative.
+    # The reserve must still cover the overdrawn tills, so that money cannot be given out.
     funds = books.reserve + sum(min(0, table.till) for table in books.tables.values())
     why = f"{dealer.name} is next to get a till, and the reserve has {exact(funds)} to give"
     if isinstance(unfunded := log.next, ev.TableUnfunded):
@@ -53,7 +63,7 @@ def open_table(log: Reader, books: Books, dealer: AuditedDealer, today: ev.DayOp
 
 
 def closing_ahead(log: Reader, books: Books) -> ev.TableClosed | None:
-    """If a table closes next, read on to the line that says why, and leave that one untaken."""
+    """If a table closes next, read past its players standing up, and peek at its `table_closed`."""
     event = log.next
     if isinstance(event, ev.PlayerStood) and event.reason == "closing":
         table = books.tables.get(event.table) or log.reject("this table is not open")
@@ -79,9 +89,63 @@ def _clear(log: Reader, table: AuditedTable, why: str) -> None:
 
 
 def _check_terms(log: Reader, dealer: AuditedDealer, today: ev.DayOpened, **terms: Money) -> None:
-    """The log does not say which terms are a dealer's own, but they hold until the next hiring."""
+    """The log does not say which terms are a dealer's own, but only a hiring may change them."""
     log.require(whole_cents(*terms.values()), "tills and prices are whole cents, and not negative")
     for term, amount in terms.items():
         readings: set[Money | None] = {amount, None} if amount == getattr(today, term) else {amount}
         dealer.terms[term] = readings & dealer.terms.get(term, readings)
         log.require(dealer.terms[term], f"its {term} is not as it was, though no hiring changed it")
+
+
+class Seating:
+    """The free seats of one tick. The log has all the offers first, and the takers later."""
+
+    def __init__(self, log: Reader, books: Books, seats: int) -> None:
+        self._log, self._books, self._seats = log, books, seats
+        self._unseated = dict(books.standing)
+        self._offers: dict[str, set[str]] = {}
+        """For each table that made an offer, the players whose strategy failed to answer."""
+        self._takers_unknown = False
+
+    def offer(self, table: AuditedTable) -> None:
+        log, event = self._log, self._log.next
+        if len(table.seats) == self._seats or not self._unseated:
+            return
+        if self._offers and not (isinstance(event, ev.SeatOffered) and event.table == table.name):
+            return  # Allowed only if nobody is left standing, which `seat` checks.
+        log.expect(ev.SeatOffered(table.name, self._seats - len(table.seats)), _WHY_OFFER)
+        failed = self._offers[table.name] = set()
+        while isinstance(event := log.next, ev.StrategyFailed) and event.decision == "sits":
+            self._check_asked(table, event.player)
+            log.expect(ev.StrategyFailed(table.name, event.player, "sits", event.error), _WHY_OFFER)
+            failed.add(event.player)
+
+    def seat(self, table: AuditedTable) -> None:
+        log = self._log
+        self._check_offer(table)
+        while isinstance(event := log.next, ev.PlayerSat):
+            log.require(event.table == table.name, f"it is the turn of {table.name}'s table")
+            log.require(len(table.seats) < self._seats, "the table is full")
+            log.require(table.name in self._offers, "no seat was offered here")
+            self._check_asked(table, event.player)
+            log.take()
+            table.seats.append(self._unseated.pop(event.player))
+            del self._books.standing[event.player]
+
+    def abandon(self, table: AuditedTable) -> None:
+        """A table fails, and the log does not tell who was about to sit there."""
+        self._check_offer(table)
+        self._takers_unknown |= table.name in self._offers
+
+    def _check_asked(self, table: AuditedTable, name: str) -> None:
+        log = self._log
+        guest = self._unseated.get(name) or log.reject("this player was not standing")
+        log.require(guest.wallet >= table.terms.ante, "this player cannot pay the ante")
+        log.require(name not in self._offers[table.name], "this player has answered already")
+
+    def _check_offer(self, table: AuditedTable) -> None:
+        if table.name in self._offers:
+            if not self._unseated or not self._offers[table.name] <= self._unseated.keys():
+                self._log.fail(f"{table.name}'s seats were offered to players who had sat down")
+        elif self._unseated and len(table.seats) < self._seats and not self._takers_unknown:
+            self._log.fail(f"this tick has no seat_offered for {table.name}: {_WHY_OFFER}")
