@@ -1,9 +1,11 @@
 """`barlang sample`: writes a player file and a dealer file to start from."""
 
 import shlex
+from functools import partial
 from pathlib import Path
 from random import Random
 
+from barlang.output.targets import Target, check_targets, replacing
 from barlang.request import Request, option, positional
 from barlang.roster import MAX_ROWS
 from barlang.roster.samples import sample_files
@@ -28,11 +30,15 @@ def sample(request: SampleRequest) -> None:
     # Seeded with text, as Random takes -1 for 1.
     texts = sample_files(request.players, request.dealers, Random(str(request.seed)))
     files = {path: text.encode() for path, text in zip(paths, texts, strict=True)}
-    for path, data in files.items():
-        if path.exists() and not request.force and path.read_bytes() != data:
-            raise BadInput(f"{path} is already there: name another folder, or add --force")
     folder.mkdir(parents=True, exist_ok=True)
+    check_targets([Target(path, partial(_holds, files[path])) for path in paths], [], request.force)
     for path, data in files.items():
-        path.write_bytes(data)
+        with replacing(path) as file:
+            file.write(data)
     print(f"Wrote {paths[0]} and {paths[1]}. To play a day with them:")
     print(shlex.join(["barlang", "run", *map(str, paths)]))
+
+
+def _holds(data: bytes, path: Path) -> bool:
+    """Only the very same bytes are safe to replace: any other file may have been edited."""
+    return path.stat().st_size == len(data) and path.read_bytes() == data
