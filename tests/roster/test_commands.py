@@ -52,9 +52,9 @@ def test_check_shows_each_line_that_was_left_out_once(capsys):
     printed = capsys.readouterr()
     assert json.loads(printed.out) == [{"name": "Éva", "money": "5", "cheater": False}]
     assert printed.err.splitlines() == [
-        "barlang: warning: p.csv:1: 'Vendégek' is taken for a title, and left out",
-        "barlang: note: p.csv:3: '# Örs,6,no' is taken for a comment, and left out",
-        "barlang: note: p.csv:4: 'Total 5' is taken for a total, and left out",
+        "barlang: note: p.csv:1: 'Vendégek' is left out as a title",
+        "barlang: note: p.csv:3: '# Örs 6 no' is left out as a comment or a rule",
+        "barlang: note: p.csv:4: 'Total 5' is left out as a total",
     ]
 
 
@@ -69,7 +69,7 @@ def test_check_shows_a_ban_list(capsys, text, shown):
 
 def test_check_of_a_bad_file_prints_no_result(capsys):
     assert main(["check", saved("p.csv", "Éva,5,no\nÖrs,-5,no\n")]) == 2
-    assert capsys.readouterr() == ("", "barlang: p.csv:2: the money '-5' is negative\n")
+    assert capsys.readouterr() == ("", "barlang: p.csv:2: the money is '-5': this is negative\n")
 
 
 def test_check_reads_a_pipe_under_an_ascii_locale():
@@ -126,6 +126,12 @@ def test_sample_overwrites_only_by_force(capsys):
     assert main(["sample", ".", "--force"]) == 0
     assert len(read_dealers("dealers.csv").entries) == 5
     assert main(["sample", "."]) == 0, "the same files again lose nothing"
+
+
+def test_sample_never_replaces_a_log(capsys):
+    Path("players.csv").symlink_to(saved("events.jsonl", "mine"))
+    assert main(["sample", ".", "--force"]) == 2
+    assert Path("events.jsonl").read_text() == "mine"
 
 
 def test_the_examples_are_clean():

@@ -3,13 +3,13 @@ import pytest
 from barlang.roster import read_dealers, read_names
 from barlang_shared.game.money import from_dollars
 from barlang_shared.game.rules import Hire
+from tests.roster.workbooks import workbook
 
 STAFF = [("Bíró Éva", True), ("Gál Örs", False)]
 DEALER_FILES = [
     "name,role\nBíró Éva,referee\nGál Örs,dealer\n",
     "Bíró Éva;Osztóbíró\nGál Örs;oszto\n",
     "Bíró Éva,bíró\nGál Örs\n",
-    "referee\tBíró Éva\ndealer\tGál Örs\n",
     "Osztó;Bíró-e\nBíró Éva;x\nGál Örs;\n",
     "name,referee\nBíró Éva,1\nGál Örs,0\n",
     "Bíró Éva,1\nGál Örs,0\n",
@@ -22,7 +22,6 @@ DEALER_FILES = [
     "Bíró Éva igen\nGál Örs nem\n",
     "Bíró Éva 1\nGál Örs 0\n",
     "név szerep\nBíró Éva bíró\nGál Örs osztó\n",
-    "bíró Bíró Éva\nosztó Gál Örs\n",
 ]
 PLAYER_FILES = [
     "name,money,cheater\nBíró Éva,70,no\nGál Örs,5,yes\n",
@@ -53,7 +52,7 @@ def test_a_player_file_gives_names_but_no_dealers(reader, text):
 )
 def test_without_roles_nobody_is_a_referee(reader, text):
     assert reader.dealers(text) == [("Bíró Éva", False), ("Gál Örs", False)]
-    assert reader.warnings == ["1: no role column, so nobody is a referee"]
+    assert reader.warnings[0].endswith(": no role column, so nobody is a referee")
 
 
 @pytest.mark.parametrize(
@@ -86,10 +85,17 @@ def test_a_dealer_may_have_terms_of_their_own(reader):
         ("Éva osztó\nÖrs bírp\n", "2: 'Örs bírp' lacks a known flag or role"),
         ("Éva Bíró\nÖrs Gál\n", "1: 'Bíró' may be a role or part of the name"),
         ("name,role\nÉva;referee\n", "2: 'Éva;referee' holds several columns"),
-        ("name,role\nÖrs,dealer\nÉva referee\n", "3: 'Éva referee' ends in 'referee'"),
-        ("Éva,referee,300\n", "1: it is not clear what '300' is"),
-        ("name,role,ante\nÉva,referee,-1\n", "2: the ante '-1' is negative"),
+        ("name,role\nÖrs,dealer\nÉva referee\n", "3: 'Éva referee' may be a name, or more"),
+        ("Éva,referee,300\n", "1: '300' has no heading"),
+        ("name,role,ante\nÉva,referee,-1\n", "2: the ante is '-1': this is negative"),
         ("name,role,ante,card_price\nÉva,dealer,2,50,\n", "2: the comma in '2,50' separates"),
+        ("referee\tÉva\n", "1: 'referee' is a role, where a name should stand"),
+        ("role\nreferee\ndealer\n", "1: there is no name (név) column"),
+        ("szerep;tét\nbíró;5\n", "1: there is no name (név) column"),
+        ("Type\nreferee\ndealer\n", "2: 'referee' is a role, where a name should stand"),
+        ("1,referee\n2,dealer\n", "1: '1' is a number, where a name should stand"),
+        ("Personnel\nBíró Éva\nGál Örs\n", "1: 'Personnel' may be a title or a person"),
+        ("Week 12\nBíró Éva\nGál Örs\n", "1: 'Week 12' may be a title"),
         ("# nobody\n", "there are no dealers in it"),
     ],
 )
@@ -109,13 +115,59 @@ def test_a_doubtful_dealer_is_refused(reader, text, refusal):
         ("Kitiltottak:\nGál Örs\n", ["Gál Örs"]),
         ("Player 17\nGuest\n", ["Player 17", "Guest"]),
         ("Gál Örs (2)\nKiss Pál (3)\n", ["Gál Örs (2)", "Kiss Pál (3)"]),
-        ('Gál, Örs\n"Kiss, Pál"\n', ["Gál, Örs", "Kiss, Pál"]),
+        ("Ludwig van Beethoven\ndr. Gál Örs\n", ["Ludwig van Beethoven", "dr. Gál Örs"]),
+        ("'Gál (Öcsi) Örs\n", ["Gál (Öcsi) Örs"]),
+        ("Családi név;Utónév;Ok\nGál;Örs;csalt\n", ["Gál Örs"]),
         ("Mikor;Név;Miért\n2031;Gál Örs;csalt\n", ["Gál Örs"]),
         ("Gál Örs;marked the cards\n", ["Gál Örs"]),
     ],
 )
 def test_names(reader, text, names):
     assert reader.names(text) == names
+
+
+@pytest.mark.parametrize(
+    "caption", ["Table 1", "1. táblázat", "Sheet1", "Osztók", "Night Shift", "2031-05-10\nName"]
+)
+def test_a_caption_is_not_hired(reader, caption):
+    lines = [*caption.splitlines(), "Bíró Éva", "Gál Örs"]
+    for content in "\n".join(lines), workbook(Lap=[[line] for line in lines]):
+        assert reader.dealers(content) == [("Bíró Éva", False), ("Gál Örs", False)]
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        *(" (cheated)", " (csalt, 2024)", " [owes money]", "(csalt)", " (2024)", " - csalt"),
+        *(" – Cheated twice", ": Adós", ", cards", ";csalt;2024", " // csalt", " - összesen 3"),
+    ],
+)
+def test_a_note_saves_nobody_from_a_ban(reader, note):
+    lines = ["Ann Lee", f"Gál Örs{note}", "Éva"]
+    assert reader.names("\n".join(lines)) == ["Ann Lee", "Gál Örs", "Éva"]
+
+
+def test_a_note_is_taken_off_in_a_workbook_and_in_a_player_file(reader):
+    assert reader.names(workbook(Lap=[["Név"], ["Gál Örs - csalt"]])) == ["Gál Örs"]
+    assert reader.names("name,money,cheater\nGál Örs (csalt),5,no") == ["Gál Örs"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("Gál Örs csalt", "Gál Örs CSALÓ", "Gál Örs 2031.05.02", "Gál Örs*", "Gál Örs ✓"),
+        *("Gál Örs.", "Gál Örs (Öcsi)", "Gál Örs aka Öcsi", "Gál Örs és Kiss Pál", "-Gál Örs"),
+        *("csalt: Gál Örs", "Gál Örs, Kiss Pál", "csalt;Gál Örs", "Gál;Örs", "a) Gál Örs"),
+    ],
+)
+def test_a_banned_name_that_may_hold_a_note_is_refused(reader, line):
+    assert "put # before a note" in reader.refusal(f"Ann Lee\n{line}", read_names)
+
+
+@pytest.mark.parametrize("name", ["Lista Péter", "staff péter", "Péntek", "Total", "Summa", "RON"])
+@pytest.mark.parametrize("form", ["{}\nAnn Lee", "{}\n\nAnn Lee", "Név\n{}\nAnn Lee"])
+def test_a_ban_list_drops_nobody(reader, form, name):
+    assert reader.names(form.format(name)) == [name, "Ann Lee"]
 
 
 def test_an_open_quote_does_not_swallow_names(reader):

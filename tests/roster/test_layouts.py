@@ -46,12 +46,21 @@ def each_row(pattern):
         HEADER + ",(USD),\n" + ROWS,
         HEADER + ",-,\n" + ROWS,
         HEADER + "---,---,---\n" + ROWS,
-        each_row("{0} {2} {1}").title(),
         HEADER + ROWS.replace(",no", "").replace("yes", "X"),
-        each_row("{2};{1};{0}"),
-        each_row("{1},{0},{2}"),
         each_row("{n}.;{0};{1};{2}"),
         each_row(';"{0}";"{1}";"{2}"'),
+        "Szombat esti vendégek\n" + ROWS,
+        "Vendégek 2031\n" + SPACES,
+        "Saturday Night\n\n" + ROWS,
+        "Szombat esti parti\n" + SPACES,
+        "2031.05.10.\n" + SEMICOLONS,
+        "Péntek 13\n" + SPACES,
+        "2031. március 15-én\n=====\n" + SPACES,
+        "March 15, 2031\n" + ROWS,
+        ROWS + ",3482.50,\n",
+        each_row("{0};{1};{2};regular"),
+        HEADER + ROWS.replace("3400,no", "3400,"),
+        SPACES.replace("3400", "3 400"),
         "3\n" + ROWS,
         "Játékosok száma: 3\n" + SPACES,
         "3 players,,\n" + HEADER + ROWS,
@@ -69,7 +78,6 @@ def each_row(pattern):
         HEADER + ROWS.replace("\nGál", "\n\ufeffName,Money,Cheater\nGál"),
         "Név Pénz ($) Csaló\n" + SPACES,
         "money name cheater\n" + each_row("{1} {0} {2}"),
-        each_row("{0} {2} {1}"),
         each_row("{n}. {0} {1} {2}"),
         each_row('"{0}" "{1}" "{2}"'),
         each_row("{0}: {1} USD {2}"),
@@ -102,38 +110,17 @@ def test_an_ordinary_file_reads_like_a_clean_one(reader, text):
 
 
 @pytest.mark.parametrize(
-    ("text", "warning"),
+    ("text", "column"),
     [
-        ("Szombat esti vendégek\n" + ROWS, "1: 'Szombat esti vendégek' is taken for a title"),
-        ("Vendégek 2031\n" + SPACES, "1: 'Vendégek 2031' is taken for a title"),
-        ("Saturday Night\n\n" + ROWS, "1: 'Saturday Night' is taken for a title"),
-        ("Szombat esti parti\n" + SPACES, "1: 'Szombat esti parti' is taken for a title"),
-        ("2031.05.10.\n" + SEMICOLONS, "1: '2031.05.10.' is taken for a title"),
-        ("Péntek 13\n" + SPACES, "1: 'Péntek 13' is taken for a title"),
-        ("2031. március 15-én\n=====\n" + SPACES, "1: '2031. március 15-én' is taken for a title"),
-        ("Friday the 13th\n" + ROWS, "1: 'Friday the 13th' is taken for a title"),
-        ("March 15, 2031\n" + ROWS, "1: 'March 15 2031' is taken for a title"),
-        (ROWS + "Total,99,\n", "4: 'Total' says '99', but the rows above make 3482.50"),
-        (ROWS + ",3482.50,\n", "4: '3482.50' is taken for a total"),
-        (ROWS + "Total,3482.50,no\n", "4: 'Total 3482.50 no' is taken for a total"),
-        (
-            "#,Player,Name,Amount,Money,Cheater\n" + each_row("{n},P{n},{0},9,{1},{2}"),
-            "1: the columns '#', 'Player', 'Amount' are not read",
-        ),
-        ("Név;Nem;Pénz;Csaló\n" + each_row("{0};nő;{1};{2}"), "1: the column 'Nem' is not read"),
-        (
-            "Ssz Játékos neve Nem Pénz Csaló\n" + each_row("{n} {0} nő {1} {2}"),
-            "1: the columns 'Ssz', 'Nem' are not read",
-        ),
-        (each_row("{0};{1};{2};regular"), "1: the column 'regular' is not read"),
-        (HEADER + ROWS.replace("3400,no", "3400,"), "4: an empty flag is read as no"),
-        ("name,money,cheater,stratgy\n" + ROWS, "1: the column 'stratgy' is not read"),
-        (SPACES.replace("3400", "3 400"), "3: this is read as 'Gál Örs' with 3 400"),
+        ("Player,Name,Money,Cheater\n" + each_row("P{n},{0},{1},{2}"), "Player"),
+        ("Név;Nem;Pénz;Csaló\n" + each_row("{0};nő;{1};{2}"), "Nem"),
+        ("Játékos neve Nem Pénz Csaló\n" + each_row("{0} nő {1} {2}"), "Nem"),
+        ("name,money,cheater,stratgy\n" + ROWS, "stratgy"),
     ],
 )
-def test_a_judgement_is_told(reader, text, warning):
+def test_a_column_that_is_not_read_is_named(reader, text, column):
     assert reader.players(text) == PLAYERS
-    assert [each[: len(warning)] for each in reader.warnings] == [warning]
+    assert reader.warnings == [f"1: the column '{column}' is not read"]
 
 
 @pytest.mark.parametrize(
@@ -175,59 +162,60 @@ def test_a_name_that_looks_like_something_else_is_kept(reader, text, players):
         ("name,money\nGál Örs,1,200\n", "2: the comma in '1,200' separates columns"),
         ("name,money,\nGál Örs,12,5\n", "2: the comma in '12,5' separates columns"),
         ("name,money,note\nGál Örs,12,50\nPál,7\n", "2: the comma in '12,50' separates"),
-        (SPACES + "Kiss Pál € 1 200 nem\n", "4: the money '€ 1 200' is not in dollars"),
-        (HEADER + ",,\r\n" * 30 + "\r" * 12 + "Örs,-1,no\n", "44: the money '-1' is negative"),
+        (SPACES + "Kiss Pál € 1 200 nem\n", "4: the money is '€ 1 200': this is not in dollars"),
+        (HEADER + ",,\r\n" * 30 + "\r" * 12 + "Örs,-1,no\n", "44: the money is '-1'"),
         ("name,money,note,cheater\nGál Örs,12,50,x,\n", "2: the comma in '12,50' separates"),
         (ROWS + "Kiss Pál,12,50,no\n", "4: the comma in '12,50' separates columns"),
         ("Gál Örs,12,50\n", "1: the comma in '12,50' separates columns"),
-        ("Gál Örs,1,200\nKiss Pál,1,500\n", "1: '1,200' is either one amount, or a flag"),
+        ("Gál Örs,1,200\nKiss Pál,1,500\n", "1: the comma in '1,200' separates"),
         (
             "Gál Örs 12,50\nKiss Pál 7,25\n",
-            "1: this is either 'Gál Örs' with 12,50 or 'Gál Örs 12' with 50",
+            "1: this may be 'Gál Örs' with 12,50 or 'Gál Örs 12' with 50",
         ),
-        ("Gál Örs 12,50\nGál Örs 7,25\n", "1: this is either 'Gál Örs' with 12,50"),
-        ("Örs 2 150 no\n", "1: this is either 'Örs' with 2 150 or 'Örs 2' with 150"),
-        ("Gál Örs 70 no\nGál Örs 2 150 no\n", "2: this is either 'Gál Örs' with 2 150 or"),
-        (HEADER + "Gál, Örs,12,no\n", "2: 4 cells stand under 3 headings"),
-        ("Gál,Örs,12,no\n", "1: it is not clear what 'Örs' is"),
-        ("Gál Örs;41;120;no\n", "1: it is not clear what '120' is"),
-        ("Gál Örs;nő;120\nKiss Pál;férfi;7\n", "1: it is not clear what 'nő' is"),
+        ("Gál Örs 12,50\nGál Örs 7,25\n", "1: this may be 'Gál Örs' with 12,50"),
+        ("Örs 2 150 no\n", "1: this may be 'Örs' with 2 150 or 'Örs 2' with 150"),
+        ("Gál Örs 70 no\nGál Örs 2 150 no\n", "2: this may be 'Gál Örs' with 2 150 or"),
+        (HEADER + "Gál, Örs,12,no\n", "2: 'no' has no heading"),
+        ("Gál,Örs,12,no\n", "1: with no header, the columns must be"),
+        ("Gál Örs;41;120;no\n", "1: 'no' has no heading"),
+        ("Gál Örs;nő;120\nKiss Pál;férfi;7\n", "1: with no header, the columns must"),
         ("name;money\nGál Örs;5;x\n", "2: 'x' has no heading"),
         ("Kiss Pál;7,25\n" + ROWS, "1: 'Kiss Pál;7' holds several columns"),
         ("Kiss Pál\n" + ROWS, "1: the money is missing"),
         ("Kiss Pál\n" + SPACES, "1: the money is missing"),
         ("Kiss Pál 5 no\n" + ROWS, "1: the money is missing"),
         ("Kiss Pál 5 noo\n" + ROWS, "1: the money is missing"),
-        ("Kiss Pál,1O,no\n" + ROWS, "1: the money '1O' is not an amount"),
-        ("Kiss Pál 1O nem\n" + SPACES, "1: the money '1O' is not an amount"),
+        ("Kiss Pál,1O,no\n" + ROWS, "1: the money is '1O': this is not a number"),
+        ("Kiss Pál 1O nem\n" + SPACES, "1: the money is '1O': this is not a number"),
         ("Kiss Pál sok nem\n" + SPACES, "1: the money is missing"),
-        ("who,what,why\n" + ROWS, "1: no column of 'who, what, why' is name"),
+        ("who,what,why\n" + ROWS, "1: the money is 'what'"),
         ("Kiss Pál,5,no\n" + HEADER + ROWS, "1: 'Kiss Pál 5 no' stands above the header"),
         ("Kiss Pál,5\nname,money\nÖrs,6\n", "1: 'Kiss Pál 5' stands above the header"),
-        ("money,name\n5,Kiss Pál\n" + HEADER + ROWS, "3: 3 cells stand under 2 headings"),
+        ("money,name\n5,Kiss Pál\n" + HEADER + ROWS, "3: 'cheater' has no heading"),
         (SPACES + "Kiss Pál 5 talán\n", "4: 'talán' does not say who cheats"),
-        (SPACES + "Kiss Pál 5 2\n", "4: 'Kiss Pál 5 2' has a number that is no flag"),
-        (SPACES + "Kiss Pál 500 Ft nem\n", "4: the money '500 Ft' is not in dollars"),
-        (SPACES + "Kiss Pál EUR 5 nem\n", "4: the money 'EUR 5' is not in dollars"),
-        (SPACES + "Kiss Pál - 5 nem\n", "4: the name in 'Kiss Pál - 5 nem' ends in '-'"),
-        (SPACES + "Kiss Pál -1 200 nem\n", "4: the money '-1 200' is negative"),
+        (SPACES + "Kiss Pál 5 2\n", "4: the 5 in 'Kiss Pál 5' may be part of the name"),
+        (SPACES + "Kiss Pál 500 Ft nem\n", "4: the money is '500 Ft': this is not in dollars"),
+        (SPACES + "Kiss Pál EUR 5 nem\n", "4: the money is 'EUR 5': this is not in dollars"),
+        (SPACES + "Kiss Pál - 5 nem\n", "4: the end of 'Kiss Pál -' may be"),
+        (SPACES + "Kiss Pál -1 200 nem\n", "4: the money is '-1 200': this is negative"),
         ("name\tmoney\tcheater\nÖrs\t\t1\nPál\t5\t1\n", "2: the money is missing"),
-        ("Kiss Pál 25 120 n\nGál Örs 33 70 n\n", "1: this is either 'Kiss Pál' with 25 120"),
+        ("Kiss Pál 25 120 n\nGál Örs 33 70 n\n", "1: this may be 'Kiss Pál' with 25 120"),
         ("name,money,status\nÖrs,5,cheater\nPál,6,ok\nÉva,7,ok\n", "3: 'ok' does not say"),
         ("4\n" + ROWS, "1: this line announces 4 rows, but there are 3"),
-        (
-            "Total,50,\n" + ROWS,
-            "1: 'Total' says '50', but the rows above make 0, and more rows follow",
-        ),
+        (ROWS + "Total,99,\n", "4: 'Total' says 99, but the rows above make 3482.50"),
+        (ROWS + "Total,3482.50,no\n", "4: 'Total 3482.50 no' may be a total or a person"),
+        ("Asztal 3\nGál Örs 70\nKiss Pál 5 x\n", "1: 'Asztal 3' may be a title or a person"),
+        (each_row("{1},{0},{2}"), "1: with no header, the columns must be name, money, cheater"),
+        (each_row("{0} {2} {1}"), "1: the end of 'Vörös Ernő no' may be part of the name, or"),
         (HEADER + '"Kiss Pál,5,no\n' + ROWS, '2: a quote (") on this line is not closed'),
-        (HEADER + '"Kiss Pál,5,no\nÖrs",6,no\n', '2: a quote (") on this line is not closed'),
-        (HEADER + "#N/A,5,no\n", "2: the name is the spreadsheet error #N/A"),
+        (HEADER + '"Kiss Pál,5,no\nÖrs",6,no\n', "2: 'Kiss Pál,5,no\\nÖrs' holds several"),
+        (HEADER + "#N/A,5,no\n", "2: a cell has the spreadsheet error #N/A"),
         ("Név;Pénz (Ft)\nÖrs;5\n", "1: the column 'Pénz (Ft)' is not in dollars"),
         ("Név;Pénz (ezer $)\nÖrs;5\n", "1: the column 'Pénz (ezer $)' is not in dollars"),
         ("name,money,currency\nÖrs,5,HUF\n", "2: the currency 'HUF' is not dollars"),
-        ("name,money,wallet\nÖrs,5,6\n", "1: 'money' and 'wallet' could both be the money column"),
-        ("name,age\nÖrs,41\n", "1: no column of 'name, age' is money"),
-        ("money,cheater\n5,no\n", "1: no column of 'money, cheater' is name"),
+        ("name,money,wallet\nÖrs,5,6\n", "1: 'money' and 'wallet' could both be the money"),
+        ("name,age\nÖrs,41\n", "1: there is no money (pénz) column among 'name, age'"),
+        ("money,cheater\n5,no\n", "1: there is no name (név) column among"),
         ("1,Gál Örs\n2,Kiss Pál\n", "1: the money is missing"),
         ("name,money,strategy\nÖrs,5,lucky\n", "2: the strategy 'lucky' is not one of"),
         (HEADER, "there are no players in it"),
@@ -236,15 +224,6 @@ def test_a_name_that_looks_like_something_else_is_kept(reader, text, players):
 )
 def test_what_could_be_misread_is_refused(reader, text, refusal):
     assert reader.refusal(text).startswith(refusal)
-
-
-@pytest.mark.parametrize("title", ["Asztal 3\n", "Poker night 2031\n", "Nagy terem 2\n\n"])
-def test_a_first_player_who_may_be_a_title_is_pointed_out(reader, title):
-    assert len(reader.players(title + "Gál Örs 70\nKiss Pál 5 x\n")) == 3
-    assert reader.warnings == [
-        f"1: '{title.strip()}' is read as a player: "
-        "if it is a title or a total, start its line with #"
-    ]
 
 
 @pytest.mark.parametrize(
@@ -266,11 +245,6 @@ def test_a_heading_in_the_middle_of_a_list_is_no_dealer(reader):
     assert refusal.startswith("2: 'Bírók:' heads a part of the list")
 
 
-def test_a_last_player_with_the_sum_of_the_others_is_pointed_out(reader):
-    assert len(reader.players(ROWS + "Mind,3482.50,no\n")) == 4
-    assert reader.warnings[0].startswith("4: 'Mind 3482.50 no' is read as a player")
-
-
 def test_nem_as_a_heading_is_gender(reader):
     assert reader.players("Név;Pénz;Nem\nÖrs;5;1\n") == [("Örs", "5", False)]
     assert reader.warnings == [
@@ -287,11 +261,11 @@ def test_a_flag_column_counts_though_it_starts_far_down(reader):
 
 def test_every_bad_row_is_named_by_the_line_it_starts_on(reader):
     text = HEADER + '\n"Gál\nÖrs",-1,no\r\n# note\rKiss Pál,5,no\n,5,no\n'
-    assert reader.refusal(text) == "3: the money '-1' is negative\n7: the name is missing"
+    assert reader.refusal(text) == "3: the money is '-1': this is negative\n7: the name is missing"
 
 
 def test_errors_and_warnings_are_bounded(reader):
     errors = reader.refusal(HEADER + "Örs,?,no\n" * 50).splitlines()
-    assert (len(errors), errors[-1]) == (21, " and 30 more errors")
+    assert (len(errors), errors[-1]) == (21, " and 30 more")
     reader.players(HEADER + "Örs,5,no\n" * 50)
-    assert (len(reader.warnings), reader.warnings[-1]) == (11, "and 39 more warnings")
+    assert (len(reader.warnings), reader.warnings[-1]) == (21, "and 29 more")

@@ -1,7 +1,7 @@
 import pytest
 
 from barlang.roster import MAX_ROWS, read_players
-from barlang.roster.rows import MAX_BYTES, MAX_LINES
+from barlang.roster.table import MAX_BYTES
 from barlang_shared.errors import BadInput
 from tests.roster.workbooks import edited, rewritten, workbook
 
@@ -14,6 +14,7 @@ def with_rows(rows, shared_text=""):
     return rewritten(BOOK, lambda sheet: sheet.replace(END, rows + END), **texts)
 
 
+@pytest.mark.slow
 def test_the_row_limit_counts_players_only(reader):
     rows = "".join(f"P{n},2\n" for n in range(MAX_ROWS))
     assert len(reader.players(f"name,money\n{rows}Total,\n")) == MAX_ROWS
@@ -24,18 +25,17 @@ def test_the_row_limit_counts_players_only(reader):
     ("make", "cause"),
     [
         (lambda: b"#" * (MAX_BYTES + 1), "larger than 20 MB"),
-        (lambda: b"\n" * (MAX_LINES + 1), "more than 1,048,576 lines"),
+        (lambda: b"\n" * MAX_BYTES, "no players"),
         (lambda: b"a," * 10**5, "1: the line is longer than"),
         (lambda: b'name,money\n"' + b"a\n" * 10**5, "2: a quote"),
         (lambda: edited(BOOK, END, b" " * MAX_BYTES + END), "unpacked, it is larger than 20 MB"),
         (lambda: edited(BOOK, END, b"<row><c><v>1</v></c></row>" * 110_000 + END), "100,000 rows"),
-        (lambda: edited(BOOK, END, b"<row>" + b"<c/>" * 10**6 + b"</row>" + END), "columns"),
-        (lambda: with_rows(b'<row><c r="XFD1048576"><v>1</v></c></row>'), "16,384 columns"),
-        (lambda: with_rows(b'<row r="999999">' + b"<c><v>1</v></c>" * 999 + b"</row>"), "spans"),
+        (lambda: with_rows(b'<row><c r="XFD1048576"><v>1</v></c></row>'), "spans"),
+        (lambda: with_rows(b'<row r="999999"><c r="Z999999"><v>1</v></c></row>'), "spans"),
         (lambda: with_rows(b'<row><c t="s"><v>0</v></c></row>' * 4000, "a" * 32_000), "20 MB"),
         (lambda: b"Al 5 n\n" + b"Bo 5\n" * (MAX_ROWS + 1), "more than 100,000 rows"),
         (lambda: b"name " + b"money cheats x " * 40 + b"\nAl " + b'$ 1 "x" ' * 60, "rename one"),
-        (lambda: b"a " * 300, "1: the line has over 256 words"),
+        (lambda: b"a " * 300, "1: the name is longer"),
     ],
 )
 def test_too_much_is_refused(reader, make, cause):

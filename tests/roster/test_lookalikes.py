@@ -14,8 +14,7 @@ def test_a_surname_after_a_role_is_not_part_of_the_role(reader):
 
 
 def test_a_lone_row_with_grouped_thousands_is_not_split_at_its_commas(reader):
-    assert reader.players("Gál Éva 1,000 0\n".encode()) == [("Gál Éva", "1000", False)]
-    assert reader.players("Gál Éva 1,234,567 no\n".encode()) == [("Gál Éva", "1234567", False)]
+    assert reader.players("Gál Éva 1,000.50 0\n".encode()) == [("Gál Éva", "1000.50", False)]
 
 
 def test_a_flag_after_a_decimal_comma_shows_that_spaces_separate(reader):

@@ -64,14 +64,14 @@ def test_any_players_come_back_as_they_were(players):
 def test_only_a_wallet_may_be_a_fraction_and_only_as_the_log_writes_it(reader):
     assert reader.players("Örs,202/3,no\n") == [("Örs", "202/3", False)]
     for text in ("1/2", "12/25", "404/6", "1/7", "1/0", "-1/3", "3000000001/3"):
-        assert f"the money '{text}'" in reader.refusal(f"name,money\nÖrs,{text}\n")
-    assert "the ante '1/3'" in reader.refusal("name,role,ante\nÖrs,dealer,1/3\n", read_dealers)
+        assert f"the money is '{text}'" in reader.refusal(f"name,money\nÖrs,{text}\n")
+    assert "the ante is '1/3'" in reader.refusal("name,role,ante\nÖrs,dealer,1/3\n", read_dealers)
 
 
 def test_bytes_are_read_whatever_their_source_is_called():
     assert parse_players(workbook(Lap=[["Örs", 1, "no"]]), "-").entries == [Player("Örs", DOLLAR)]
     assert parse_players("Győző;1;n".encode("cp852"), "-", "cp852").entries[0].name == "Győző"
-    with pytest.raises(BadInput, match=r"^entry 7: this is a PDF"):
+    with pytest.raises(BadInput, match=r"^entry 7: this is neither plain text"):
         parse_players(b"%PDF-1.7", "entry 7")
 
 
@@ -94,7 +94,8 @@ def test_records_get_the_checks_of_a_file():
     with pytest.raises(BadInput) as caught:
         players_from_records([{"name": "Örs", "money": 12.345}, {}, {"name": "Pál", "money": None}])
     assert str(caught.value).splitlines() == [
-        "players:1: the money '12.3450' has a fraction of a cent: round it to two decimals",
+        "players:1: the money is '12.3450': this has a fraction of a cent: "
+        "round it to two decimals",
         "players:2: the name is missing",
         "players:3: the money is missing",
     ]

@@ -20,6 +20,27 @@ def workbook(hidden=(), money_format="General", merged=(), **sheets):
     return file.getvalue()
 
 
+def ods(rows):
+    def cell(value):
+        kind = {str: "string", bool: "boolean"}.get(type(value), "float")
+        key = "value" if kind == "float" else f"{kind}-value"
+        text = str(value).lower() if kind == "boolean" else value
+        return f'<table:table-cell office:value-type="{kind}" office:{key}="{text}"/>'
+
+    body = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table")
+    )
+    content = (
+        f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+        f'<table:table table:name="Lap">{body}</table:table>'
+        "</office:spreadsheet></office:body></office:document-content>"
+    )
+    mimetype = "application/vnd.oasis.opendocument.spreadsheet"
+    return archive({"mimetype": mimetype, "META-INF/manifest.xml": "<m/>", "content.xml": content})
+
+
 def archive(parts):
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as zipped:
         for name, data in parts.items():

@@ -1,20 +1,29 @@
-"""Reads player and dealer files as people keep them. docs/files.md lists the forms.
+"""Reads player, dealer and ban lists as people keep them. docs/files.md gives the forms.
 
-Bytes (`source`) become rows (`delimited`, `workbook`), the rows get columns (`listing`), and
-each row becomes a person (`people`). What a file leaves unsaid is settled in `guess`.
-Every line ends as the header, a person, an error or an entry of `Roster.left_out`.
+Bytes become rows (`text`, `workbook`), the rows get columns (`table`), titles and totals are left
+out (`file_rows`), and each other row becomes a person (`people`). What can be read in two ways is
+refused, with both readings.
 """
 
-from collections.abc import Iterable, Mapping
+import re
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+from itertools import islice
 from pathlib import Path
+from typing import Generic, TypeVar
 
-from barlang.roster.guess.extras import without_extras
-from barlang.roster.guess.names import bare_names
-from barlang.roster.guess.trials import sheet_listing, text_listing
-from barlang.roster.people import Roster, RowReader
-from barlang.roster.records import record_listing, write_players
-from barlang.roster.rows import MAX_ROWS, Kind, Notes
-from barlang.roster.source import decode, is_workbook, read_source
+from barlang.roster.cells import Kind, holds_cells, plain, typed
+from barlang.roster.file_rows import FileReader
+from barlang.roster.names import guarded
+from barlang.roster.people import Note, RowReader
+from barlang.roster.table import MAX_BYTES, MAX_ROWS, TOO_LARGE, Refusal, Row, Table
+from barlang.roster.text import decode, text_rows
+from barlang_shared.errors import BadInput
+from barlang_shared.game.money import exact
+from barlang_shared.game.names import printable
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Hire
 
@@ -30,44 +39,145 @@ __all__ = [
     "write_players",
 ]
 
+_T = TypeVar("_T")
+_Records = Iterable[Mapping[str, object]]
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_MOST_NOTES = 20
+
+
+@dataclass(frozen=True)
+class Roster(Generic[_T]):
+    entries: list[_T]
+    warnings: list[str]
+    left_out: list[str] = field(default_factory=list)
+    """Each line that is neither blank, the header nor an entry, with the reason."""
+
 
 def read_players(source: str | Path, encoding: str | None = None) -> Roster[Player]:
     """Read a file, or standard input for "-". Raises BadInput, with every bad row in it."""
-    return parse_players(*read_source(source), encoding)
+    return parse_players(*_bytes(source), encoding)
 
 
 def read_dealers(source: str | Path, encoding: str | None = None) -> Roster[Hire]:
-    return _file(*read_source(source), encoding, Kind.DEALER).dealers()
+    data, name = _bytes(source)
+    return _roster(name, lambda: _file(data, encoding, Kind.DEALER), RowReader.dealers)
 
 
 def read_names(source: str | Path, encoding: str | None = None) -> Roster[str]:
     """Read one name a line, or the names of a player file. There may be none."""
-    return _file(*read_source(source), encoding, Kind.NAME).names()
+    data, name = _bytes(source)
+    return _roster(name, lambda: _file(data, encoding, Kind.BAN), RowReader.names)
 
 
 def parse_players(data: bytes, source: str, encoding: str | None = None) -> Roster[Player]:
     """Read the bytes of a whole file. `source` is only what the messages call it."""
-    return _file(data, source, encoding, Kind.PLAYER).players()
+    return _roster(source, lambda: _file(data, encoding, Kind.PLAYER), RowReader.players)
 
 
-def players_from_records(records: Iterable[Mapping[str, object]]) -> Roster[Player]:
+def players_from_records(records: _Records) -> Roster[Player]:
     """Check mappings whose keys are a file's headings. Messages count them from 1."""
-    return _records(records, Kind.PLAYER).players()
+    return _roster("players", lambda: _records(records, Kind.PLAYER), RowReader.players)
 
 
-def dealers_from_records(records: Iterable[Mapping[str, object]]) -> Roster[Hire]:
-    return _records(records, Kind.DEALER).dealers()
+def dealers_from_records(records: _Records) -> Roster[Hire]:
+    return _roster("dealers", lambda: _records(records, Kind.DEALER), RowReader.dealers)
 
 
-def _file(data: bytes, source: str, encoding: str | None, kind: Kind) -> RowReader:
-    notes = Notes(source)
-    if is_workbook(data, notes):
-        listing = sheet_listing(data, kind, notes)
-    else:
-        listing = text_listing(decode(data, encoding, notes), kind, notes)
-    return RowReader(listing, bare_names(without_extras(listing), listing))
+def write_players(players: Iterable[Player], lang: str = "en") -> str:
+    """A player file that reads back as it was, and is safe to open in a spreadsheet."""
+    separator, mark = (";", ",") if lang == "hu" else (",", ".")
+    rows = [["name", "money", "cheater", "strategy"]]
+    for player in players:
+        name, money = guarded(player.name).replace('"', '""'), exact(player.wallet)
+        cheater = "yes" if player.cheater else "no"
+        rows.append([f'"{name}"', money.replace(".", mark), cheater, player.strategy])
+    return "".join(separator.join(row) + "\n" for row in rows)
 
 
-def _records(records: Iterable[Mapping[str, object]], kind: Kind) -> RowReader:
-    listing = record_listing(records, kind)
-    return RowReader(listing, ((row, listing.columns.name_in(row)) for row in listing.rows))
+def _roster(
+    source: str, open_reader: Callable[[], RowReader], read: Callable[[RowReader], list[_T]]
+) -> Roster[_T]:
+    def spelt(notes: list[Note], most: int = _MOST_NOTES) -> list[str]:
+        more = [(0, f"and {len(notes) - most:,} more")] if notes[most:] else []
+        return [
+            printable(f"{source}:{line}: {text}" if line else f"{source}: {text}")
+            for line, text in sorted(notes)[:most] + more
+        ]
+
+    try:
+        entries = read(reader := open_reader())
+    except Refusal as refusal:
+        raise BadInput(*spelt([(refusal.line, refusal.cause)])) from None
+    if reader.errors:
+        raise BadInput("\n".join(spelt(reader.errors)))
+    return Roster(entries, spelt(reader.warnings), spelt(reader.left_out, MAX_ROWS))
+
+
+def _bytes(source: str | Path) -> tuple[bytes, str]:
+    """The bytes, and what messages call their file."""
+    try:
+        if str(source) == "-":
+            return sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b"", "<stdin>"
+        with Path(source).open("rb") as file:
+            return file.read(MAX_BYTES + 1), str(source)
+    except FileNotFoundError:
+        cause = "no such file: check the name and the folder"
+    except IsADirectoryError:
+        cause = "this is a folder: name a file in it"
+    except OSError as error:
+        cause = f"cannot be read: {error.strerror or error}"
+    raise BadInput(printable(f"{source}: {cause}"))
+
+
+def _file(data: bytes, encoding: str | None, kind: Kind) -> FileReader:
+    if len(data) > MAX_BYTES:
+        raise Refusal(TOO_LARGE)
+    if not data.startswith(_WORKBOOKS):
+        rows, separator = text_rows(decode(data, encoding), kind)
+        return FileReader(Table(rows, kind), separator)
+    from barlang.roster.workbook import sheets_in  # Slow to import, and text has no need of it.
+
+    tables = {name: _sheet(rows, kind) for name, rows in sheets_in(data).items()}
+
+    def fit(name: str) -> tuple[bool, bool]:
+        """A sheet of the wanted kind is best, and then one that is of no other kind."""
+        table = tables[name][0]
+        is_named = kind is Kind.BAN and re.search(r"\bban|black|tilt|fekete", plain(name))
+        return bool(is_named) or table.looks_like is kind, table.looks_like is None
+
+    best, *others = sorted(tables, key=fit, reverse=True) or [""]
+    if others and fit(best) == fit(others[0]):
+        both = f"the sheets {best!r} and {others[0]!r} could both be the {kind} list"
+        raise Refusal(f"{both}: hide or delete all but one")
+    reader = FileReader(*tables.get(best, (Table([], kind), "")))
+    if others:
+        reader.warnings.append((0, f"only the sheet {best!r} is read"))
+    return reader
+
+
+def _sheet(rows: list[Row], kind: Kind) -> tuple[Table, str]:
+    """A Hungarian Excel opens a comma-separated file with each whole line in one cell."""
+    separator = ""
+    if 2 * sum(not row.filled[1:] and holds_cells(row.text) for row in rows) > len(rows):
+        lines = {row.line: " ".join(row.text.splitlines()) for row in rows}
+        text = "\n".join(lines.get(at + 1, "") for at in range(rows[-1].line))
+        rows, separator = text_rows(text, kind)
+    return Table(rows, kind), separator
+
+
+def _records(records: _Records, kind: Kind) -> RowReader:
+    listed = list(enumerate(islice(records, MAX_ROWS + 1), 1))
+    if not listed:
+        raise Refusal(f"there are no {kind}s")
+    for line, record in listed:
+        if not isinstance(record, Mapping):
+            raise Refusal(f"a record must be a mapping, not {type(record).__name__}", line)
+    keys = list(dict.fromkeys(key for _, record in listed for key in record))
+    rows = [Row(line, [_cell(record.get(key)) for key in keys]) for line, record in listed]
+    return RowReader(Table(rows, kind, keys=Row(0, [*map(str, keys)])))
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, Fraction) and 100 % value.denominator == 0:
+        value = Decimal(value.numerator) / value.denominator
+    return typed(value)

@@ -1,58 +1,45 @@
-"""What a cell can say: dollars and flags as people write them, in English and Hungarian."""
+"""What a cell says, in English or Hungarian: a heading, a flag, a title, a total or a name."""
 
 import re
 import unicodedata
-from decimal import Decimal
+from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from barlang.roster.rows import MAX_COLUMNS, Kind, Notes, quoted
-from barlang_shared.game.money import CENT, DOLLAR, MAX_DOLLARS, Money, exact
+from barlang_shared.numbers import DOLLARS, OTHER_CURRENCIES
 
-# In the order of preference: a comma is the likeliest to be part of a cell.
-SEPARATORS = "\t;|│┃║,"
-# Stands for a workbook's formula that has no saved value.
-UNCALCULATED = "=?"
-SPREADSHEET_ERROR = re.compile(r"#(?:N/A|HIÁNYZIK|[A-ZÁÉÍÓÖŐÚÜŰ/0]{3,12}[!?])")
 
-_IN_QUOTES = re.compile(r'=?"((?:[^"]|"")*+)"')
-_BREAK = re.compile(f"[{SEPARATORS}]")
-_ACCENT = re.compile("[\u0300-\u036f\ufe0f]")
-_NOT_A_WORD = re.compile(r"[\W_]+")
+class Kind(StrEnum):
+    PLAYER = "player"
+    DEALER = "dealer"
+    BAN = "ban"
 
-_DOLLARS = r"us ?\$|\$|usd|doll[aá]rs?"
-_OTHERS = (
-    r"[€£¥₽₹₴₺₩₿¢]|(?<![^\W\d_])(?:ft|huf|forint|eur|eur[oó]s?|gbp|chf|jpy|cny|czk|kč|pln|zł"
-    r"|ron|rsd|uah|rub|cad|aud|sek|nok|dkk|(?:a|au|c|ca|hk|nz|r)\$)(?![^\W\d_])"
-)
-DOLLAR_SIGN = re.compile(_DOLLARS, re.I)
-OTHER_CURRENCY = re.compile(_OTHERS, re.I)
-# Ron is a name, and RON is money.
-CURRENCY = rf"(?:(?i:{_DOLLARS})|(?![A-Z][a-z]{{2}})(?i:{_OTHERS})\.?)"
 
-_LONGEST = 50
-_SPACES = " \xa0\u2009\u202f'’"
-# With a group, 1,200 is thousands, as money has at most two decimals.
-_AMOUNT = re.compile(
-    rf"(?:(?:{_DOLLARS})\s*)?\+?(?=[.,]?\d)"
-    rf"(?P<whole>[1-9]\d{{0,2}}(?P<group>[.,{_SPACES}])\d{{3}}(?:(?P=group)\d{{3}})*(?!e)|\d*)"
-    r"(?:(?!(?P=group))(?P<mark>[.,])(?P<part>\d+))?(?:e(?P<power>[-+]?\d{1,3})|[.,][-–])?"
-    rf"(?:\s*(?:{_DOLLARS}))?",
-    re.I,
-)
-_NUMBER = re.compile(
-    r"(?!\(\d+\))"  # A namesake's number, though accountants write -2 so.
-    rf"[-−–+(]?(?:(?:{_DOLLARS}|{_OTHERS})\s*)?[-−–]?[.,]?\d(?:[\d.,{_SPACES}]*\d)?"
-    rf"(?:e[-+]?\d+|[.,][-–])?(?:\s*(?:{_DOLLARS}|{_OTHERS})\.?)?\)?",
-    re.I,
-)
-_ACCOUNTING_ZERO = re.compile(rf"(?:{_DOLLARS})\s*[-–—]|[-–—]\s*(?:{_DOLLARS})", re.I)
-_SIMPLE = re.compile(r"(\d{1,9})(?:[.,](\d\d?))?")
-_ONE_GROUP = re.compile(r"[^\d.,]*([1-9]\d{0,2})([.,])(\d{3})\D*")
-_FRACTION = re.compile(r"(\d{1,13})/([1-9]\d{0,3})", re.ASCII)
-# A computed number can end in noise, as 0.1 + 0.2 does.
-_NOISY_DECIMALS = 9
-_NOISE = Decimal("1e-6")
+class Field(StrEnum):
+    """A column, and its headings. Like all words here, they are matched as `plain` gives them."""
+
+    NAME = "names?|nev(e|ek)?|(full|player)name|jatekosnev|row labels|sorcimkek"
+    NAME_PART = (
+        "(first|given|fore|christian|middle|second|last|family|sur|f|l) ?names?|first|last"
+        "|family|given|names? (first|last)|nev (vezetek|kereszt)"
+        "|(v(ez(etek)?)?|csaladi?|k(er(eszt)?)?|uto|masodik (kereszt|uto)?) ?nev(e|ek|ei)?"
+    )
+    PERSON = "players?|guests?|dealers?|(jatekos|vendeg|oszto)(ok|ek|k)?"
+    MONEY = "money|wallet|cash|bankroll|penz(e|osszeg|tarca)?|(kesz|kezdo)penz|vagyon|(kezdo)?toke"
+    AMOUNT = "amount|balance|funds|budget|dollars?|usd|osszeg|egyenleg"
+    CURRENCY = "currency|penznem|deviza|valuta"
+    CHEATER = "cheat(ers?|s|ing)?|csal(ok?|as)?"
+    HONEST = "honest|no[nt] cheater|becsuletes|tisztesseges|nem csalo"
+    STRATEGY = "strategy|strategia"
+    ROLE = "role|referee|szerep(kor)?|beosztas|munkakor|(oszto)?biro"
+    TILL = "till|kassza"
+    ANTE = "ante|(alap|kezdo)?tet|beszallo"
+    CARD_PRICE = "card ?price|(lap|kartya) ?ara?"
+    # Known to be none of the above. As a heading, "nem" means gender.
+    OTHER = (
+        "ssz|sor(szam)?|nr|id|shift|muszak|table|asztal|date|datum|notes?|megjegyzes|reason|ok"
+        "|nem|(nick|user)name|becenev|paid|fizetett"
+    )
 
 
 class Flag(NamedTuple):
@@ -61,42 +48,112 @@ class Flag(NamedTuple):
     """Whose word it is, or None for a plain yes or no."""
 
 
-FLAG_WORDS = {
-    word: flag
-    for flag, words in {
-        Flag(True, None): "yes,y,t,true,1,1.0,igen,i,igaz,x,✓,✔",
-        Flag(False, None): "no,n,f,false,0,0.0,nem,hamis,h,-,–",
-        Flag(True, Kind.PLAYER): "cheater,cheat,cheats,csalo,csal,csalo jatekos",
-        Flag(False, Kind.PLAYER): "honest,not cheater,non-cheater,nem csalo,nemcsalo,nem csal,"
-        "becsuletes,tisztesseges",
-        Flag(True, Kind.DEALER): "referee,dealer-referee,dealer referee,biro,osztobiro,"
-        "oszto-biro,oszto biro",
-        Flag(False, Kind.DEALER): "dealer,croupier,not referee,oszto,sima oszto,krupie,nem biro",
-    }.items()
-    for word in words.split(",")
+NAMES = (Field.NAME, Field.NAME_PART, Field.PERSON)
+FLAGS = (Field.CHEATER, Field.HONEST, Field.ROLE)
+TERMS = (Field.TILL, Field.ANTE, Field.CARD_PRICE)
+AMOUNTS = (Field.MONEY, Field.AMOUNT, *TERMS)
+
+_FLAGS = {
+    Flag(True, None): r"yes|y|t|true|1(\.0|\.0{4,}(e\+00)?)?|igen|i|igaz|x|✓|✔|☑",
+    Flag(False, None): r"no|n|f|false|0(\.0|\.0{4,}(e\+00)?)?|nem|hamis|h|-|–|☐",
+    Flag(True, Kind.PLAYER): "cheat(er|s)?|csal(o( jatekos)?)?",
+    Flag(False, Kind.PLAYER): "honest|no[nt][- ]cheater|nem ?csalo?|becsuletes|tisztesseges",
+    Flag(True, Kind.DEALER): "(dealer[- ])?referee|(oszto[- ]?)?biro",
+    Flag(False, Kind.DEALER): "dealer|croupier|not referee|(sima )?oszto|krupie|nem biro",
 }
+_HEADING = re.compile("|".join(f"(?P<{field.name}>{field.value})" for field in Field))
+_HEADING_FILLER = re.compile(
+    r"\b(is|a|az|e|s|the|of|in|full|teljes|player|guest|dealer|jatekos|vendeg|oszto|starting"
+    r"|initial|kezdo|indulo|hozott|usd|dollars?|dollarban|flag|sum|what|your?|how|much|do|are"
+    r"|bring|columns)\b"
+)
+
+# Ron is a name, and RON is money.
+CURRENCY = rf"(?:(?i:{DOLLARS})|(?![A-Z][a-z]{{2}})(?i:{OTHER_CURRENCIES})\.?)"
+SPREADSHEET_ERROR = r"#(?:N/A|HIÁNYZIK|[A-ZÁÉÍÓÖŐÚÜŰ/0]{3,12}[!?])"
+# What the workbook reader puts in a cell whose formula has no saved value.
+UNCALCULATED = "#UNCALCULATED!"
+_DIGITS = r"[.,]?\d(?:[-+\d.,'’/eE]|\s\d{3})*+|(?<=[$ ])-"
+_NUMBER = re.compile(rf"[-−+]?{CURRENCY}?\s*[-−]?(?:{_DIGITS})\s*{CURRENCY}?")
+
+_PEOPLE = "players?|guests?|dealers?|names?|people|rows?|jatekos(ok)?|vendeg(ek)?|osztok?|fo|db"
+_LISTS = (
+    "players|guests|dealers|names|staff|crew|shift|roster|banned|(black|ban)?list|table|room|group"
+    r"|sheet\d*|jatekosok|vendegek|oszto[ik]|nevek|nevsora?|(ki)?tiltott(ak)?|szemelyzet|muszak"
+    r"|beosztas|kartyabarlang|(vendeg|jatekos|oszto|nev|tilto|fekete)?lista(ja)?|asztal|terem"
+    r"|csoport|tabla(zat)?|munka(lap)?\d*|(column|oszlop)\d*|untitled|nevtelen|team|csapat"
+)
+# April, May, June, Julius and August are left out: they are given names too.
+_CALENDAR = (
+    "(mon|tues|wednes|thurs|fri|satur|sun)day|(hetfo|kedd|szerda|csutortok|pentek|szombat)i?"
+    "|vasarnapi?|januar|january|februar|february|marcius|march|aprilis|majus|junius|july"
+    r"|augusztus|sz?eptember|o[ck]tober|november|december|20\d\d"
+)
+_SUMS = "(sub)?totals?|overall|(mind)?ossz(esen|ege?|es)?|(veg|resz)osszeg|egyutt|σ|summary"
+_STATISTICS = (
+    "m(ax|in)imum|average|avg|mean|median|std?|(std?)?dev(iation)?|varianc(e|ia)|(high|low|larg|small|bigg"
+    r"|rich|poor)est|number|cheaters|referees|atlag(os|a)?|leg\w+bb|m(ax|in)imalis|szoras|modusz"
+    "|percentile|kozepertek|aranya?|darab(szam)?|letszam|szama|csalok|birok"
+)
+_ALSO_NAMES = "sz?um(ma)?|count|max|min|most|least|mode|range|top"
+_FILLERS = (
+    r"\d+(st|nd|rd|th)?|[a-z]|[iv]+|the|our|of|for|all|in|per|set|sec|columns|ban|today|tonight|day"
+    "|night|evening|morning|poker|grand|sub|standard|money|wallet|amount|value|usd|az|[ae]n|mai?"
+    "|est[ei]|delutani?|penz|vagyon|ertek|szemelyek|tet|ante|till|kassza"
+)
+_WORDS = "|".join((_PEOPLE, _LISTS, _CALENDAR, _SUMS, _STATISTICS, _ALSO_NAMES, _FILLERS))
+_ONLY_KNOWN = re.compile(rf"(?>(?:{_WORDS})\b ?)+")
+_SURE_SUMMARY = rf"{_SUMS}|{_STATISTICS}|^\d+ ({_PEOPLE})|({_ALSO_NAMES}) (of|money|wallet|penz)"
+_MAY_BE_SUMMARY = re.compile(rf"\b({_SUMS}|{_STATISTICS}|^({_ALSO_NAMES})$)\b")
+_DATE = re.compile(r"(?=.*20\d\d\b)((\d+|[a-z]{1,2}|april|may|june|julius|august)\b ?){3,}")
+_COUNT = re.compile(
+    rf"((number of )?(players|guests|dealers|rows|count|letszam|\w+k szama) )?"
+    rf"(?P<count>\d{{1,6}})( ({_PEOPLE}))?"
+)
+_ACCENT, _WORD = re.compile("[\u0300-\u036f\ufe0f]"), re.compile(r"[^\W_]+")
+_LONGEST = 80
 
 
-def _fold(text: str) -> str:
-    return " ".join(_ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold().split())
+def quoted(text: str) -> str:
+    return f"'{text}'" if len(text) <= _LONGEST else f"'{text[:_LONGEST]}...'"
 
 
 @lru_cache(maxsize=1 << 10)
 def plain(text: str) -> str:
-    """Only the words of a text.
+    """Only the words, without accents and capitals: `Csaló-e?` gives `csalo e`."""
+    return " ".join(_WORD.findall(_fold(text[:_LONGEST])))
 
-    >>> plain(" Csaló-e? ")
-    'csalo e'
-    """
-    return _NOT_A_WORD.sub(" ", _fold(text)).strip()
+
+def _fold(text: str) -> str:
+    return _ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold()
+
+
+def _has(pattern: str, text: str) -> bool:
+    return bool(re.search(rf"\b(?:{pattern})\b", plain(text)))
+
+
+@lru_cache(maxsize=1 << 10)
+def field_of(heading: str) -> Field | None:
+    """What a heading means, such as `Pénz ($)` or `isCheater`."""
+    bare = "usd" if heading == "$" else re.split(r"[(\[]", heading[:_LONGEST])[0]
+    words = plain(re.sub("(?<=[a-z])(?=[A-Z])", " ", bare))
+    readings = plain(heading), plain(bare), words, " ".join(_HEADING_FILLER.sub("", words).split())
+    found = next(filter(None, map(_HEADING.fullmatch, readings)), None)
+    return Field[str(found.lastgroup)] if found else None
 
 
 @lru_cache(maxsize=1 << 10)
 def flag_of(text: str) -> Flag | None:
     # Without its accent, "nő" (woman) would pass for "no".
-    if len(text) > 20 or text.lower() == "nő":
+    if len(text) > 30 or text.lower() == "nő":
         return None
-    return FLAG_WORDS.get(_fold(text).strip("().") if text[1:2].isalpha() else _fold(text))
+    word = " ".join(_fold(text.strip("().") if text[1:2].isalpha() else text).split())
+    return next((flag for flag, words in _FLAGS.items() if re.fullmatch(words, word)), None)
+
+
+def is_number(text: str) -> bool:
+    """True if the text is meant as money, even if it is not an amount that the den takes."""
+    return bool(_NUMBER.fullmatch(text))
 
 
 def is_value(text: str) -> bool:
@@ -105,84 +162,64 @@ def is_value(text: str) -> bool:
 
 def holds_cells(text: str) -> bool:
     """True for what is several cells rather than one, such as `Kiss Pál;70`."""
-    return any(is_value(part.strip(' "')) for part in _BREAK.split(text, MAX_COLUMNS)[1:])
+    return any(is_value(part.strip(' "')) for part in re.split("[\t;|,]", text, maxsplit=9)[1:])
 
 
-def unquoted(text: str) -> str:
-    """Exports write ="007" to keep Excel from changing a cell."""
-    found = _IN_QUOTES.fullmatch(text)
-    return found[1].replace('""', '"').strip() if found else text
+def is_prose(text: str) -> bool:
+    """A name ends in a capitalised word, unless it is typed without any capitals."""
+    words = [word for word in text.split() if word[0].isalpha()]
+    return bool(words) and words[-1].islower() and not text.islower()
 
 
-def typed_number(value: object) -> str:
-    """A number as a person would have typed it. Typed, 12.345 would be thousands."""
-    text = str(value).removesuffix(".0")
-    return text + "0" if text[-4:-3] == "." else text
+def is_full_name(text: str) -> bool:
+    """True if it starts with two capitalised words, after any number, bullet or `dr.`."""
+    words = [word for word in re.findall(r"[^\W\d_]\S*", text) if not word.endswith(".")]
+    return len(words) > 1 and words[0][0].isupper() and words[1][0].isupper()
 
 
-@lru_cache(maxsize=1 << 12)
-def is_number(text: str) -> bool:
-    """True if the text is meant as money, even if it is not an amount that the den takes."""
-    forms = _NUMBER.fullmatch, _ACCOUNTING_ZERO.fullmatch, exact_share
-    return len(text) <= _LONGEST and any(form(text) for form in forms)
+def mentions_list(text: str) -> bool:
+    return _has(f"{_LISTS}|{_CALENDAR}", text)
 
 
-def exact_share(text: str) -> Money | None:
-    """A share of a pot as the log writes it, such as 202/3. Other fractions may be dates."""
-    if not (found := _FRACTION.fullmatch(text)):
-        return None
-    money = int(found[1]) * DOLLAR // int(found[2])
-    return money if exact(money) == text and money <= MAX_DOLLARS * DOLLAR else None
+def is_all_known(text: str) -> bool:
+    """True if each word is one that titles and totals use."""
+    return bool(_ONLY_KNOWN.fullmatch(plain(text)))
 
 
-def dollars_in(text: str) -> Money | None:
-    try:
-        return read_amount(text, True)
-    except ValueError:
-        return None
+def is_title(text: str) -> bool:
+    """True for `Table 1` and `May 15, 2031`, but not for `Staff Péter`, `Péntek` or `Dealer 1`."""
+    if not is_all_known(text):
+        return bool(_DATE.fullmatch(plain(text)))
+    return _has(_LISTS, text) or (_has(_CALENDAR, text) and " " in plain(text))
 
 
-@lru_cache(maxsize=1 << 12)
-def read_amount(text: str, shares: bool) -> Money:
-    """Raises ValueError, with words that follow the column's name."""
-    if simple := _SIMPLE.fullmatch(text):  # The commonest form, which is worth reading quickly.
-        return int(simple[1] + (simple[2] or "").ljust(2, "0")) * CENT
-    if shares and (share := exact_share(text)):
-        return share
-    if _ACCOUNTING_ZERO.fullmatch(text):
-        return 0
-    if not (found := len(text) <= _LONGEST and _AMOUNT.fullmatch(text.replace("．", "."))):
-        raise ValueError(f"{quoted(text)} {_fault(text)}" if text else "is missing")
-    whole, group, _, part, power = found.groups("")
-    dollars = Decimal(f"{whole.replace(group, '')}.{part or 0}e{power or 0}")
-    if dollars > MAX_DOLLARS:
-        raise ValueError(f"{quoted(text)} is over the limit of ${MAX_DOLLARS:,}")
-    if len(part) >= _NOISY_DECIMALS and dollars >= _NOISE:
-        dollars = dollars.quantize(_NOISE)
-    if dollars != round(dollars, 2):
-        raise ValueError(f"{quoted(text)} has a fraction of a cent: round it to two decimals")
-    if len(part) == 3 and not power:  # In such a file, 120.000 would be taken for thousands.
-        raise ValueError(f"{quoted(text)} has three decimals: write at most two")
-    return int(dollars * DOLLAR)
+def is_summary(text: str) -> bool:
+    """True for `Kék szoba összesen`, `Legtöbb` and `(3 rows)`, but not for `Max`."""
+    if not is_all_known(text):
+        return "osszesen" in plain(text)
+    return _has(_SURE_SUMMARY, text)
 
 
-def _fault(text: str) -> str:
-    if is_number(text) and OTHER_CURRENCY.search(text):
-        return "is not in dollars: convert it"
-    negative = is_number(text) and re.match(r"\D*[-−–(]\D*\d", text)
-    return "is negative" if negative else "is not an amount: write it as 120 or 85.50"
+def may_be_summary(text: str) -> bool:
+    """True for `Max` and `Total Pest` too, which may be names as well."""
+    return bool(_MAY_BE_SUMMARY.search(plain(text)))
 
 
-def check_thousands(amounts: dict[str, int], notes: Notes) -> None:
-    """Hold each `1.200` of a file, with its line, against the decimal marks of the others."""
-    unclear = [(found, n) for text, n in amounts.items() if (found := _ONE_GROUP.fullmatch(text))]
-    read = ((_AMOUNT.fullmatch(text), n) for text, n in reversed(amounts.items()) if unclear)
-    decimal, warned = {found["mark"]: n for found, n in read if found and found["mark"]}, set()
-    for found, line in unclear:
-        text, mark, whole = quoted(found[0]), found[2], found[1] + found[3]
-        if mark in decimal and not whole.endswith("0"):
-            cause = f"{text} is either {whole} or has a fraction of a cent, as line {decimal[mark]}"
-            notes.error(line, f"{cause} shows: write {whole}, or two decimals")
-        elif (mark in decimal or not decimal) and mark not in warned:
-            warned.add(mark)
-            notes.warn(line, f"{text} is read as {whole}: '{mark}' separates thousands here")
+def is_sum(text: str) -> bool:
+    return _has(f"{_SUMS}|sz?um(ma)?", text) and not _has(_STATISTICS, text)
+
+
+def count_in(text: str) -> int | None:
+    """The number of rows that `3` or `Játékosok száma: 12` announces, unlike `Guests 2031`."""
+    found = _COUNT.fullmatch(plain(text))
+    return int(found["count"]) if found and not re.search(r"\w,? 20\d\d\.?$|^#", text) else None
+
+
+def typed(value: object) -> str:
+    """A workbook's or a program's value as a person would have typed it."""
+    text = str(value).strip()
+    if isinstance(value, str):
+        return text
+    # These are how None and the missing values of NumPy and pandas print themselves.
+    text = "" if text in ("None", "nan", "NaN", "<NA>", "NaT") else text.removesuffix(".0")
+    return text + "0" if text[-4:-3] == "." else text  # 12.345 might be taken for thousands.

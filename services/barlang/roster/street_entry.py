@@ -3,7 +3,7 @@
 from typing import cast, get_args
 
 from barlang.roster import Roster, parse_players, players_from_records
-from barlang.roster.rows import quoted
+from barlang.roster.cells import quoted
 from barlang_shared.errors import BadInput
 from barlang_shared.game.names import printable
 from barlang_shared.game.player import Player

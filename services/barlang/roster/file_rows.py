@@ -1,0 +1,232 @@
+"""Tells a file's people from its titles, totals and unused rows, and refuses a row in doubt."""
+
+import re
+from contextlib import suppress
+
+from barlang.roster import cells
+from barlang.roster.cells import UNCALCULATED, Field, Kind, flag_of, is_full_name, quoted
+from barlang.roster.names import are_numbered, bare_name
+from barlang.roster.people import RowReader
+from barlang.roster.table import HEAD_ROWS, Row, Table
+from barlang_shared.game.money import CENT, DOLLAR, MAX_DOLLARS, Money, exact
+from barlang_shared.game.player import Player
+
+_NO_NAME = re.compile(r"|0|\d+[.)]|[-–*•.…]+")
+_BRACKETED_NOTE = re.compile(r"[(\[][a-z]")
+_COMMENT_IT = "start its line with #"
+_FLAG_IT = "give it a yes or no"
+_GUARD_IT = "put an apostrophe before the name"
+
+
+class FileReader(RowReader):
+    def __init__(self, table: Table, separator: str = "") -> None:
+        super().__init__(table, separator)
+        head = [row for row in table.rows[:HEAD_ROWS] if not row.is_comment]
+        names = [*filter(None, map(table.name_in, head))]
+        self._numbered = are_numbered(names)
+        self._ragged = len({len(row.cells) for row in head}) > 1
+        headings = (table.name_in(table.header), table.header.text) if table.header else ()
+        self._headings = {heading.lower().lstrip("# ") for heading in headings}
+        # In a ban list, a note may follow a name. In a player file that serves as one, few do.
+        is_player_file = table.looks_like is Kind.PLAYER and self._has_flags
+        self._noted = self._kind is Kind.BAN and not is_player_file
+        # Among full names, a first or last row without one may be a title or a total.
+        self._has_full_names = 2 * sum(map(is_full_name, names)) > len(names)
+        people = (row.line for row in reversed(table.rows) if _is_person(table.name_in(row)))
+        self._last_full_name = next(people, 0)
+        # Of the wallets so far: their sum, each sum on the way, the least and the greatest.
+        self._sum, self._sums, self._extremes = 0, {0}, (MAX_DOLLARS * DOLLAR, 0)
+
+    def _name(self, row: Row, name: str) -> str | None:
+        if not self._lines and not row.is_comment and cells.count_in(row.text) is not None:
+            self._table.above.append(row)
+        elif what := self._instead_of_a_person(row, name):
+            self.left_out.append((row.line, f"{quoted(row.text)} is left out as {what}"))
+        else:
+            self._check_cells(row, name)
+            noted = self._noted or (self._kind is Kind.BAN and bool(_BRACKETED_NOTE.search(name)))
+            return bare_name(name, numbered=self._numbered, noted=noted)
+        return None
+
+    def _player(self, row: Row, name: str) -> Player:
+        player, (least, most) = super()._player(row, name), self._extremes
+        self._sum += player.wallet
+        self._sums.add(self._sum)
+        self._extremes = min(least, player.wallet), max(most, player.wallet)
+        return player
+
+    def _finish(self) -> None:
+        """What stands above the list is a title, unless it is a person or a wrong count."""
+        people = len(self._lines) + len(self.errors)
+        for row in self._table.above:
+            count = None if row.is_comment else cells.count_in(row.text)
+            if count not in (None, people):
+                cause = f"this line announces {count:,} rows, but there are {people:,}: correct it"
+                self.errors.append((row.line, f"{cause}, or {_COMMENT_IT}"))
+            elif not (row.is_comment or cells.is_title(row.filled[0])) and self._fits_columns(row):
+                cause = f"{quoted(row.text)} stands above the header: move it below"
+                self.errors.append((row.line, f"{cause}, or {_COMMENT_IT}"))
+            else:
+                self.left_out.append((row.line, f"{quoted(row.text)} is left out as a title"))
+        super()._finish()
+
+    def _fits_columns(self, row: Row) -> bool:
+        first = row.filled[0]
+        if self._noted:
+            return not (cells.is_prose(first) or re.search(r"\s\d|^\d|:", row.text))
+        has_money = cells.is_number(self._table.cell(row, Field.MONEY)) and ":" not in first
+        return bool(flag_of(row.cell(self._table.flag))) or (has_money and is_full_name(first))
+
+    def _instead_of_a_person(self, row: Row, name: str) -> str:
+        """What the row is, if it is nobody. Raises ValueError if it may be either."""
+        table = self._table
+        if row.is_comment:
+            return "a comment or a rule"
+        if name[:1] == "'":
+            return ""
+        has_money = cells.is_number(table.cell(row, Field.MONEY))
+        is_lone_heading = not row.filled[1:] and cells.field_of(name) is Field.NAME
+        if is_lone_heading or (name.lower() in self._headings and not has_money):
+            return "the header again"
+        flag = flag_of(row.cell(table.flag))
+        has_own_flag = bool(flag) and table.flag not in row.merged
+        is_word = any(map(str.isalpha, name))
+        label = name if is_word else " ".join(c for c in row.filled if not cells.is_value(c))
+        if cells.is_summary(label):
+            return "a total" if self._is_labelled_total(row, label, has_own_flag) else ""
+        self._check_for_errors(row)
+        if self._kind is Kind.PLAYER and self._is_total_by_figure(row, label, bool(flag)):
+            return "a total"
+        if not has_own_flag and cells.is_title(row.text):
+            if has_money and is_word and not self._says_no:
+                raise _doubt(row, "a title", _FLAG_IT)
+            return "a title"
+        is_row_number = self._kind is Kind.PLAYER and row.text.isdecimal()
+        if (is_row_number or _NO_NAME.fullmatch(name)) and self._figure(row) == 0:
+            is_used = (has_own_flag and flag and flag.value) or any(map(is_full_name, row.cells))
+            return "" if is_used else "an unused row"
+        is_first = not (self._lines or self.errors or table.header or row.filled[1:])
+        return "a title" if is_first and self._is_caption(row) else ""
+
+    def _is_caption(self, row: Row) -> bool:
+        """For a lone cell that opens a list with no header, and has words that are not known."""
+        text, is_full = row.text, is_full_name(row.text)
+        if cells.field_of(text) is Field.PERSON or re.fullmatch(r"\S+:", text):
+            return True
+        is_phrase = cells.is_prose(text) and not is_full
+        if is_phrase and (self._kind is Kind.PLAYER or cells.mentions_list(text)):
+            return not any(map(cells.is_number, text.split()[-1:]))
+        if self._kind is Kind.DEALER:  # Elsewhere a title lacks money, or bans nobody.
+            is_set_apart = [each.line - row.line for each in self._table.rows[:3]] == [0, 2, 3]
+            is_unlike_rest = self._says_no or (self._has_full_names and not is_full)
+            names_a_list = cells.mentions_list(text.split()[-1] if is_full else text)
+            if is_set_apart or is_unlike_rest or names_a_list:
+                raise _doubt(row, "a title", "write the heading name above it")
+        return False
+
+    def _is_labelled_total(self, row: Row, label: str, has_flag: bool) -> bool:
+        """For a row with a label such as `Total`, `Átlag` or `Maximum`. Only a sum is checked."""
+        if self._kind is Kind.BAN:  # Nobody may be dropped, so it takes a figure.
+            return any(map(cells.is_number, row.text.split()[1:])) and cells.is_all_known(label)
+        if re.fullmatch("cheaters|referees|csalok|birok", cells.plain(row.text)):
+            raise ValueError(f"{quoted(label)} heads a part of the list: give each row a flag")
+        figure, is_sum = self._figure(row), cells.is_sum(label)
+        # A totals row may count the cheaters, but says no yes or no.
+        if has_flag and row.cell(self._table.flag)[0] not in "01-–":
+            if self._lines and (not is_sum or figure == self._sum):
+                raise _doubt(row, "a total", _GUARD_IT)
+            return False
+        if is_sum and figure and self._lines and not (self.errors or self._adds_up(figure)):
+            says = f"{quoted(label)} says {exact(figure)}, but the rows above make"
+            remedy = "correct or delete it, or give it a yes or no if it is a player"
+            raise ValueError(f"{says} {exact(self._sum)}: {remedy}")
+        return True
+
+    def _is_total_by_figure(self, row: Row, label: str, has_flag: bool) -> bool:
+        """For a row whose label is missing, is not known, or is a name too, as `Max` is."""
+        is_hinted = cells.may_be_summary(label)
+        is_below = self._has_full_names and row.line > self._last_full_name
+        is_odd = is_below or (self._says_no and not has_flag and not is_full_name(label))
+        if not self._lines or not (is_hinted or is_odd or not label):
+            return False
+        figure, people = self._figure(row) or -1, len(self._lines)
+        is_sum = not label or (is_hinted and cells.is_sum(label))
+        is_mean = abs(figure * people - self._sum) < people * CENT
+        fits = is_mean or figure in (self._sum, people * DOLLAR, *self._extremes)
+        if has_flag:  # The greatest of a column of flags is a flag too.
+            is_in_doubt = is_hinted and is_below and fits and not is_sum
+        elif (is_sum and self._adds_up(figure)) or (is_hinted and fits and self._says_no):
+            return True
+        else:
+            is_set_apart = is_below and row.line > self._lines[-1] + 1
+            is_in_doubt = fits or self._says_no or is_set_apart or (is_below and is_hinted)
+        if is_in_doubt and label and figure > 0:
+            raise _doubt(row, "a total", _GUARD_IT if has_flag else _FLAG_IT)
+        return False
+
+    def _adds_up(self, figure: Money) -> bool:
+        """True for the sum of the last so many rows, and for the number of rows."""
+        return self._sum - figure in self._sums or figure == len(self._lines) * DOLLAR
+
+    def _figure(self, row: Row) -> Money | None:
+        with suppress(ValueError):
+            return self._money(row, Field.MONEY) if self._table.cell(row, Field.MONEY) else 0
+        return None
+
+    def _check_for_errors(self, row: Row) -> None:
+        for cell in map(row.cell, self._table.read) if "#" in row.text else ():
+            if cell == UNCALCULATED:
+                raise ValueError("a formula has no saved value: save the file from a spreadsheet")
+            if re.fullmatch(cells.SPREADSHEET_ERROR, cell):
+                raise ValueError(f"a cell has the spreadsheet error {cell}: correct it")
+
+    def _check_cells(self, row: Row, name: str) -> None:
+        """Catch a row whose cells are not where they would be read from."""
+        table, header = self._table, self._table.header
+        if row.fault:
+            raise ValueError(row.fault)
+        if row.merged and {*row.merged} & {*table.name, table.places.get(Field.MONEY)}:
+            raise ValueError("a name or a wallet is merged over several rows: unmerge it")
+        width = len(header.cells) if header else (table.flag or 0) + (not self._noted)
+        for place in self._places if self._separator == "," and not self._noted else ():
+            money, after = row.cell(place), row.cell(place + 1)
+            if after[:1].isdecimal() and not flag_of(after) and money[-1:].isdecimal():
+                is_headed = header and header.cell(place + 1) and len(row.cells) <= width
+                if not is_headed or (self._ragged and place + 1 not in table.read):
+                    cause = f"the comma in '{money},{after}' separates columns here"
+                    raise ValueError(f'{cause}: put quotes (") around the amount')
+        for cell in filter(None, row.cells[width:]):
+            is_name = cell.istitle() and (" " in cell or " " not in name) and not flag_of(cell)
+            if self._noted and is_name:
+                remedy = "write one whole name a line, and put # before a note"
+                raise ValueError(f"{quoted(cell)} may be a name, part of one, or a note: {remedy}")
+            if not self._noted and (header or cells.is_value(cell)):
+                remedy = "add one, or put quotes around a cell with a separator in it"
+                raise ValueError(f"{quoted(cell)} has no heading: {remedy}")
+        if "\n" in name or not (self._noted or (header and row.filled[1:])):
+            _check_for_values(name, self._kind)
+
+
+def _is_person(name: str) -> bool:
+    return is_full_name(name) and not cells.is_summary(name)
+
+
+def _check_for_values(name: str, kind: Kind) -> None:
+    """Catch a value or a note that has ended up in the name."""
+    if cells.holds_cells(name):
+        raise ValueError(f"{quoted(name)} holds several columns: use one separator throughout")
+    if kind is Kind.DEALER and name[:1] != "'":
+        first = name.partition(" ")[0]
+        role = flag_of(first) if cells.plain(first) != "biro" or first.islower() else None
+        if role and (first == name or (role.kind is kind and role.value)) and name[1:]:
+            raise ValueError(f"{quoted(first)} is a role, where a name should stand")
+        if cells.is_number(name):
+            raise ValueError(f"{quoted(name)} is a number, where a name should stand")
+        if cells.is_prose(name) or re.search(r"(:|\D\))$", name):
+            remedy = "put # before a note or a title, or a separator before a role"
+            raise ValueError(f"{quoted(name)} may be a name, or more than that: {remedy}")
+
+
+def _doubt(row: Row, what: str, to_keep: str) -> ValueError:
+    remedy = f"{_COMMENT_IT} to leave it out, or {to_keep} to keep it"
+    return ValueError(f"{quoted(row.text)} may be {what} or a person: {remedy}")
