@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from barlang.cli.rosters import players_and_dealers
 from barlang.play.crowd import made_up_people
+from barlang.play.link import play_at_link
 from barlang.play.visit import visit
-from barlang.request import Request, positional
+from barlang.request import Request, option, positional
 from barlang_shared.errors import BadInput
 from barlang_shared.game.money import DOLLAR, MAX_DOLLARS, from_dollars
 from barlang_shared.game.names import clean_name, name_key
 from barlang_shared.game.player import Player
-from barlang_shared.settings import GAME_SETTINGS, ROSTER_SETTINGS, setting_name
+from barlang_shared.settings import GAME_SETTINGS, ROSTER_SETTINGS, flag, setting_name
 from barlang_shared.wording.words import Words
 
 _USUAL_WALLET = 100 * DOLLAR
@@ -37,11 +38,29 @@ class PlayRequest(Request):
 
     players: str | None = positional("PLAYERS", "the other players (default: made up)", None)
     dealers: str | None = positional("DEALERS", "the dealer file", None)
+    link: str | None = option(
+        "play a served den's seat, from its invitation; - reads it from the first line of input",
+        metavar="URL",
+    )
 
 
 def play(request: PlayRequest) -> None:
+    say = Words("play", request.settings.lang)
+    if request.link is None:
+        _play_here(request, say)
+        return
+    ignored = [flag(name) for name in request.given_settings if name not in ("lang", "advice")]
+    if request.players or ignored:
+        raise BadInput(
+            "with --link, the den's owner has chosen the people and the rules: "
+            f"leave out {', '.join(ignored) or 'the files'}"
+        )
+    play_at_link(request.link, say, request.settings.advice)
+
+
+def _play_here(request: PlayRequest, say: Words) -> None:
     settings = request.settings
-    charter, rules, say = settings.charter([]), settings.rules(), Words("play", settings.lang)
+    charter, rules = settings.charter([]), settings.rules()
     try:
         name = clean_name(say("guest") if settings.name is None else settings.name)
     except ValueError as error:

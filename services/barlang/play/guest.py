@@ -28,20 +28,22 @@ class Guest:
         self.terminal, self.say, self.score = terminal, say, Score(wallet)
         self.menu, self.narrator = Menu(terminal, say, shows_advice), Narrator(terminal, say)
         self._adviser = Adviser(lambda players: terminal.tell(say("solving", players), DIM))
-        self._last_scored = (0, 0)
 
-    def welcome(self, name: str, terms: Terms) -> None:
+    def welcome(self, name: str, terms: Terms | None = None) -> None:
         self.terminal.heading("Kártyabarlang")
         self.terminal.tell(self.say("welcome", name=name))
-        if in_force := house_rules(terms, self.say.lang):
-            self.terminal.tell(in_force, YELLOW)
+        if terms:
+            self.tell_house_rules(terms)
         self.terminal.tell(self.say("welcome.keys"), DIM)
 
+    def tell_house_rules(self, terms: Terms) -> None:
+        if in_force := house_rules(terms, self.say.lang):
+            self.terminal.tell(in_force, YELLOW)
+
     def see(self, view: TableView) -> None:
-        """Takes each tick's last view, and any before it. A repeat does no harm."""
+        """Takes the views of a tick in order, and its last one only once."""
         self.narrator.tell(view)
-        if view.is_over and view.me.hand and self._last_scored != (view.day, view.tick):
-            self._last_scored = view.day, view.tick
+        if view.is_over and view.me.hand:
             self.score.add_round(view, self._adviser)
 
     def answer(self, view: TableView, question: Question) -> str:

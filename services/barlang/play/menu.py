@@ -41,7 +41,7 @@ class Menu:
         return Choice(value, self.keys(name), self._say(f"choice.{name}", 0, **fields))
 
     def ask(self, question: str, choices: Sequence[Choice[_T | None]], default: _T) -> _T | None:
-        """None if the person leaves, or has left."""
+        """None if the person leaves or has left, or if the question closes meanwhile."""
         terminal, say = self._terminal, self._say
         if terminal.has_left:
             return None
@@ -54,7 +54,7 @@ class Menu:
         for _ in range(_MOST_TRIES):
             line = terminal.read(">" if is_advice and not self.shows_advice else f"[{key}] >")
             if line is None:
-                break
+                return None
             if (answer := _folded(line)) in answers:
                 terminal.has_left |= answers[answer] is None
                 return answers[answer]
@@ -84,6 +84,8 @@ class Menu:
             for choice in listed
             if choice.worth is not None and self.shows_advice
         }
+        if terminal.time_limit:
+            question += " " + say("link.seconds_left", terminal.time_limit.seconds_left)
         terminal.tell()
         terminal.tell(question, CYAN)
         in_a_line = "".join(f"  {choice.keys[0]}: {choice.label} " for choice in listed).rstrip()

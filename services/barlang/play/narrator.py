@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from barlang.play.terminal import DIM, GREEN, PLAIN, RED, YELLOW, Terminal
-from barlang_shared.game.hand import BEST_TOTAL, LOSING, NATURAL, strength
+from barlang_shared.game.hand import kind_of_hand
 from barlang_shared.messages.views import SeenHand, TableView
 from barlang_shared.wording.figures import clock
 from barlang_shared.wording.words import Words
@@ -17,6 +17,7 @@ class Narrator:
     def __init__(self, terminal: Terminal, say: Words) -> None:
         self._terminal, self._say = terminal, say
         self._tick, self._steps_told = (0, 0), 0
+        self._table, self._has_just_sat = "", False
         self._jokes = 0
         self.has_just_joked = False
         """A wait gets one joke, however many the dealer tells."""
@@ -25,6 +26,9 @@ class Narrator:
         """Show what is new since the last view."""
         if (view.day, view.tick) != self._tick:
             self._tick, self._steps_told = (view.day, view.tick), 0
+            # Over a link, the view in which the person sat down may have been missed.
+            self._has_just_sat = view.me.is_new or view.table != self._table
+            self._table = view.table
         steps = list(self._story(view))
         for step in steps[self._steps_told :]:
             step()
@@ -32,7 +36,7 @@ class Narrator:
 
     def _story(self, view: TableView) -> Steps:
         rivals = [player for player in view.players if player.name != view.you]
-        if view.me.is_new:
+        if self._has_just_sat:
             yield partial(self._sit_down, view)
             newcomers = view.players[view.players.index(view.me) + 1 :]
         else:
@@ -124,10 +128,7 @@ class Narrator:
         self._terminal.tell(say("round", names=names, ante=say.dollars(view.terms.ante)))
 
     def _show_cards(self, cards: list[int]) -> None:
-        total = sum(cards)
-        kinds = {NATURAL: "natural", LOSING: "over" if total > BEST_TOTAL else "under"}
-        kind = kinds.get(strength(total, len(cards)), "good")
-        self._terminal.cards(cards, self._say(f"hand.{kind}", total=total))
+        self._terminal.cards(cards, self._say(f"hand.{kind_of_hand(cards)}", total=sum(cards)))
 
     def _joke(self) -> None:
         if not self.has_just_joked:

@@ -7,9 +7,10 @@ import shutil
 import signal
 import sys
 import termios
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import Any, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 from rich.cells import cell_len, chop_cells
 
@@ -22,18 +23,33 @@ _LEAVING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT
 _WIDEST, _NARROWEST = 80, 20
 _CARD_WIDTH = 7
 _PAUSE_SECONDS = 0.35
+_CHECK_SECONDS = 0.5
 _LONGEST_ANSWER = 200
 # A line does not break inside an amount such as 12 500 $.
 _BREAK = re.compile(r"(?<!\d) | (?![\d$])")
+
+_T = TypeVar("_T")
+
+
+class TimeLimit(NamedTuple):
+    """Of a question that will not wait for ever."""
+
+    deadline: float
+    is_open: Callable[[], bool]
+
+    @property
+    def seconds_left(self) -> int:
+        return max(0, int(self.deadline - time.monotonic()))
 
 
 class Terminal:
     def __init__(self) -> None:
         self.has_left = False
         """Set by a signal, the end of input, a reader who has gone, or the person's own word."""
-        self._is_reading = self._has_asked = False
+        self.time_limit: TimeLimit | None = None
+        self._is_waiting = self._has_asked = False
         self._handlers: dict[int, Any] = {}
-        self._is_live = sys.stdout.isatty() and sys.stdin is not None and sys.stdin.isatty()
+        self.is_live = sys.stdout.isatty() and _has_keyboard()
         self._has_colour = wants_colour()
 
     def __enter__(self) -> Self:
@@ -86,35 +102,54 @@ class Terminal:
 
     def pause(self) -> None:
         """A moment to follow a rival's move, unless the next answer is typed already."""
-        if self._is_live and not self.has_left:
-            select.select([sys.stdin], [], [], _PAUSE_SECONDS)
+        if self.is_live and not self.has_left:
+            _is_typed(_PAUSE_SECONDS)
 
     def begin_question(self) -> None:
-        """Keys that were typed before the first question answer nothing. Piped lines do."""
-        if not self._has_asked and sys.stdin is not None and sys.stdin.isatty():
+        """Drop the keys that were typed ahead, though not the lines of a pipe.
+
+        Without a time limit a person knows which question comes next, unless it is the first.
+        """
+        if (self.time_limit or not self._has_asked) and _has_keyboard():
             with suppress(termios.error):  # The window may have been closed.
                 termios.tcflush(sys.stdin, termios.TCIFLUSH)
         self._has_asked = True
 
     def read(self, prompt: str) -> str | None:
-        """None once the person has left."""
+        """None once the person has left, or the question has closed."""
         self._write(self._styled(prompt, BOLD) + " ")
-        try:
-            self._is_reading = True
-            line = "" if self.has_left or sys.stdin is None else _read_line()
-            self._is_reading = False
-        except (KeyboardInterrupt, OSError):
-            self._is_reading, line = False, ""
-        self.has_left |= not line
-        if not (self._is_live and line.endswith("\n")):  # No terminal has echoed it.
-            self.line(line.strip())
+        line = None if self.has_left else self.wait_for(self._read_in_time)
+        self.has_left |= line == ""
+        if not (self.is_live and line and line.endswith("\n")):  # No terminal has echoed it.
+            self.line((line or "").strip())
         return None if self.has_left else line
 
+    def wait_for(self, call: Callable[[], _T]) -> _T | None:
+        """None if a signal cuts it short."""
+        try:
+            try:
+                self._is_waiting = True
+                return call()
+            finally:
+                self._is_waiting = False
+        except KeyboardInterrupt:
+            return None
+
+    def _read_in_time(self) -> str | None:
+        """Empty at the end of input."""
+        try:
+            while self.time_limit and _has_keyboard() and not _is_typed(_CHECK_SECONDS):
+                if not self.time_limit.is_open():
+                    return None
+            return "" if sys.stdin is None else _read_line()
+        except OSError:
+            return ""
+
     def _leave(self, *_: object) -> None:
-        """Only a wait for an answer is cut short, so the round in hand is played to its end."""
+        """Only a wait is cut short, so the round in hand is played to its end."""
         self.has_left = True
-        if self._is_reading:
-            self._is_reading = False
+        if self._is_waiting:
+            self._is_waiting = False
             raise KeyboardInterrupt
 
     def _styled(self, text: str, style: str) -> str:
@@ -127,6 +162,14 @@ class Terminal:
         except OSError:
             self.has_left = True
             discard_output()
+
+
+def _has_keyboard() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def _is_typed(within_seconds: float) -> bool:
+    return bool(select.select([sys.stdin], [], [], within_seconds)[0])
 
 
 def _read_line() -> str:

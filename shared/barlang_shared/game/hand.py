@@ -1,6 +1,8 @@
 """What a hand is worth, and what can be done with it."""
 
+from collections.abc import Sequence
 from enum import IntEnum
+from typing import Literal
 
 Cards = tuple[int, ...]
 
@@ -28,3 +30,14 @@ def strength(total: int, cards: int) -> int:
     if cards == 2 and total in NATURAL_TOTALS:
         return NATURAL
     return total if LOWEST_WINNING <= total <= BEST_TOTAL else LOSING
+
+
+def kind_of_hand(cards: Sequence[int]) -> Literal["under", "good", "natural", "over"]:
+    """
+    >>> [kind_of_hand(cards) for cards in ([8, 8], [8, 9], [11, 11], [11, 10, 1])]
+    ['under', 'good', 'natural', 'over']
+    """
+    total = sum(cards)
+    if strength(total, len(cards)) == NATURAL:
+        return "natural"
+    return "under" if total < LOWEST_WINNING else "over" if total > BEST_TOTAL else "good"
