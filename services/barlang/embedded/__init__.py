@@ -1,1 +1,0 @@
-"""The services in one process: by direct calls, or on fakeredis."""
