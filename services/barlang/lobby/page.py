@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from barlang.output.page import render
-from barlang_shared.game.hand import BEST_TOTAL, LOSING, NATURAL, strength
+from barlang_shared.game.hand import kind_of_hand
 from barlang_shared.game.person import Question
 from barlang_shared.messages.seats import Invitee
 from barlang_shared.messages.views import SeenHand, SeenPlayer, TableView
@@ -92,10 +92,7 @@ def _player(player: SeenPlayer, view: TableView, say: Words) -> dict[str, Any]:
 
 
 def _total(cards: list[int], say: Words) -> str:
-    total = sum(cards)
-    kinds = {NATURAL: "natural", LOSING: "over" if total > BEST_TOTAL else "under"}
-    kind = kinds.get(strength(total, len(cards)), "good")
-    return Words("play", say.lang)(f"hand.{kind}", total=total)
+    return Words("play", say.lang)(f"hand.{kind_of_hand(cards)}", total=sum(cards))
 
 
 def _deeds(hand: SeenHand, say: Words) -> list[str]:
