@@ -1,10 +1,16 @@
 """Logs for the page to show."""
 
+import msgspec
+
+from barlang_shared.bus.keys import STATE_FORMAT
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.game.player import Cheater, Player
 from barlang_shared.game.rules import Hire
+from barlang_shared.log.floor import Floor
 from barlang_shared.log.picture import Picture
-from barlang_shared.messages.log import number
+from barlang_shared.log.reader import DEN_ID, JSON_LOG
+from barlang_shared.messages.events import PlayerRefused
+from barlang_shared.messages.log import Entry, encode_lines, number
 from barlang_shared.messages.orders import Dismiss, feed_of
 from tests.support.dens import HOUSE_RULES, Played, charter, crowd, rules
 
@@ -27,6 +33,23 @@ def written(log, folder):
     path = folder / "events.jsonl"
     path.write_bytes(log)
     return path
+
+
+def lines_of(first, last):
+    seqs = range(first, last + 1)
+    return encode_lines(Entry(seq, 1, 0, PlayerRefused(f"P{seq}")) for seq in seqs)
+
+
+def write_log(folder, last, den="one"):
+    (folder / DEN_ID).write_text(den)
+    (folder / JSON_LOG).write_bytes(lines_of(1, last))
+
+
+def publish(bus, first, last, den="one"):
+    bus.redis.hset(bus.keys.den, mapping={"id": den, "format": STATE_FORMAT})
+    lines = lines_of(first, last).rstrip()
+    bus.redis.xadd(bus.keys.lines, {"den": den, "seq": first, "lines": lines})
+    bus.redis.hset(bus.keys.picture, "floor", msgspec.json.encode(Floor(seq=last)))
 
 
 def wide_day():

@@ -9,13 +9,10 @@ import pytest
 from barlang.web import live, log_view
 from barlang.web.live import LiveFeed, Viewer
 from barlang_shared.bus.connection import Bus
-from barlang_shared.bus.keys import STATE_FORMAT
 from barlang_shared.bus.lines import LINES_KEPT
 from barlang_shared.bus.state import clear_den
-from barlang_shared.log.floor import Floor
-from barlang_shared.log.reader import DEN_ID, JSON_LOG, Filter
-from barlang_shared.messages.events import PlayerRefused
-from barlang_shared.messages.log import Entry, encode_lines
+from barlang_shared.log.reader import Filter
+from tests.web.logs import publish, write_log
 
 
 @pytest.fixture
@@ -28,23 +25,6 @@ def feed(bus, monkeypatch, tmp_path):
     for name in ("POLL_SECONDS", "BEAT_SECONDS"):
         monkeypatch.setattr(live, name, 0)
     return LiveFeed(bus, tmp_path, "en", "barlang feed PLAYERS")
-
-
-def lines_of(first, last):
-    seqs = range(first, last + 1)
-    return encode_lines(Entry(seq, 1, 0, PlayerRefused(f"P{seq}")) for seq in seqs)
-
-
-def write_log(folder, last, den="one"):
-    (folder / DEN_ID).write_text(den)
-    (folder / JSON_LOG).write_bytes(lines_of(1, last))
-
-
-def publish(bus, first, last, den="one"):
-    bus.redis.hset(bus.keys.den, mapping={"id": den, "format": STATE_FORMAT})
-    lines = lines_of(first, last).rstrip()
-    bus.redis.xadd(bus.keys.lines, {"den": den, "seq": first, "lines": lines})
-    bus.redis.hset(bus.keys.picture, "floor", msgspec.json.encode(Floor(seq=last)))
 
 
 def news(viewer):

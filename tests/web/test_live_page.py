@@ -1,6 +1,7 @@
 """The live page in Chromium, against served processes."""
 
 import signal
+from collections import Counter
 
 from playwright.sync_api import expect
 
@@ -131,11 +132,6 @@ def test_a_tile_lists_what_it_counts_though_redis_has_dropped_the_lines(served, 
     expect(page.locator("#lines li")).to_have_count(len(served.events("cheat_caught")))
 
 
-def lines_about(served, player):
-    events = served.events()
-    return [event for event in events if player in event.get("players", [event.get("player")])]
-
-
 def test_a_players_whole_day_is_reached_though_redis_has_dropped_the_lines(served, any_page):
     page = any_page
     served.settings |= {"hours": 8}
@@ -149,9 +145,10 @@ def test_a_players_whole_day_is_reached_though_redis_has_dropped_the_lines(serve
     page.goto(f"{address}?player={early['player']}")
     expect(lines.last).to_contain_text("goes home")
 
-    player = max(served.events("player_left"), key=lambda e: len(lines_about(served, e["player"])))
-    whole = lines_about(served, player["player"])
-    page.goto(f"{address}?player={player['player']}")
+    events = served.events()
+    [(player, _)] = Counter(e["player"] for e in events if "player" in e).most_common(1)
+    whole = [e for e in events if player in e.get("players", [e.get("player")])]
+    page.goto(f"{address}?player={player}")
     expect(page.locator("#note")).to_have_text("Only the latest lines are shown.")
     for shown in range(LINES_SHOWN, len(whole), LINES_A_PAGE):
         expect(lines).to_have_count(shown)

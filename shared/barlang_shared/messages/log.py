@@ -3,17 +3,14 @@
 import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, lru_cache, partial
-from io import IOBase
+from functools import cache, lru_cache
 from itertools import count, repeat
-from typing import IO, Any, cast
+from typing import Any, cast
 
 import msgspec
 from msgspec.structs import fields
 
-from barlang_shared.errors import BadInput
 from barlang_shared.game.money import Money, exact, from_dollars, is_money
-from barlang_shared.game.names import printable
 from barlang_shared.messages.events import EVENT_TYPES, LOG_FORMAT, Batch, DayOpened, Event
 
 COMMON_FIELDS = ("seq", "day", "tick", "type")
@@ -122,31 +119,6 @@ def decode_line(line: bytes) -> Entry:
     place = [record.get(field) for field in ("seq", "day", "tick")]
     seq, day, tick = msgspec.convert(place, tuple[int, int, int])
     return Entry(seq, day, tick, msgspec.convert(record, kind))
-
-
-def lines_of(file: IO[bytes] | IOBase) -> Iterator[bytes]:
-    """A file's lines. One that is too long is cut just past the limit, where it is refused."""
-    return iter(partial(file.readline, MAX_LINE_BYTES + 1), b"")
-
-
-def is_unfinished(line: bytes) -> bool:
-    """Whether this may be a last line that is still being written."""
-    return not line.endswith(b"\n") and len(line) <= MAX_LINE_BYTES
-
-
-def read_entries(lines: Iterable[bytes], source: object) -> Iterator[Entry]:
-    """The entries of a log, one at a time. A last line that is still being written is left out."""
-    for line_number, line in enumerate(lines_of(lines) if isinstance(lines, IOBase) else lines, 1):
-        try:
-            yield decode_line(line)
-        except ValueError as error:
-            if line.isspace() and len(line) <= MAX_LINE_BYTES:
-                continue
-            if line_number > 1 and is_unfinished(line):
-                return
-            raise BadInput(
-                printable(f"{source}:{line_number}: not a line of an events.jsonl: {error}")
-            ) from None
 
 
 @lru_cache(maxsize=1 << 14)
