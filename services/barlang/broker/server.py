@@ -7,6 +7,7 @@ import re
 import shutil
 import socket
 import subprocess
+import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -33,6 +34,8 @@ DURABLE = ("appendonly yes", "appendfsync always", 'save ""', "maxmemory-policy 
 
 _POLL_SECONDS = 0.25
 _RETRY_SECONDS = 1.0
+# honcho signals every process at once, and the aggregator needs fakeredis for its last checkpoint.
+_LINGER_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -118,8 +121,7 @@ def serve_broker(settings: Settings, stop: StopSignal) -> None:
             _supervise(program, config, stop)
             _stop_adopted_server(url, config)
     else:
-        _serve_fake(config)
-        logger.info("no usable Redis or Valkey is installed, so fakeredis serves %s", address(url))
+        _serve_fake(config, url, stop)
     stop.wait(float("inf"))
 
 
@@ -217,7 +219,7 @@ def _stop_adopted_server(url: str, config: BrokerConfig) -> None:
             client.shutdown()
 
 
-def _serve_fake(config: BrokerConfig) -> None:
+def _serve_fake(config: BrokerConfig, url: str, stop: StopSignal) -> None:
     from barlang.broker.fake import start_fake_server  # Slow to import.
 
     if config.password:
@@ -228,3 +230,6 @@ def _serve_fake(config: BrokerConfig) -> None:
         raise BarlangError(
             f"port {config.port} cannot be served ({error.strerror}): change BARLANG_REDIS_URL"
         ) from None
+    logger.info("no usable Redis or Valkey is installed, so fakeredis serves %s", address(url))
+    stop.wait(float("inf"))
+    time.sleep(_LINGER_SECONDS)
