@@ -11,6 +11,8 @@ x-service: &service
     dockerfile: deploy/Dockerfile
   restart: unless-stopped
   init: true
+  # So Redis stops last, after the aggregator has written its checkpoint.
+  depends_on: [redis]
   # Settings come from .env, and the files that it names from the project's folder.
   env_file:
     - path: ../.env
@@ -21,6 +23,7 @@ x-service: &service
   working_dir: /project
   volumes:
     - ..:/project:ro
+    # The den itself: its log and its checkpoint. `down --volumes` deletes it.
     - logs:/den/logs
 
 services:
@@ -59,6 +62,10 @@ services:
     <<: *service
     command: [serve, web, --host, 0.0.0.0, --port, "8000"]
     ports: ["127.0.0.1:8000:8000"]
+  lobby:
+    <<: *service
+    command: [serve, lobby, --lobby-host, 0.0.0.0, --lobby-port, "5021"]
+    ports: ["${BARLANG_LOBBY_HOST:-127.0.0.1}:5021:5021"]
 
 volumes:
   data:

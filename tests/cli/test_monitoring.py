@@ -13,7 +13,7 @@ from barlang_shared.bus.heartbeat import Heartbeat, beat
 from barlang_shared.bus.watch import faults, read_floor, read_health
 from tests.support.dens import charter, fake_bus
 from tests.support.in_process import InProcessDen
-from tests.support.served import ROOT
+from tests.support.served import DEALERS, PLAYERS, ROOT
 from tests.support.waiting import wait_until
 
 
@@ -60,6 +60,13 @@ def test_the_three_checks_follow_the_den(served, redis_server, capsys):
     for (status, said), failed in ((check(), 1), (get(f"{page}healthz"), 503)):
         assert status == failed and "no broker answers" in said
     assert metrics() == {("barlang_up",): 0, ("barlang_can_play",): 0}
+
+
+def test_another_programs_redis_url_stops_only_what_uses_redis(monkeypatch, capsys):
+    monkeypatch.setenv("REDIS_URL", "valkey://127.0.0.1:1")
+    assert main(["run", str(PLAYERS), str(DEALERS), "--hours", "0.1", "--quiet"]) == 0
+    assert main(["status"]) == 2
+    assert "REDIS_URL should look like" in capsys.readouterr().err
 
 
 def test_a_den_with_no_staff_cannot_play(tmp_path):

@@ -8,7 +8,7 @@ from tests.support.waiting import free_port
 def den(tmp_path):
     """A den at an address where nothing answers yet, in a folder that has the examples."""
     (tmp_path / "examples").symlink_to(ROOT / "examples")
-    den = ServedDen(f"redis://127.0.0.1:{free_port()}/0", tmp_path)
+    den = ServedDen(f"redis://127.0.0.1:{free_port()}/0", tmp_path, lobby_port=0)
     del den.settings["dealers"]
     yield den
     # A kill would leave the children of a broker or a supervisor running.

@@ -16,6 +16,8 @@ from tests.support.redis_server import CONFIGURATION, RedisServer, answers, requ
 from tests.support.served import DEALERS, PLAYERS, ROOT, SERVICES, expected_log
 from tests.support.waiting import free_port, wait_until
 
+MANUAL = (ROOT / "docs" / "deploying.md").read_text("utf-8")
+
 
 def plays_a_day(den, **settings):
     den.serve(*SERVICES, dealers=DEALERS, hours=0.5, **settings)
@@ -197,15 +199,10 @@ def test_a_password_works_and_is_never_printed(den, user):
 
 @pytest.fixture
 def tls_server(tmp_path):
-    """A server whose certificate is signed by a CA as plain `openssl` makes it: `ca.pem`."""
-    openssl = shutil.which("openssl") or pytest.skip("openssl is not installed")
-    request = "req -x509 -newkey rsa:2048 -nodes"
-    for command in (
-        f"{request} -subj /CN=ca -keyout ca.key -out ca.pem",
-        f"{request} -subj /CN=den -keyout den.key -out den.pem -CA ca.pem -CAkey ca.key "
-        "-addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE",
-    ):
-        subprocess.run([openssl, *command.split()], check=True, capture_output=True)
+    """A server with the certificates that the manual's commands make."""
+    shutil.which("openssl") or pytest.skip("openssl is not installed")
+    commands = re.search("^openssl .*?(?=^redis-server)", MANUAL, re.MULTILINE | re.DOTALL)[0]
+    subprocess.run(["sh", "-ec", commands], check=True, capture_output=True)
     options = ["--tls-port", str(port := free_port()), "--tls-auth-clients", "no"]
     options += ["--tls-cert-file", tmp_path / "den.pem", "--tls-key-file", tmp_path / "den.key"]
     server = RedisServer(tmp_path / "tls", *options, "--tls-ca-cert-file", tmp_path / "ca.pem")
@@ -236,16 +233,18 @@ def test_each_failure_of_tls_gets_its_own_advice(tls_server):
 
 
 def test_the_manuals_acl_is_enough_for_every_process_and_command(served, redis_server):
-    manual = (ROOT / "docs" / "deploying.md").read_text("utf-8")
-    [rules] = re.findall("^user (den on .*)", manual, re.MULTILINE)
+    [rules] = re.findall("^user (den on .*)", MANUAL, re.MULTILINE)
     redis_server.client.execute_command("ACL", "SETUSER", *rules.split())
     served.settings["redis_url"] = redis_server.url.replace("//", "//den:a-long-password@")
-    served.serve("jobs")
+    served.serve("jobs", "lobby", lobby_port=0)
     plays_a_day(served)
     wait_until(served.log.with_name("day-1.html").exists, "the day's page")
     served.command("status", "--check")
     served.command("tail", "--no-follow")
     served.command("study", PLAYERS, DEALERS, "--days", 2, "--hours", 0.2, "--queue")
+    assert "/seat#" in served.command("invite", "Anna").stdout
+    served.command("backup", "den.zip")
+    served.command("restore", "den.zip", "--force")
     served.command("reset", "--yes")
 
 

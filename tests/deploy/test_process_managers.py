@@ -46,6 +46,23 @@ def test_honcho_plays_a_day_and_resumes_it_after_ctrl_c(den):
     assert "Traceback" not in first.output() + second.output()
 
 
+def test_honcho_resumes_a_day_on_fakeredis_though_env_is_a_folder(den):
+    Path(".env").mkdir()  # Some people keep a virtual environment there.
+    only_barlang = {"PATH": str(Path(sys.executable).parent)}
+    first = honcho(den, "Procfile", tick_seconds=0.2, env=only_barlang)
+    wait_until(lambda: "fakeredis serves" in first.output() and den.log.exists(), "the den")
+    den.open_day()
+    den.wait_for_tick(3)
+    first.send_signal(signal.SIGINT)
+    first.wait(timeout=20)
+    assert not den.events("day_closed")
+
+    second = honcho(den, "Procfile", env=only_barlang)
+    wait_until(den.log.with_name("day-1.html").exists, "the day's report")
+    assert den.log.read_bytes() == expected_log()
+    assert "Traceback" not in first.output() + second.output()
+
+
 def is_running(pid):
     try:
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
@@ -113,10 +130,20 @@ def test_compose_needs_no_password_to_be_read_and_hands_on_the_env_file():
         return json.loads(subprocess.check_output(words, env=environment()))["services"]
 
     assert services()["coordinator"]["environment"]["BARLANG_ANTE"] == "7"
+    [published] = services()["lobby"]["ports"]
+    assert (published["host_ip"], published["published"]) == ("127.0.0.1", "5021")
     started = services("--env-file", ".env")
     assert started.pop("redis")["environment"]["REDIS_PASSWORD"] == "t1tok"
     urls = {service["environment"]["BARLANG_REDIS_URL"] for service in started.values()}
     assert urls == {"redis://:t1tok@redis:6379/0"}
+
+
+@pytest.mark.parametrize("file", ["supervisord.conf", "compose.yaml"])
+def test_each_manager_starts_every_service_of_the_procfile(file):
+    def services(path):
+        return set(re.findall(r"serve,? (\w+)", path.read_text()))
+
+    assert services(ROOT / "deploy" / file) == services(ROOT / "Procfile")
 
 
 def test_a_second_machines_workers_play_the_day(den):
@@ -137,7 +164,7 @@ def test_supervisord_restarts_what_is_killed(den):
         env={"PORT": str(free_port())},
         tick_seconds=0.05,
     )
-    wait_until(lambda: supervisor.output().count("entered RUNNING") == 8, "every process")
+    wait_until(lambda: supervisor.output().count("entered RUNNING") == 9, "every process")
     wait_until(lambda: answers(den.settings["redis_url"]), "the broker")
     den.open_day()
     den.wait_for_tick(2)
@@ -146,4 +173,4 @@ def test_supervisord_restarts_what_is_killed(den):
         os.kill(int(children[name]), signal.SIGKILL)
     den.wait_for_closing()
     assert den.log.read_bytes() == expected_log()
-    wait_until(lambda: supervisor.output().count("spawned:") == 13, "the five restarts")
+    wait_until(lambda: supervisor.output().count("spawned:") == 14, "the five restarts")
