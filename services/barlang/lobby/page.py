@@ -1,5 +1,6 @@
 """The seat's page, and a seat in the words that it shows. The script only puts them in place."""
 
+from barlang_shared.game.money import Money
 from collections.abc import Sequence
 from typing import Any
 
@@ -24,7 +25,7 @@ def page_view(seat: Invitee, lang: Lang) -> dict[str, Any]:
     shown = now if now and (now.hands or not last) else last
     return {
         "name": seat.name,
-        "wallet": say.dollars(seat.wallet),
+        "wallet": _dollars(say, seat.wallet),
         "status": _status(seat, say),
         "missed": say("missed", seat.misses) if seat.misses and not seat.leaving else None,
         "table": shown and _table(shown, say),
@@ -37,7 +38,7 @@ def page_view(seat: Invitee, lang: Lang) -> dict[str, Any]:
 
 def _status(seat: Invitee, say: Words) -> str:
     if seat.place == "home":
-        return say(f"home.{seat.leaving}", wallet=say.dollars(seat.wallet))
+        return say(f"home.{seat.leaving}", wallet=_dollars(say, seat.wallet))
     if seat.leaving:
         return say("leaving")
     if not (view := seat.table):
@@ -59,13 +60,13 @@ def _company(view: TableView, say: Words) -> str:
 
 def _table(view: TableView, say: Words) -> dict[str, Any]:
     prices = {
-        name: say.dollars(getattr(view.terms, name))
+        name: _dollars(say, getattr(view.terms, name))
         for name in ("ante", "card_price", "swap_price")
     }
     return {
         "name": view.table,
         "role": f"{say('referee' if view.referee else 'dealer')} · {clock(view.tick)}",
-        "pot": say.dollars(view.pot) if view.hands else None,
+        "pot": _dollars(say, view.pot) if view.hands else None,
         "terms": f"{say('prices', 0, **prices)} {house_rules(view.terms, say.lang)}",
         "players": [_player(player, view, say) for player in view.players],
     }
@@ -82,7 +83,7 @@ def _player(player: SeenPlayer, view: TableView, say: Words) -> dict[str, Any]:
     return {
         "name": say("you", name=player.name) if is_you else player.name,
         "is_you": is_you,
-        "wallet": say.dollars(player.wallet),
+        "wallet": _dollars(say, player.wallet),
         "cards": [{"value": card} for card in cards],
         "count": hand and say("cards", hand.card_count),
         "total": _total(hand.cards, say) if hand and hand.cards else None,
@@ -104,8 +105,8 @@ def _deeds(hand: SeenHand, say: Words) -> list[str]:
         say("deck_empty"): hand.found_deck_empty,
         say("declares", total=hand.declared): hand.declared is not None,
         say("caught"): hand.caught,
-        say("wins", amount=say.dollars(hand.prize or 0)): hand.prize is not None,
-        say("unpaid", amount=say.dollars(hand.unpaid)): hand.unpaid,
+        say("wins", amount=_dollars(say, hand.prize or 0)): hand.prize is not None,
+        say("unpaid", amount=_dollars(say, hand.unpaid)): hand.unpaid,
     }
     return [deed for deed, happened in deeds.items() if happened]
 
@@ -115,11 +116,11 @@ def _result(view: TableView, say: Words) -> dict[str, Any]:
     outcome = "won.you" if view.you in winners else "won" if winners else "won.nobody"
     sentences = [say(outcome, len(winners), names=", ".join(winners))]
     if view.rake:
-        sentences.append(say("rake", amount=say.dollars(view.rake)))
+        sentences.append(say("rake", amount=_dollars(say, view.rake)))
     net = (mine.prize or 0) - mine.stake if (mine := view.me.hand) else None
     return {
         "text": " ".join(sentences),
-        "net": None if net is None else say.dollars(net, signed=True),
+        "net": None if net is None else _dollars(say, net, signed=True),
         "trend": net and ("up" if net > 0 else "down"),
     }
 
@@ -131,7 +132,12 @@ def _buttons(view: TableView, question: Question, say: Words) -> list[dict[str, 
     for choice in question.choices:
         move, _, place = choice.partition(" ")
         number = cards[int(place) - 1] if place else question.lie if move == "lie" else sum(cards)
-        price = say.dollars(prices.get(move, 0))
+        price = _dollars(say, prices.get(move, 0))
         label = say(f"button.{move}", number=number, price=price)
         buttons.append({"choice": choice, "label": label, "key": place or say(f"key.{move}")})
     return buttons
+
+
+def _dollars(say: Words, amount: Money, signed: bool = False) -> str:
+    """A Hungarian amount has spaces, at which a line must not break."""
+    return say.dollars(amount, signed=signed).replace(" ", "\N{NO-BREAK SPACE}")
