@@ -1,11 +1,11 @@
 """The seat's page, and a seat in the words that it shows. The script only puts them in place."""
 
-from barlang_shared.game.money import Money
 from collections.abc import Sequence
 from typing import Any
 
 from barlang.output.page import render
 from barlang_shared.game.hand import kind_of_hand
+from barlang_shared.game.money import Money
 from barlang_shared.game.person import Question
 from barlang_shared.messages.seats import Invitee
 from barlang_shared.messages.views import SeenHand, SeenPlayer, TableView
