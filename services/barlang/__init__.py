@@ -16,10 +16,12 @@ __all__ = [
     "Effect",
     "Estimate",
     "Partner",
+    "Plan",
     "Replay",
     "Result",
     "RingPlay",
     "Rival",
+    "RunnerUp",
     "Season",
     "SeasonResult",
     "Seat",
@@ -30,6 +32,8 @@ __all__ = [
     "Study",
     "Terms",
     "Turn",
+    "WorstCase",
+    "make_plan",
     "play_day",
     "register",
     "run_season",
@@ -40,7 +44,7 @@ __all__ = [
 if TYPE_CHECKING:
     from barlang.api.day import Day, play_day
     from barlang.api.plans import run_season, run_study
-    from barlang.api.solving import solve
+    from barlang.api.solving import make_plan, solve
     from barlang.estimates import Estimate
     from barlang.experiment.results import (
         Effect,
@@ -51,6 +55,7 @@ if TYPE_CHECKING:
         StrategyResult,
         Study,
     )
+    from barlang.plan.results import Plan, RunnerUp, WorstCase
     from barlang.solution.solution import BestPlay, RingPlay, Solution, SolvedTable
     from barlang_shared.errors import BadInput, BarlangError
     from barlang_shared.game.money import DOLLAR
@@ -69,6 +74,7 @@ else:
         "barlang.api.day",
         "barlang.api.plans",
         "barlang.api.solving",
+        "barlang.plan.results",
     )
 
     def __getattr__(name):

@@ -53,6 +53,7 @@ COMMANDS = {
     ),
     "rank": ("experiments.rank", "play strategies against one another, and rank them"),
     "solve": ("solve.solve", "work out what the best players, and a team, can take"),
+    "plan": ("plan.plan", "find the rules and the staff that earn most, and prove them"),
     "play": ("play.play", "take a seat at a table yourself"),
 }
 

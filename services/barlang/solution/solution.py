@@ -98,13 +98,13 @@ class Solution:
 
 def solve_terms(terms: Terms, rounds: int, seed: int | None, say: Words) -> Solution:
     seed = DEFAULT_SEED if seed is None else seed
-    tables = tuple(
-        SolvedTable(
-            players=size, best=best_play(terms, size), ring=ring_play(terms, size, rounds, seed)
-        )
-        for size in table_sizes(terms)
-    )
+    tables = tuple(solve_table(terms, size, rounds, seed) for size in table_sizes(terms))
     return Solution(seed=seed, answer=" ".join(answer(terms, tables, say)), tables=tables)
+
+
+def solve_table(terms: Terms, players: int, rounds: int, seed: int) -> SolvedTable:
+    best, ring = best_play(terms, players), ring_play(terms, players, rounds, seed)
+    return SolvedTable(players=players, best=best, ring=ring)
 
 
 def table_sizes(terms: Terms) -> range:

@@ -1,0 +1,58 @@
+"""`barlang plan`: how to run the den."""
+
+from collections import Counter
+from pathlib import Path
+
+from barlang.cli.experiments import Queueable
+from barlang.cli.rosters import warn
+from barlang.experiment import premises
+from barlang.experiment.experiment import Experiment
+from barlang.experiment.playing import play
+from barlang.experiment.runs import Run
+from barlang.output.delivery import Delivery
+from barlang.output.targets import Input, check_targets
+from barlang.plan.den_files import den_targets, write_den
+from barlang.plan.document import PlanPresenter
+from barlang.plan.planner import decide
+from barlang.plan.request import PlanRequest
+from barlang.plan.trials import Stage
+from barlang.request import PageOutputs, option
+from barlang_shared.settings import BROKER_SETTINGS
+from barlang_shared.wording.words import Words
+
+
+class PlanCommand(PlanRequest, Queueable, PageOutputs):
+    """A setting that you give is fixed, and --reserve is the most that you can put in.
+    Example: barlang plan players.csv dealers.csv --dealer-wage 40 --newcomers 3 --write den"""
+
+    SETTINGS = (*PlanRequest.SETTINGS, "lang", *BROKER_SETTINGS)
+
+    write: Path | None = option("write the den's .env and dealers.csv here", metavar="DIR")
+
+
+def plan(request: PlanCommand) -> None:
+    say, folder = Words("plan", request.settings.lang), request.write
+    people = request.read_people()
+    base = request.experiment(people)
+    if folder:
+        folder.mkdir(parents=True, exist_ok=True)
+    targets = den_targets(folder) if folder else []
+    inputs: list[Input] = [*request.file_names, *request.settings.strategy_files]
+    delivery = Delivery.checked("plan", request, inputs, targets)
+    warn([*people.warnings, *premises.warnings(base, say.lang)])
+    backend, played = request.backend(), Counter[Stage]()
+
+    def play_with_progress(experiment: Experiment, stage: Stage) -> list[list[Run]]:
+        title = say(f"stage.{stage}", played[stage])
+        played[stage] += experiment.runs * len(experiment.scenarios)
+        return play(experiment, backend, title)
+
+    decision = decide(request, base, play_with_progress)
+    try:
+        if folder and decision.den.failure:
+            warn([say("not_written", folder=folder)])
+        elif folder:
+            check_targets(targets, inputs, request.force)  # A file may have come during the work.
+            write_den(decision, folder)
+    finally:  # A full disk must not cost the result.
+        delivery.deliver(PlanPresenter(decision, say.lang).document())

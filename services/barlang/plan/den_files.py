@@ -1,0 +1,66 @@
+"""A plan as the two files with which `honcho start` and `season` run its den."""
+
+import json
+import os
+import re
+from decimal import Decimal
+from pathlib import Path
+
+from barlang.output.spreadsheets import to_csv
+from barlang.output.targets import Target, save
+from barlang.plan.planner import Decision
+from barlang.plan.request import plain_settings
+from barlang.scenario import as_word
+from barlang_shared.game.money import DOLLAR
+from barlang_shared.game.rules import Hire
+from barlang_shared.settings import GAME_SETTINGS, OVERNIGHT_SETTINGS, ROSTER_SETTINGS, variable
+
+SETTINGS_FILE, DEALER_FILE = ".env", "dealers.csv"
+
+_HEADING = "# The den of `barlang plan`."
+_FROM_THE_DEN = (*GAME_SETTINGS, *OVERNIGHT_SETTINGS)
+_NAMES = "|".join(map(variable, ("dealers", "days", *_FROM_THE_DEN, *ROSTER_SETTINGS)))
+_AS_WRITTEN = re.compile(rf"{re.escape(_HEADING)}\n(({_NAMES})=.*\n)+")
+
+
+def den_targets(folder: Path) -> list[Target]:
+    """An earlier plan is replaced, unless its `.env` has gained a line, such as a password."""
+    env = folder / SETTINGS_FILE
+
+    def is_earlier_plan(_: Path) -> bool:
+        return env.is_file() and bool(_AS_WRITTEN.fullmatch(env.read_text("utf-8", "replace")))
+
+    return [Target(env, is_earlier_plan), Target(folder / DEALER_FILE, is_earlier_plan)]
+
+
+def write_den(decision: Decision, folder: Path) -> None:
+    """Paths are written in full, so that the den can be started from any folder."""
+    request, scenario = decision.request, decision.trials.scenario(**decision.den.candidate)
+    settings = plain_settings(scenario)
+    values = {
+        "dealers": (folder / DEALER_FILE).resolve(),
+        "days": request.size()["days"],
+        **{name: settings[name] for name in _FROM_THE_DEN},
+    }
+    if encoding := request.settings.encoding:
+        values["encoding"] = encoding
+    if files := request.settings.strategy_file:
+        values["strategy_file"] = os.pathsep.join(str(file.resolve()) for file in files)
+    lines = [_HEADING, *(f"{variable(name)}={_quoted(value)}" for name, value in values.items())]
+    staff = decision.trials.base.staff_of(scenario)
+    save(folder / DEALER_FILE, to_csv(list(map(_row, staff)), "en"))
+    save(folder / SETTINGS_FILE, "".join(f"{line}\n" for line in lines).encode())
+
+
+def _row(hire: Hire) -> dict[str, object]:
+    own = {name: getattr(hire, name) for name in ("till", "ante", "card_price")}
+    dollars = {name: Decimal(amount) / DOLLAR for name, amount in own.items() if amount is not None}
+    return {"name": hire.name, "role": "referee" if hire.referee else "dealer", **dollars}
+
+
+def _quoted(value: object) -> str:
+    """honcho and python-dotenv read JSON's quotes alike."""
+    word = str(value).lower() if isinstance(value, bool) else as_word(value)
+    return (
+        word if re.fullmatch(r"[\w./-]+", word, re.ASCII) else json.dumps(word, ensure_ascii=False)
+    )

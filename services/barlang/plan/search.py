@@ -1,0 +1,204 @@
+"""Finds the candidate that earns most within the limits.
+
+A higher rake earns more until it breaks a limit, so the rake is not searched but *tuned*: each
+*layout*, which is a candidate without its rake, gets the highest that it can bear. The search
+changes one setting of the leading layout at a time, on two runs each, until no change helps. It
+then plays the front-runners more often, until the leader has had the most runs.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+from math import ceil
+from operator import attrgetter
+from statistics import fmean
+from typing import Any
+
+from barlang.plan.limits import Limits, honest_loss
+from barlang.plan.trials import Candidate, Trial, Trials
+
+# The values that each setting may take, with the most promising one first. Counts and rakes rise.
+Choices = Mapping[str, Sequence[Any]]
+
+FIRST_RUNS = 2
+# The finalists get about this many hands, since a quiet den's runs are both quick and uneven.
+FINAL_HANDS = 1_200_000
+FEWEST_FINAL_RUNS, MOST_FINAL_RUNS = 8, 48
+# Beyond this count the search only finishes its leader.
+BUDGET_RUNS = 600
+# In standard deviations of a run. It is more than the confirmation asks, so that few plans fail it.
+HEADROOM = 0.6
+# Two runs may be off by this share, so a layout that is less far behind gets a second look.
+CLOSE = 0.07
+FINALISTS = 3
+QUICK_PROBES, FULL_PROBES = 4, 8
+
+_rank = attrgetter("rank")
+
+
+class Search:
+    def __init__(self, trials: Trials, choices: Choices, limits: Limits) -> None:
+        self._trials, self.choices, self.limits = trials, choices, limits
+        self._rakes = choices["rake"]
+        self._tuned: dict[Candidate, Trial] = {}
+        """The best trial of each layout."""
+        self._runs_played = 0
+
+    def find(self, start: Candidate) -> Trial:
+        """The best candidate. If none keeps the limits, the one that came closest."""
+        self._tune([start], FIRST_RUNS)
+        tried = 0
+        while tried < len(self._tuned) and self._runs_played < BUDGET_RUNS:
+            tried = len(self._tuned)
+            for name in self.choices:
+                self._climb(name)
+        leader = self.ranked()[0]
+        close = [each for each in self.ranked()[:FINALISTS] if _is_close(each, leader)]
+        # Where a setting changed nothing at all, one layout stands for both.
+        distinct = {each.profit: each.candidate for each in reversed(close)}
+        self._tune(reversed(distinct.values()), final_runs(leader) // 2)
+        return self._finish()
+
+    def ranked(self) -> list[Trial]:
+        return sorted(self._tuned.values(), key=_rank, reverse=True)
+
+    def retreat(self, failed: Trial, attempt: int) -> Trial | None:
+        """What to propose after a candidate has failed on unseen seeds."""
+        rake = failed.candidate["rake"]
+        if failed.failure in ("honest_loss", "guests_out") and rake > self._rakes[0]:
+            if failed.failure == "honest_loss":
+                lower = rake + self._slack(failed, HEADROOM)
+            else:
+                lower = rake * (1 - attempt / 10)
+            place = min(self._place(lower), self._place(rake) - 1)
+            return Trial(failed.candidate.but(rake=self._rakes[place]), failed.runs, None)
+        self._tuned.pop(_layout(failed.candidate), None)
+        return self._finish() if self._tuned else None
+
+    def _climb(self, name: str) -> None:
+        while name != "rake" and self._runs_played < BUDGET_RUNS:
+            leader = self.ranked()[0]
+            untried = [
+                each
+                for each in self._neighbours(leader.candidate, name)
+                if _layout(each) not in self._tuned
+            ]
+            if not untried:
+                return
+            self._tune(untried, FIRST_RUNS)
+
+    def _neighbours(self, candidate: Candidate, name: str) -> list[Candidate]:
+        values, now, dealers = self.choices[name], candidate[name], candidate["dealers"]
+        if isinstance(values, range):
+            full_room = self._trials.scenario(**candidate).rules.capacity / candidate["seats"]
+            steps = [now - 1, now + 1, now // 2]
+            if name == "referees":
+                steps += [0, 1, dealers]
+            elif now < full_room:
+                steps += [min(2 * now, ceil(full_room), values[-1]), now + now // 4]
+            values = [step for step in [*steps, now - now // 4] if step in values]
+        found = [with_value(candidate, name, value, self.choices) for value in values]
+        if name == "seats":  # Smaller tables may take more of them.
+            for each in list(found):
+                enough = min(ceil(dealers * now / each["seats"]), self.choices["dealers"][-1])
+                if enough in self.choices["dealers"]:
+                    found.append(with_value(each, "dealers", enough, self.choices))
+        return [each for each in dict.fromkeys(found) if each["referees"] <= each["dealers"]]
+
+    def _finish(self) -> Trial:
+        """A leader may owe its place to a few lucky runs, so it has to keep it over more."""
+        while len((leader := self.ranked()[0]).runs) < final_runs(leader) * 0.7:
+            if self._runs_played >= BUDGET_RUNS:
+                self._tuned = {_layout(leader.candidate): leader}
+            self._tune([leader.candidate], min(final_runs(leader), 4 * len(leader.runs)))
+        return leader
+
+    def _tune(self, starts: Iterable[Candidate], runs: int) -> None:
+        """All the layouts take each step together, so that their runs are played side by side."""
+        is_quick = runs == FIRST_RUNS
+        headroom = 0 if is_quick else HEADROOM
+        due = list(starts)
+        probes: dict[Candidate, list[Trial]] = {_layout(each): [] for each in due}
+        for _ in range(QUICK_PROBES if is_quick else FULL_PROBES):
+            self._runs_played += runs * len(due)
+            for candidate, played in zip(due, self._trials.explore(due, runs), strict=True):
+                own = probes[_layout(candidate)]
+                own.append(self._trials.judge(candidate, played, self.limits, headroom))
+                self._tuned[_layout(candidate)] = max(own, key=_rank)
+            due = [
+                own[-1].candidate.but(rake=rake)
+                for own in (probes[_layout(each)] for each in due)
+                if (rake := self._next_rake(own, headroom)) is not None
+                and (not is_quick or self._is_promising(own[-1], rake))
+            ]
+
+    def _is_promising(self, trial: Trial, rake: float) -> bool:
+        """Whether that rake might matter, supposing that the guests' money lasts as well."""
+        leader, rise = self.ranked()[0], float(rake - trial.candidate["rake"])
+        staked = fmean(run.honest.staked + run.cheaters.staked for run in trial.runs)
+        most = trial.profit + max(0, rise) * staked
+        if not trial.failure and most < trial.profit * (1 + CLOSE / 2):
+            return False
+        return bool(leader.failure) or most > leader.profit * (1 - CLOSE / 2)
+
+    def _next_rake(self, probes: Sequence[Trial], headroom: float) -> float | None:
+        """One between the highest that was bearable and the lowest that was not, if any is left."""
+        failures = {self._place(each.candidate["rake"]): each.failure for each in probes}
+        too_high = [at for at, why in failures.items() if why in ("honest_loss", "guests_out")]
+        high = min(too_high, default=len(self._rakes))
+        low = max((at for at in failures if at < high), default=-1)
+        if high - low <= 1:
+            return None
+        # Honest guests lose about a point more for each point of rake.
+        last = probes[-1]
+        place = self._place(last.candidate["rake"] + self._slack(last, headroom))
+        if failures.get(high) == "guests_out":
+            place = min(place, (low + high) // 2)
+        if place <= low and last.failure != "honest_loss":
+            return None
+        rake: float = self._rakes[min(max(place, low + 1), high - 1)]
+        return rake
+
+    def _slack(self, trial: Trial, headroom: float) -> float:
+        return self.limits.honest_loss - honest_loss(trial.runs, headroom)
+
+    def _place(self, rake: float) -> int:
+        return max(0, bisect_right(self._rakes, rake) - 1)
+
+
+def first_candidate(choices: Choices, limits: Limits, capacity: int) -> Candidate:
+    """A full room, a referee at every table, and a rake that leaves honest guests some slack."""
+    first = Candidate({name: values[0] for name, values in choices.items()})
+    tables = max(ceil(capacity / first["seats"]), first["referees"])
+    dealers = min(choices["dealers"], key=lambda n: (n < first["referees"], abs(n - tables)))
+    return first.but(
+        dealers=dealers,
+        referees=_most_referees(choices, dealers),
+        rake=min(choices["rake"], key=lambda rake: abs(rake - 0.7 * limits.honest_loss)),
+    )
+
+
+def with_value(candidate: Candidate, name: str, value: object, choices: Choices) -> Candidate:
+    """A staff of nothing but referees stays one when its size changes."""
+    changed = candidate.but(**{name: value})
+    all_referee = candidate["referees"] >= min(candidate["dealers"], changed["dealers"])
+    if name == "dealers" and all_referee:
+        return changed.but(referees=_most_referees(choices, changed["dealers"]))
+    return changed
+
+
+def final_runs(trial: Trial) -> int:
+    hands = max(1, fmean(run.hands for run in trial.runs))
+    return min(max(int(FINAL_HANDS / hands), FEWEST_FINAL_RUNS), MOST_FINAL_RUNS)
+
+
+def _most_referees(choices: Choices, dealers: int) -> int:
+    counts = choices["referees"]
+    return int(max((count for count in counts if count <= dealers), default=counts[0]))
+
+
+def _layout(candidate: Candidate) -> Candidate:
+    return candidate.but(rake=None)
+
+
+def _is_close(trial: Trial, leader: Trial) -> bool:
+    return trial is leader or (not trial.failure and trial.profit > leader.profit * (1 - CLOSE))
