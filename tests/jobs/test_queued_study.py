@@ -89,7 +89,7 @@ def test_a_broken_strategy_ends_its_study_but_not_the_worker(served, capsys):
     assert process.wait(60) == 1
     assert "'faulty' is broken: buys() raised ZeroDivisionError" in process.output()
     assert '"best": null' in process.output()
-    assert outcome(queued(served))["results"] == study(capsys)["results"]
+    assert outcome(queued(served))["hands"] == study(capsys)["hands"]
 
 
 def test_a_worker_that_is_stuck_in_a_strategy_holds_up_no_study(served):

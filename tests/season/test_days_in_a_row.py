@@ -98,8 +98,8 @@ def test_run_plays_the_days_of_a_season_into_one_sound_log(capsys, monkeypatch):
     assert LOG.read_bytes() == encode_lines(number(den.batches()))
     assert audit(io.BytesIO(LOG.read_bytes())).days == 3
     reserve = from_dollars(json.loads(LOG.read_bytes().splitlines()[-1])["reserve"]) / DOLLAR
-    assert "3 days in a row" in said and f"from $10,000.00 to ${reserve:,.2f}" in said
-    assert f"${abs(reserve - 10_000):,.2f}, after wages of $54.00" in said
+    assert "Days 1–3" in said and f"from $10,000.00 to ${reserve:,.2f}" in said
+    assert f"${abs(reserve - 10_000):,.2f} after wages" in said and "came to $54.00" in said
 
 
 def test_the_first_day_is_the_day_that_is_played_alone():
@@ -127,4 +127,4 @@ def test_run_says_why_it_ended_early(capsys, flags, news, pace):
 )
 def test_a_bad_night_is_refused_and_nothing_is_changed(capsys, flag):
     assert main([*RUN, "--days=99", flag]) == 2
-    assert flag[2:] in capsys.readouterr().err and not Path("logs").exists()
+    assert flag[2:].partition("=")[0] in capsys.readouterr().err and not Path("logs").exists()

@@ -70,7 +70,8 @@ def test_a_lead_that_is_noise_is_not_named_or_coloured(capsys):
     assert "figure gain" not in text and "<dl>" not in text
 
 
-def test_a_clear_lead_is_named_with_its_dangers():
+def test_a_clear_lead_is_named_with_its_dangers(monkeypatch):
+    monkeypatch.setenv("BARLANG_DEALERS", "of-the-served-den.csv")
     found = short(vary={"rake": [0, 0.05]}, hours=1)
     assert found.best is found.results[1] and "rake=0.05 is better" in found.answer
     assert "edge of the range, with nothing above rake=0.05" in found.answer

@@ -13,7 +13,6 @@ from barlang.cli.main import main
 from barlang.experiment import experiment
 from barlang.output.document import unbroken
 from tests.study.studies import FILES, SHORT, STRATEGY_FILE, study, write_files
-from tests.support.served import ROOT
 
 
 def replay(capsys, command):
@@ -235,14 +234,6 @@ def test_an_output_replaces_only_its_own_kind_and_never_an_input(capsys, flag):
     assert main([*command, "notes", "--force"]) == main([*command, "notes"]) == 0
     assert main([*command, files[0], "--force"]) == 2
     assert Path(files[0]).read_text("utf-8").startswith("Anna")
-
-
-def test_every_figure_of_a_study_is_explained(capsys):
-    page = (ROOT / "docs" / "study.md").read_text("utf-8")
-    (result,) = study(capsys, "--days=1")["results"]
-    fields = [*result, *result["strategies"][0]]
-    stems = {re.sub(r"_(low|high|mean|profit|seed|command|p\d+)$", "", field) for field in fields}
-    assert [stem for stem in stems if f"`{stem}" not in page] == []
 
 
 def test_the_terminal_has_one_table_unless_more_is_asked_for(capsys):

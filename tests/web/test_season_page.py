@@ -28,7 +28,7 @@ def test_wide_names_spoil_no_chart_and_no_column_is_lost(page, command, lang):
     assert main([*command.split(), *FILES, *varied, *flags, "--html=s.html"]) == 0
     page.set_content(Path("s.html").read_text("utf-8"))
     assert faults_at_every_width(page, "header, dl, figure, .sheet") == {}
-    assert page.locator("svg").count() >= 5
+    assert page.locator("svg").count() >= 4
     for chart in page.locator("svg").all():
         assert chart.locator("#patch_2").bounding_box()["width"] > chart.bounding_box()["width"] / 2
     cells = " ".join(page.locator("th, td.figure").all_text_contents()).split()

@@ -51,6 +51,8 @@ class RankPresenter(StudyPresenter):
     def _sentences(self) -> list[str]:
         say, field = self.say, self.found.ranking(0)
         said = self.verdict.ranking() or [say("too_few")]
+        if field[1].rank and not self.found.best_strategy(0):
+            said.append(say("more_days"))
         if absent := [self.shared("quoted", name=each.strategy) for each in field if not each.rank]:
             said.append(say("unranked", strategies=", ".join(absent)))
         return [*said, say("field")]

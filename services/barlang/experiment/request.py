@@ -55,7 +55,8 @@ class ExperimentRequest(DenRequest, VariedRequest):
         left out."""
         given = {name: value for name in PEOPLE if (value := getattr(self, name)) is not None}
         for setting in (*self.VARIABLES, *ROSTER_SETTINGS):
-            if setting in self.settings.model_fields_set and setting not in self.vary:
+            # Among the settings, `dealers` is the served den's file, and not a number.
+            if setting in self.settings.model_fields_set - {*PEOPLE, *self.vary}:
                 given[setting] = getattr(self.settings, setting)
         given = {key: value for key, value in given.items() if key not in changes}
         given |= {key: value for key, value in changes.items() if value is not None}
