@@ -7,8 +7,7 @@ from markupsafe import Markup
 from rich.cells import cell_len
 
 from barlang.output.charts import to_svg
-from barlang.output.document import COMMAND, Cell, Chart, Document, Table
-from barlang.output.document import unbroken as unbroken
+from barlang.output.document import COMMAND, Cell, Chart, Document, Table, unbroken
 from barlang_shared.game.names import printable
 from barlang_shared.wording.words import Words
 
