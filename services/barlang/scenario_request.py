@@ -63,6 +63,12 @@ def _read_vary(vary: Any) -> dict[str, list[object]]:
                 f"--vary {word}: {split[0]} may be {whole}, or the two values {first} and "
                 f"{second}: a comma parts the values, so write each without one"
             )
+        if split := re.search(r"(?<![\d.])([1-9]|\$\d{1,3}),(\d{3})(?!\d)", values):
+            first, second = split.groups()
+            raise _refuse(
+                f"--vary {word}: {split[0]} may be {first}{second}, or the two values {first} and "
+                f"{second}: write {first}{second}, or {first}.0,{second}"
+            )
         found[name] = [value.strip() for value in values.split(",")]
     return found
 

@@ -93,6 +93,13 @@ def test_the_errors_of_all_files_come_at_once():
         players_and_dealers(*files, Settings())
 
 
+@pytest.mark.parametrize("values", ["1,200", "$12,500", "500,1,200"])
+def test_vary_does_not_cut_an_amount_in_two(capsys, values):
+    files = str(EXAMPLES / "players.csv"), str(EXAMPLES / "dealers.csv")
+    assert main(["study", *files, "--vary", f"dealer_wage={values}"]) == 2
+    assert "or the two values" in capsys.readouterr().err
+
+
 def test_several_player_files_are_joined_as_they_are():
     file = saved("a.csv", "Örs,5,no\n")
     assert [player.name for player in players_from([file, file], Settings())] == ["Örs", "Örs"]
