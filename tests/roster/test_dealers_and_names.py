@@ -170,5 +170,10 @@ def test_a_ban_list_drops_nobody(reader, form, name):
     assert reader.names(form.format(name)) == [name, "Ann Lee"]
 
 
+def test_reasons_without_names_are_no_ban_list(reader):
+    assert "there is no name" in reader.refusal("reason\ncheated\n", read_names)
+    assert "the name is missing" in reader.refusal("name,reason\n,cheated\n", read_names)
+
+
 def test_an_open_quote_does_not_swallow_names(reader):
     assert "is not closed" in reader.refusal('name,why\nÖrs,"cards\nPál,dice\n', read_names)

@@ -10,6 +10,7 @@ from barlang_shared.game.player import Cheater, Player
 from barlang_shared.game.rules import Hire
 from tests.roster.workbooks import archive, edited, ods, rewritten, workbook
 
+SAVED = Path(__file__).parent / "saved"
 HEADER = ["Név", "Pénz", "Csaló"]
 ROWS = [HEADER, ["Gál Örs", 70, False], ["Fűzi Éva", 12.5, True]]
 PLAYERS = [("Gál Örs", "70", False), ("Fűzi Éva", "12.50", True)]
@@ -99,7 +100,20 @@ def test_an_ods_workbook_is_refused_for_what_calamine_would_lose(reader, mark):
 
 
 def test_an_xls_workbook_is_read(reader):
-    assert reader.players((Path(__file__).parent / "players.xls").read_bytes()) == PLAYERS
+    assert reader.players((SAVED / "players.xls").read_bytes()) == PLAYERS
+
+
+@pytest.mark.parametrize("name", ["forints.xls", "forints.ods", "error.xls"])
+def test_what_calamine_cannot_see_in_libreoffices_files_is_refused(reader, name):
+    assert "save it as .xlsx" in reader.refusal((SAVED / name).read_bytes())
+
+
+def test_repeated_cells_count_towards_the_size(reader):
+    row = b'<table:table-row table:number-rows-repeated="999999">'
+    book = edited(ods([["Örs", 5]]), b"<table:table-row>", row)
+    assert "spans" in reader.refusal(
+        edited(book, b'"5"', b'"5" table:number-columns-repeated="90"')
+    )
 
 
 def test_a_formula_gives_its_saved_value(reader):

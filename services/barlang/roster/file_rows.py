@@ -104,6 +104,7 @@ class FileReader(RowReader):
         is_row_number = self._kind is Kind.PLAYER and row.text.isdecimal()
         if (is_row_number or _NO_NAME.fullmatch(name)) and self._figure(row) == 0:
             is_used = (has_own_flag and flag and flag.value) or any(map(is_full_name, row.cells))
+            is_used = is_used or (self._noted and any(map(str.isalpha, label)))
             return "" if is_used else "an unused row"
         is_first = not (self._lines or self.errors or table.header or row.filled[1:])
         return "a title" if is_first and self._is_caption(row) else ""

@@ -17,7 +17,7 @@ _FORMULA = r"""(?='*[\s"]*[-=+@－＝＋＠])"""
 _GARBLED = re.compile(r"[\ufffd‚‡‰‹˘ˇ¨¤¦¸˝˛]|[ÃĂ][¡©³¶¼]|[ÅĹ][‘±]|\w\xa0[a-z]")
 _NOTE = re.compile(r"\s*(?:[(\[{<=](?!\d{1,3}\))|\s[-–—/]|[-–—]\s|[–—:;|\t]|\s\s(?=[a-z]))[-/>\s]*")
 _NOTE_WORD = re.compile(r" (?:cheat|csal[ot]|owes|banned|kitilt|tartoz)|\S+ \S+ \d|^\d+ \d")
-_NAMESAKE = re.compile(r"(?: \(\d{1,3}\))+$")
+_NAMESAKE = re.compile(r"(?: \(\d{1,3}\)){1,2}$")
 # Letters and digits, joined as in `Kiss-Tóth` or `O'Neil`, or an abbreviation.
 _WORD_OF_A_NAME = re.compile(r"'?\w+(?:[-'’]\w+)*|(?i:\w|dr|ifj|id|özv|[js]r|mrs?|ms|st|prof)\.")
 _PARTICLE = re.compile(r"v[ao]n|d[aeiou]|de[lnr]|l[ae]|te[nr]|bin|[ae]l\b.*|d['’].*|.*\.|'?t")
@@ -43,7 +43,7 @@ def bare_name(cell: str, *, numbered: bool, noted: bool) -> str:
     if _GARBLED.search(name):
         remedy = "save the file as UTF-8, or name its encoding with --encoding"
         raise ValueError(f"the accents of {quoted(name)} are garbled: {remedy}")
-    if noted:
+    if noted and name:
         return _without_note(name)
     return re.sub(f";'{_FORMULA}", ";", name) if ";" in name else name
 

@@ -94,7 +94,8 @@ def _is_header(row: Row, first: bool) -> bool:
         fields = {*map(field_of, filled)} - {None, Field.OTHER, Field.PERSON}
         return len(filled) > 1 and (len(fields) > is_sentence or Field.HONEST in fields)
     if len(filled) == 1:
-        return first and bool(sure - {Field.PERSON})
+        is_other = field_of(filled[0]) is Field.OTHER and not cells.is_title(filled[0])
+        return first and bool(sure - {Field.PERSON} or is_other)
     if sure - {Field.PERSON}:
         return first or bool(sure & {*NAMES})
     # `Osztó;Bíró` is a header, but `Bíró;osztó` and `Osztó;Gál Örs` are dealers.
