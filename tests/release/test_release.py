@@ -34,7 +34,11 @@ def test_a_seed_gives_the_same_logs(flags):
 
 def test_every_command_keeps_its_flags():
     flags = released("flags")
-    assert not lost(flags, {name: surface.flags_of(name) for name in flags})
+    ignored_then = (
+        "capacity cheat-rate dealer-wage hours min-till referee-wage reserve strategy till"
+    )
+    withdrawn = {"solve": {f"--{name}" for name in ignored_then.split()}}
+    assert lost(flags, {name: surface.flags_of(name) for name in flags}) == withdrawn
 
 
 def test_every_record_keeps_its_keys():
