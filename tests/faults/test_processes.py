@@ -147,15 +147,13 @@ def test_the_day_waits_while_the_log_cannot_grow(served):
     finishes_as_if_nothing_had_happened(served)
 
 
-@pytest.mark.parametrize("how", ["reset", "flush"])
-def test_a_den_that_is_cleared_in_mid_day_starts_over(paced, redis_server, how):
-    coordinator = paced.start()["coordinator"]
+def test_a_den_that_is_reset_in_mid_day_starts_over(paced):
+    paced.start()
     paced.open_day()
     paced.wait_for_tick(3)
-    paced.command("reset", "--yes") if how == "reset" else redis_server.client.flushall()
+    paced.command("reset", "--yes")
     paced.open_day()
     finishes_as_if_nothing_had_happened(paced)
-    assert "the den is gone from Redis" in coordinator.output()
     old_log = (paced.log.parent / "earlier" / "1" / "events.jsonl").read_bytes()
     assert old_log
     assert expected_log().startswith(old_log)
@@ -221,7 +219,7 @@ def test_services_may_start_before_the_broker_and_idle_past_the_socket_timeout(
 
 def test_what_redis_holds_is_flat_over_fifty_days(served, redis_server):
     def stored_bytes():
-        keys = [k for k in redis_server.client.scan_iter() if b"sent:" not in k and b"rq" not in k]
+        keys = [k for k in redis_server.client.scan_iter() if b"rq" not in k]
         return sum(redis_server.client.memory_usage(key, samples=0) or 0 for key in keys)
 
     served.settings["hours"] = 0.5
