@@ -21,7 +21,9 @@ from barlang.aggregator.checkpoint import read_position
 from barlang.aggregator.folder import LogFolder
 from barlang.aggregator.service import AggregatorService
 from barlang.coordinator.service import CoordinatorService
+from barlang.coordinator.town import ONE_DAY, Calendar
 from barlang.dealer.worker import DealerWorker
+from barlang.local import LocalDen
 from barlang.roster.street_entry import feed_in
 from barlang.security.service import SecurityService
 from barlang_shared.bus.heartbeat import Heartbeat
@@ -34,7 +36,7 @@ from barlang_shared.game.player import Cheater
 from barlang_shared.game.rules import Hire
 from barlang_shared.log.picture import Picture
 from barlang_shared.log.reader import JSON_LOG
-from barlang_shared.messages.log import number
+from barlang_shared.messages.log import encode_lines, number
 from barlang_shared.messages.orders import (
     Ban,
     CloseDay,
@@ -47,7 +49,7 @@ from barlang_shared.messages.orders import (
 )
 from barlang_shared.wording.sentences import line
 from tests.support import snapshots
-from tests.support.dens import HOUSE_RULES, Played, charter, crowd, fake_bus, honest, rules
+from tests.support.dens import HOUSE_RULES, charter, crowd, fake_bus, honest, rules
 
 ROLES = ("coordinator", "security", "aggregator") * 2 + ("dealer",) * 3
 MOST_TURNS = 20_000
@@ -61,8 +63,11 @@ ORDERS = {
     (1, 2): [HireDealers([Hire("Új", referee=True)])],
     (1, 3): [Dismiss("Gábor")],
     (1, 5): [Unban("Vendég 1")],
-    (1, 6): [CloseDay(), Feed(crowd(6, "Másnapi"))],
+    (1, 6): [CloseDay()],
 }
+# Where the second day does not open by itself.
+WITH_A_FEED = {**ORDERS, (1, 6): [CloseDay(), Feed(crowd(6, "Másnapi"))]}
+TWO_DAYS = Calendar(2, from_dollars(15), 3)
 
 # What other programs add to the street stream then, and its players, unless it is bad.
 ENTRIES = {
@@ -154,11 +159,11 @@ class UnreliableFolder(LogFolder):
 class Operator:
     """Gives each order under an id, and again if Redis restarts before it is confirmed."""
 
-    def __init__(self, bus, folder):
+    def __init__(self, bus, folder, orders):
         self._bus, self._folder = bus, folder
         self._to_do = [((0, 0), "order", opening_orders(crowd())[0])]
-        for moment in sorted(ORDERS.keys() | ENTRIES.keys()):
-            self._to_do += [(moment, "order", order) for order in ORDERS.get(moment, [])]
+        for moment in sorted(orders.keys() | ENTRIES.keys()):
+            self._to_do += [(moment, "order", order) for order in orders.get(moment, [])]
             self._to_do += [(moment, "entry", entry) for entry in ENTRIES.get(moment, [])]
         self._given, self.is_waiting = 0, False
 
@@ -218,17 +223,18 @@ class Simulation:
         strategy = "ring" if seed % 5 == 4 else "sensible"
         settings = NEW_SETTINGS if seed % 2 else {}
         self.terms, self.rules = charter(seed), rules(ticks=8, strategy=strategy, **settings)
+        self.calendar, self.orders = (ONE_DAY, WITH_A_FEED) if seed % 3 else (TWO_DAYS, ORDERS)
         self.fault_rate = self.chance.choice([0.005, 0.015, 0.03])
         self.server = fakeredis.FakeServer(version=(7, 0))
         self.bus = fake_bus(self.server)
-        self.operator, self.reported = Operator(self.bus, LogFolder(path)), set()
+        self.operator, self.reported = Operator(self.bus, LogFolder(path), self.orders), set()
         self.restarts, self.saved = 0, {}
         self.folders, self.stalled, self.turns = {}, set(), 0
         self.runners = [self._start(process) for process in range(len(ROLES))]
 
     def check(self):
         """Play both days, and compare all that came out with a den where nothing went wrong."""
-        expected = list(number(self._without_faults().batches))
+        expected = list(number(self._without_faults()))
         try:
             while not self._is_over():
                 assert self.turns < MOST_TURNS, "the den has come to a halt"
@@ -236,7 +242,7 @@ class Simulation:
         finally:
             for folder in self.folders.values():
                 folder.unlock()
-        assert (self.path / "events.jsonl").read_bytes() == self._without_faults().log()
+        assert (self.path / "events.jsonl").read_bytes() == encode_lines(expected)
         text = (self.path / "events.log").read_text(encoding="utf-8")
         assert text.splitlines() == [line(entry, "en") for entry in expected]
         assert not (self.path / "earlier").exists(), "a logged line was taken back"
@@ -253,21 +259,23 @@ class Simulation:
         return has_closed and position.lengths == lengths and not position.rebuilding_text
 
     def _without_faults(self):
-        played = Played(crowd(), self.terms, self.rules)
-        while played.state.is_open:
-            now = (played.state.day, played.state.tick)
-            played.tick().order(*copy.deepcopy(ORDERS.get(now, [])))
-            for _, players in copy.deepcopy(ENTRIES.get(now, [])):
-                if players:
-                    played.order(Feed(players))
-        return played
+        den = LocalDen(self.terms, self.rules, crowd(), (), self.calendar)
+        state = den.coordinator.state
+        yield from den.opening
+        while den.coordinator.has_more_to_play:
+            now = (state.day, state.tick) if state.is_open else None
+            yield from den.play_tick()
+            feeds = [Feed(players) for _, players in ENTRIES.get(now, []) if players]
+            yield from den.take(*copy.deepcopy(self.orders.get(now, []) + feeds))
 
     def _start(self, process):
         bus = fake_bus(self.server)
         bus.redis = UnreliableRedis(bus.redis, self)
         match ROLES[process]:
             case "coordinator":
-                service = PacedCoordinator(bus, lambda: self.terms, self.rules, read_entry=feed_in)
+                service = PacedCoordinator(
+                    bus, lambda: self.terms, self.rules, read_entry=feed_in, calendar=self.calendar
+                )
                 service.operator = self.operator
                 return Runner(service)
             case "security":

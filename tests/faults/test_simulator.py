@@ -5,7 +5,7 @@ import pytest
 from barlang.aggregator import service as aggregator
 from barlang.dealer import worker
 from barlang_shared.bus.commit import Commit
-from tests.faults.simulator import STALL, Simulation
+from tests.faults.simulator import RESTART, STALL, Simulation
 
 
 def pytest_generate_tests(metafunc):
@@ -39,3 +39,17 @@ def test_the_simulator_notices_a_version_check_taken_out(unchecked, tmp_path, mo
     with pytest.raises(AssertionError):
         for run in range(100):
             Simulation(run, tmp_path / str(run), faults=[STALL]).check()
+
+
+@pytest.mark.parametrize(
+    ("name", "fake"),
+    [
+        ("barlang.aggregator.checkpoint._has_gone_back", lambda *_: False),
+        ("barlang.aggregator.folder.LogFolder.last_entry", lambda _: None),
+    ],
+)
+def test_the_simulator_notices_a_part_of_the_resuming_taken_out(name, fake, tmp_path, monkeypatch):
+    monkeypatch.setattr(name, fake)
+    with pytest.raises(AssertionError):
+        for run in range(100):
+            Simulation(run, tmp_path / str(run), faults=[RESTART]).check()

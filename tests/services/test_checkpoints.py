@@ -119,6 +119,14 @@ def test_a_damaged_checkpoint_founds_no_den_until_a_reset(den, damage):
     assert (den.path / "earlier" / "1" / "events.jsonl").read_bytes() == logged
 
 
+def test_a_folder_that_has_lost_its_id_still_holds_its_den(den):
+    (den.feed(crowd()).run_to_tick(3).path / "den.id").unlink()
+    with pytest.raises(BadInput, match="belongs to a served den"):
+        LogFolder(den.path).start("run")
+    den.bus.redis.flushall()
+    assert den.settle().log() == WHOLE_DAY
+
+
 def test_a_folder_that_belongs_to_another_den_is_refused(den):
     den.feed(crowd()).run_to_tick(3).close()
     files = {file: file.read_bytes() for file in den.path.iterdir()}

@@ -205,14 +205,13 @@ def test_a_full_disk_holds_the_log_whole_until_there_is_room(den, monkeypatch):
     assert den.settle().log() == WHOLE_DAY
 
 
-@pytest.mark.parametrize("lost", ["events.jsonl", "den.id"])
-def test_an_aggregator_that_lacks_the_log_starts_no_partial_one(den, tmp_path, lost):
-    den.feed(crowd()).run_to_tick(3)
-    shutil.move(den.path / lost, tmp_path)
+def test_an_aggregator_that_lacks_the_log_starts_no_partial_one(den, tmp_path):
+    log = den.feed(crowd()).run_to_tick(3).path / "events.jsonl"
+    shutil.move(log, tmp_path)
     den.start("aggregator")
     assert "does not hold this den's whole log" in waits(den.settle())
-    assert not (den.path / lost).exists()
-    shutil.move(tmp_path / lost, den.path)
+    assert not log.exists()
+    shutil.move(tmp_path / log.name, log)
     assert den.settle().log() == WHOLE_DAY
 
 

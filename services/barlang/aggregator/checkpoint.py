@@ -20,7 +20,7 @@ from barlang_shared.bus.keys import STATE_FORMAT
 from barlang_shared.bus.state import Snapshot, clear_den, loss, migrate_den, resume_from
 from barlang_shared.bus.watch import read_log_folder
 from barlang_shared.errors import BarlangError
-from barlang_shared.log.reader import JSON_LOG, den_in
+from barlang_shared.log.reader import DEN_ID, JSON_LOG, den_in
 from barlang_shared.logger import logger
 from barlang_shared.messages.codec import encode
 from barlang_shared.messages.events import Batch
@@ -48,6 +48,7 @@ class Header(msgspec.Struct):
     namespace: str
     address: str
     number: int
+    """Counts the den's checkpoints. Redis holds it too, so a lower one there means lost data."""
     checksum: int
 
     def is_of(self, bus: Bus) -> bool:
@@ -132,6 +133,8 @@ def reconcile(bus: Bus, folder: LogFolder) -> None:
     A den that a coordinator has founded on an empty Redis counts for nothing until its log is
     begun, and so it gives way to the one in the folder.
     """
+    if not den_in(folder.path) and read_header(folder):
+        folder.replace(DEN_ID, position_in(_read_checkpoint(folder)).marker.encode())
     if (was_reset := bus.redis.get(bus.keys.reset)) and was_reset.decode() == folder.owner():
         folder.mark_reset()
     if (in_redis := bus.den_id()) and folder.was_reset(in_redis):
@@ -147,7 +150,8 @@ def reconcile(bus: Bus, folder: LogFolder) -> None:
         raise BarlangError(
             f"{folder.path} belongs to the den {header.namespace!r} at {header.address}. If this "
             "is a second den, give it a BARLANG_LOG_DIR of its own. If that den has moved here, "
-            "run `barlang backup FILE` and then `barlang restore FILE --force`"
+            f"run `barlang backup FILE --namespace {header.namespace}` and then "
+            "`barlang restore FILE --force`"
         )
     if (
         in_redis != owner
@@ -161,16 +165,7 @@ def reconcile(bus: Bus, folder: LogFolder) -> None:
 
 def resume(bus: Bus, folder: LogFolder) -> None:
     """Put the checkpoint into Redis. The caller holds the folder's lock."""
-    path = folder.path / CHECKPOINT
-    try:
-        snapshot = decode_checkpoint(path.read_bytes())
-    except (OSError, ValueError) as error:
-        raise BarlangError(
-            f"{folder.path} belongs to a den that Redis does not hold whole, and {path} cannot "
-            f"bring it back ({getattr(error, 'strerror', error)}). If this is a second den, give "
-            "it a BARLANG_LOG_DIR of its own. Otherwise restore a backup, or start over with "
-            "`barlang reset`, which keeps the log"
-        ) from None
+    snapshot = _read_checkpoint(folder)
     position = position_in(snapshot)
     folder.check(position.marker, position.lengths)
     den = snapshot.hashes["den"]
@@ -180,7 +175,21 @@ def resume(bus: Bus, folder: LogFolder) -> None:
     resume_from(bus, snapshot)
 
 
+def _read_checkpoint(folder: LogFolder) -> Snapshot:
+    path = folder.path / CHECKPOINT
+    try:
+        return decode_checkpoint(path.read_bytes())
+    except (OSError, ValueError) as error:
+        raise BarlangError(
+            f"{folder.path} belongs to a den that Redis does not hold whole, and {path} cannot "
+            f"bring it back ({getattr(error, 'strerror', error)}). If this is a second den, give "
+            "it a BARLANG_LOG_DIR of its own. Otherwise restore a backup, or start over with "
+            "`barlang reset`, which keeps the log"
+        ) from None
+
+
 def _has_gone_back(bus: Bus, folder: LogFolder, header: Header, position: LogPosition) -> bool:
+    """Whether Redis is older than the checkpoint, or lacks the last lines of the log."""
     checkpoint, replay_until = bus.redis.hmget(bus.keys.den, "checkpoint", "replay_until")
     if int(checkpoint or 0) < header.number:
         return True

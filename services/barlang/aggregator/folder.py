@@ -88,7 +88,7 @@ class LogFolder:
 
     def start(self, den_id: str) -> str:
         """Begin a log, and return its marker. An earlier one is moved aside, if its den is over."""
-        if self._size(CHECKPOINT) and self.owner():
+        if self._size(CHECKPOINT) and not self._size(RESET):
             raise BadInput(
                 f"{self.path} belongs to a served den: "
                 "choose another folder with --log-dir, or end that den with `barlang reset`"
@@ -229,15 +229,11 @@ class LogFolder:
         return place
 
     def _missing(self, marker: str) -> BarlangError:
-        files = f"{JSON_LOG} and {DEN_ID}"
         remedy = (
-            f"put {files} back, set BARLANG_LOG_DIR to where they are, restore a backup, "
+            f"put {JSON_LOG} back, set BARLANG_LOG_DIR to where it is, restore a backup, "
             "or start over with `barlang reset`"
         )
         for moved in self.path.glob(f"{EARLIER}/*/{DEN_ID}"):
             if moved.read_bytes() == marker.encode():
-                remedy = f"it was moved aside, so move {files} back from {moved.parent}"
-        return BarlangError(
-            f"{self.path} does not hold this den's whole log, and a partial one will not be "
-            f"started: {remedy}"
-        )
+                remedy = f"it was moved aside, so move its files back from {moved.parent}"
+        return BarlangError(f"{self.path} does not hold this den's whole log: {remedy}")
