@@ -69,6 +69,11 @@ def test_a_dealer_with_an_odd_name_is_kept(reader, text, dealers):
     assert reader.dealers(text) == dealers
 
 
+@pytest.mark.parametrize("name", ["Ludwig van Beethoven", "Kiss P.", "dr. Kiss Pál"])
+def test_a_first_dealer_with_a_particle_or_an_initial_is_no_title(reader, name):
+    assert reader.dealers(f"{name}\nBíró Éva\nGál Örs\n")[0] == (name, False)
+
+
 def test_a_dealer_may_have_terms_of_their_own(reader):
     text = "Név;Szerep;Kassza;Tét;Lapár\nÉva;bíró;1 500;;2,5\nÖrs;osztó\n"
     assert reader.read(read_dealers, text) == [
@@ -113,6 +118,7 @@ def test_a_doubtful_dealer_is_refused(reader, text, refusal):
             ["Gál Örs", "Éva Bíró", "Malcolm X"],
         ),
         ("Kitiltottak:\nGál Örs\n", ["Gál Örs"]),
+        ("J.R. Ewing\nअनिल कुमार\n", ["J.R. Ewing", "अनिल कुमार"]),
         ("Player 17\nGuest\n", ["Player 17", "Guest"]),
         ("Gál Örs (2)\nKiss Pál (3)\n", ["Gál Örs (2)", "Kiss Pál (3)"]),
         ("Ludwig van Beethoven\ndr. Gál Örs\n", ["Ludwig van Beethoven", "dr. Gál Örs"]),

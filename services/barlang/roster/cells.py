@@ -110,6 +110,8 @@ _COUNT = re.compile(
     rf"((number of )?(players|guests|dealers|rows|count|letszam|\w+k szama) )?"
     rf"(?P<count>\d{{1,6}})( ({_PEOPLE}))?"
 )
+# The small words of a name, such as `van` and `dr.`.
+PARTICLE = re.compile(r"v[ao]n|d[aeiou]|de[lnr]|l[ae]|te[nr]|bin|[ae]l\b.*|d['’].*|[a-zö]+\.|'?t")
 _ACCENT, _WORD = re.compile("[\u0300-\u036f\ufe0f]"), re.compile(r"[^\W_]+")
 _LONGEST = 80
 
@@ -172,8 +174,8 @@ def is_prose(text: str) -> bool:
 
 
 def is_full_name(text: str) -> bool:
-    """True if it starts with two capitalised words, after any number, bullet or `dr.`."""
-    words = [word for word in re.findall(r"[^\W\d_]\S*", text) if not word.endswith(".")]
+    """True if it starts with two capitalised words, not counting a number, bullet or particle."""
+    words = [word for word in re.findall(r"[^\W\d_]\S*", text) if not PARTICLE.fullmatch(word)]
     return len(words) > 1 and words[0][0].isupper() and words[1][0].isupper()
 
 

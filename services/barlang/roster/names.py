@@ -1,6 +1,7 @@
 """The name in a cell: without its row number, its quotes, or the note after it in a ban list."""
 
 import re
+import unicodedata
 
 from barlang.roster import cells
 from barlang.roster.cells import quoted
@@ -19,8 +20,9 @@ _NOTE = re.compile(r"\s*(?:[(\[{<=](?!\d{1,3}\))|\s[-–—/]|[-–—]\s|[–�
 _NOTE_WORD = re.compile(r" (?:cheat|csal[ot]|owes|banned|kitilt|tartoz)|\S+ \S+ \d|^\d+ \d")
 _NAMESAKE = re.compile(r"(?: \(\d{1,3}\)){1,2}$")
 # Letters and digits, joined as in `Kiss-Tóth` or `O'Neil`, or an abbreviation.
-_WORD_OF_A_NAME = re.compile(r"'?\w+(?:[-'’]\w+)*|(?i:\w|dr|ifj|id|özv|[js]r|mrs?|ms|st|prof)\.")
-_PARTICLE = re.compile(r"v[ao]n|d[aeiou]|de[lnr]|l[ae]|te[nr]|bin|[ae]l\b.*|d['’].*|.*\.|'?t")
+_WORD_OF_A_NAME = re.compile(
+    r"'?\w+(?:[-'’]\w+)*|(?i:(?:\w\.)*\w|dr|ifj|id|özv|[js]r|mrs?|ms|st|prof)\."
+)
 
 
 def are_numbered(names: list[str]) -> bool:
@@ -65,9 +67,10 @@ def _needs_guard(name: str) -> bool:
 
 def _has_note(name: str) -> bool:
     """True if there is more to the text than the words of a name."""
-    words = _NAMESAKE.sub("", name).split()
+    letters = (char for char in name if unicodedata.category(char)[0] != "M")  # \w lacks marks.
+    words = _NAMESAKE.sub("", "".join(letters)).split()
     is_odd = not all(map(_WORD_OF_A_NAME.fullmatch, words)) or cells.is_prose(name)
-    small = [word for word in words if word.islower() and not _PARTICLE.fullmatch(word)]
+    small = [word for word in words if word.islower() and not cells.PARTICLE.fullmatch(word)]
     has_remark = bool(small and not name.islower()) or bool({"and", "és"} & {*words})
     return is_odd or has_remark or bool(_NOTE_WORD.search(cells.plain(" ".join(words))))
 
