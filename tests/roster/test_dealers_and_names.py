@@ -119,6 +119,7 @@ def test_a_doubtful_dealer_is_refused(reader, text, refusal):
         ),
         ("Kitiltottak:\nGál Örs\n", ["Gál Örs"]),
         ("J.R. Ewing\nअनिल कुमार\n", ["J.R. Ewing", "अनिल कुमार"]),
+        ('"\'Gál, Örs"\n', ["Gál, Örs"]),
         ("Player 17\nGuest\n", ["Player 17", "Guest"]),
         ("Gál Örs (2)\nKiss Pál (3)\n", ["Gál Örs (2)", "Kiss Pál (3)"]),
         ("Ludwig van Beethoven\ndr. Gál Örs\n", ["Ludwig van Beethoven", "dr. Gál Örs"]),

@@ -37,6 +37,8 @@ def bare_name(cell: str, *, numbered: bool, noted: bool) -> str:
     if not name[:1].isalpha():
         if mark := (_MARK_OR_NUMBER if numbered else _MARK).match(name):
             name = name[mark.end() :]
+        if name.startswith("\"'") and name.endswith('"'):
+            name = name[1:-1]
         if name[0:1] == "'" and (_needs_guard(name[1:]) or (noted and _has_note(name[1:]))):
             return re.sub(f";'{_FORMULA}", ";", name[1:])
         if found := _QUOTED.fullmatch(name):
