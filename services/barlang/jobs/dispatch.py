@@ -33,7 +33,7 @@ from barlang_shared.settings import Settings
 PATIENCE_SECONDS = 10
 POLL_SECONDS = 0.05
 
-_REMEDY = "start `barlang serve jobs` with the same Redis and namespace, or leave out --queue"
+_REMEDY = "start `barlang serve jobs` with this release, Redis and namespace, or leave out --queue"
 
 
 def on_workers(settings: Settings, tell: Callable[[str], None]) -> Backend:
