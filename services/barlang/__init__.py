@@ -43,7 +43,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from barlang.api.day import Day, play_day
-    from barlang.api.plans import run_season, run_study
+    from barlang.api.experiments import run_season, run_study
     from barlang.api.solving import make_plan, solve
     from barlang.estimates import Estimate
     from barlang.experiment.results import (
@@ -72,7 +72,7 @@ else:
         "barlang.experiment.results",
         "barlang.solution.solution",
         "barlang.api.day",
-        "barlang.api.plans",
+        "barlang.api.experiments",
         "barlang.api.solving",
         "barlang.plan.results",
     )

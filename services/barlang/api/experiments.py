@@ -34,14 +34,9 @@ def run_study(
     `vary` gives the values to compare, such as `{"referees": [0, 2], "ante": [5, 10]}`.
     Raises BadInput for a bad file, setting or argument, and BarlangError for a broken strategy.
     """
-    given: dict[str, object] = {
-        "player_file": players,
-        "dealer_file": dealers,
-        "days": days,
-        "vary": vary,
-    }
-    given |= {"dealer_wage": dealer_wage, "referee_wage": referee_wage, "jobs": jobs}
-    return StudyPresenter(_play(StudyRequest.of(given | settings)), "en").outcome()
+    given = dict(settings, dealer_wage=dealer_wage, referee_wage=referee_wage, days=days)
+    found = _play(StudyRequest, players, dealers, vary=vary, jobs=jobs, **given)
+    return StudyPresenter(found, "en").outcome()
 
 
 def run_season(
@@ -57,17 +52,15 @@ def run_season(
     **settings: Setting,
 ) -> Season:
     """Do what `barlang season` does: play `days` in a row, `runs` times. See `run_study`."""
-    given: dict[str, object] = {
-        "player_file": players,
-        "dealer_file": dealers,
-        "days": days,
-        "runs": runs,
-    }
-    given |= {"income": income, "newcomers": newcomers, "vary": vary, "jobs": jobs}
-    return SeasonPresenter(_play(SeasonRequest.of(given | settings)), "en").outcome()
+    given = dict(settings, income=income, newcomers=newcomers, days=days, runs=runs)
+    found = _play(SeasonRequest, players, dealers, vary=vary, jobs=jobs, **given)
+    return SeasonPresenter(found, "en").outcome()
 
 
-def _play(request: ExperimentRequest) -> Findings:
+def _play(
+    kind: type[ExperimentRequest], players: People, dealers: People, /, **given: object
+) -> Findings:
+    request = kind.of({"player_file": players, "dealer_file": dealers, **given})
     people = request.read_people()
     experiment = request.experiment(people)
     warn([*people.warnings, *premises.warnings(experiment, "en")], depth=2)
