@@ -9,7 +9,7 @@ from barlang_shared.messages.orders import Feed
 from tests.benchmarks.machine import cpu_seconds, real_den, spread
 from tests.support.dens import honest
 from tests.support.served import DEALERS, PLAYERS, environment
-from tests.support.waiting import free_port
+from tests.support.waiting import free_port, wait_until
 
 TURNS = 9
 IDLE_SECONDS = 10
@@ -49,7 +49,8 @@ def measure(folder):
     with real_den(folder, dealers="", hours=8) as (den, _):
         processes = den.start()
         processes |= {"jobs": den.serve("jobs")[0], "web": den.serve("web", port=free_port())[0]}
-        time.sleep(3)
+        wait_until(lambda: len(den.health().heartbeats) == 5 and processes["web"].output())
+        time.sleep(3)  # Let the last imports finish.
         before = {name: cpu_seconds(process) for name, process in processes.items()}
         time.sleep(IDLE_SECONDS)
         shares = (

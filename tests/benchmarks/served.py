@@ -31,9 +31,10 @@ def served_day(folder, tables, people, hours):
         wait_until(lambda: len(den.health().heartbeats) == 5)
 
         start = time.perf_counter()
-        den.command("feed", "players.csv")
-        wait_until(lambda: ends_with(den.log, b"opening_refused"))
+        feed = den.spawn("feed", "players.csv")
+        wait_until(lambda: ends_with(den.log, b"opening_refused"), seconds=300)
         feeding = time.perf_counter() - start
+        assert feed.wait() == 0
 
         staff = [Hire(f"Osztó Ottó {n}", referee=n % 3 == 0) for n in range(tables)]
         cpu = {name: -cpu_seconds(process) for name, process in processes.items()}
