@@ -52,8 +52,9 @@ from tests.support import snapshots
 from tests.support.dens import HOUSE_RULES, charter, crowd, fake_bus, honest, rules
 
 ROLES = ("coordinator", "security", "aggregator") * 2 + ("dealer",) * 3
-MOST_TURNS = 20_000
-TURNS_A_RESTART = 200
+MOST_TURNS = 10_000
+# Redis restarts at most once in this many turns, so that the den gets on.
+TURNS_A_RESTART = 130
 NEW_SETTINGS = {**HOUSE_RULES, "dealer_wage": 40}
 
 # What the operator does during a (day, tick). The den takes it up after that tick.
@@ -327,8 +328,9 @@ class Simulation:
 
     def _save_or_restart_redis(self):
         """As with its stock settings, Redis comes back with what it last saved, or with nothing."""
-        if self.chance.random() < 0.6 or self.restarts > self.turns / TURNS_A_RESTART:
-            self.saved = snapshots.dump(self.bus)
+        if self.restarts > self.turns / TURNS_A_RESTART:
+            if self.chance.random() < 0.1:
+                self.saved = snapshots.dump(self.bus)
             return
         if self.chance.random() < 0.4:
             self.saved = {}

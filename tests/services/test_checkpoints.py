@@ -113,7 +113,7 @@ def test_a_damaged_checkpoint_founds_no_den_until_a_reset(den, damage):
     checkpoint.write_bytes(damage(checkpoint.read_bytes()))
     den.bus.redis.flushall()
     assert den.settle().log() == logged
-    assert "cannot bring it back" in den.runners["aggregator"].trouble
+    assert "its checkpoint cannot be read" in den.runners["aggregator"].trouble
     reset(den)
     assert den.settle().feed(crowd()).settle().log() == WHOLE_DAY
     assert (den.path / "earlier" / "1" / "events.jsonl").read_bytes() == logged

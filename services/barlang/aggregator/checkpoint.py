@@ -130,8 +130,8 @@ def unwritten_entries(bus: Bus, position: LogPosition) -> list[Entry]:
 def reconcile(bus: Bus, folder: LogFolder) -> None:
     """Resume the folder's den if Redis has lost any of it. Refuse the folder of another den.
 
-    A den that a coordinator has founded on an empty Redis counts for nothing until its log is
-    begun, and so it gives way to the one in the folder.
+    A coordinator founds a den whenever Redis is empty. That den has no log yet, so the one in the
+    folder replaces it, and takes over any orders that it was given.
     """
     if not den_in(folder.path) and read_header(folder):
         folder.replace(DEN_ID, position_in(_read_checkpoint(folder)).marker.encode())
@@ -176,16 +176,17 @@ def resume(bus: Bus, folder: LogFolder) -> None:
 
 
 def _read_checkpoint(folder: LogFolder) -> Snapshot:
-    path = folder.path / CHECKPOINT
     try:
-        return decode_checkpoint(path.read_bytes())
+        return decode_checkpoint((folder.path / CHECKPOINT).read_bytes())
+    except FileNotFoundError:
+        cause = "it has no checkpoint"
     except (OSError, ValueError) as error:
-        raise BarlangError(
-            f"{folder.path} belongs to a den that Redis does not hold whole, and {path} cannot "
-            f"bring it back ({getattr(error, 'strerror', error)}). If this is a second den, give "
-            "it a BARLANG_LOG_DIR of its own. Otherwise restore a backup, or start over with "
-            "`barlang reset`, which keeps the log"
-        ) from None
+        cause = f"its checkpoint cannot be read ({getattr(error, 'strerror', error)})"
+    raise BarlangError(
+        f"{folder.path} belongs to a den that is not whole in Redis, and {cause}. If this is a "
+        "second den, give it a BARLANG_LOG_DIR of its own. Otherwise restore a backup, or start "
+        "over with `barlang reset`, which keeps the log"
+    )
 
 
 def _has_gone_back(bus: Bus, folder: LogFolder, header: Header, position: LogPosition) -> bool:

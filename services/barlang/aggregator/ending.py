@@ -88,7 +88,7 @@ def _take_over(bus: Bus, folder: LogFolder) -> None:
 
 
 def _wait_for_aggregator(bus: Bus) -> None:
-    """One on another machine says what it waits for once it has nothing left to write."""
+    """One on another machine reports `waiting_for` once it has written all that it can."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while bus.redis.hexists(bus.keys.den, "halted") and time.monotonic() < deadline:
         if all(beat.waiting_for for beat in living(bus) if beat.role == "aggregator"):

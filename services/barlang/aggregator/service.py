@@ -35,11 +35,10 @@ from barlang_shared.wording.sentences import text_lines
 
 ENTRIES_A_STEP = 24
 
-# A commit costs three syncs and a picture, so in a busy den more is left to gather between two.
+# Each write costs three syncs and a new picture, so events are gathered for this long.
 GATHER_SECONDS = 0.12
 
-# Checkpoints that nothing asks for come this often, or as seldom as keeps them to this share of
-# the time.
+# The interval of routine checkpoints. It grows if they would take more than this share of the time.
 CHECKPOINT_SECONDS = 3.0
 CHECKPOINT_SHARE = 0.04
 
@@ -76,12 +75,12 @@ class AggregatorService(SingleService):
         self._report_days()
         time.sleep(max(0.0, min(patience, self._gather_until - time.monotonic())))
         self._gather_until = time.monotonic() + GATHER_SECONDS
-        # The second inbox only ends the wait.
+        # Reading `unsaved` too ends the wait as soon as a checkpoint is asked for.
         self.read([self._inbox, self._unsaved_inbox()], ENTRIES_A_STEP, patience)
         lengths = zip(self._folder.lengths(), self._position.lengths, strict=True)
         if any(length < committed for length, committed in lengths):
             raise Fenced  # Somebody has cut the files. Loading mends them, or says why not.
-        # Asked after the events were read, so that none of them is logged ahead of its cause.
+        # Checked after the events were read, so that any order behind them is saved before them.
         is_asked_for = bool(self.pinned.redis.xlen(self.keys.unsaved))
         if is_asked_for or self._is_checkpoint_due():
             self._checkpoint()
@@ -119,7 +118,7 @@ class AggregatorService(SingleService):
             logger.info("a new den is founded, with its log in %s", self._folder.path)
         self._position = position
         self._position.rebuilding_text |= self._folder.lengths()[0] < self._position.lengths[0]
-        # This fences off a commit of an earlier process that is still on its way.
+        # This commit raises the version, so a delayed commit of an earlier process will fail.
         commit = self.begin()
         commit.put(keys.picture, {"folder": os.fsencode(self._folder.path.resolve())})
         self._apply(commit)
@@ -153,7 +152,7 @@ class AggregatorService(SingleService):
         snapshot = read_snapshot(bus)
         den = snapshot.hashes["den"]
         self.check_fences(den)
-        if loss(self.pinned):  # A den with a hole must not replace a whole one.
+        if loss(self.pinned):  # Never replace a good checkpoint with one that lacks keys.
             raise Fenced
         den[b"checkpoint"] = b"%d" % (int(den.get(b"checkpoint", 0)) + 1)
         write_checkpoint(self._folder, bus, snapshot)

@@ -137,7 +137,7 @@ class CoordinatorService(SingleService):
         self._taken, self._needs_checkpoint = None, False
         for inbox in inboxes:
             inbox.settle(commit)
-        # A tick whose commit fails stays due, so that its trouble stays in view.
+        # If the commit fails the tick is retried at once, so `status` keeps showing the cause.
         next_due, self._tick_due = self._tick_due, 0.0
         commit.apply()
         self._tick_due = next_due
@@ -205,10 +205,10 @@ class CoordinatorService(SingleService):
             orders.finish(letter)
             if not state.is_open:
                 self._tick_due = 0.0
-            # A checkpoint of a feed's first part holds the others too.
+            # A feed needs no checkpoint for each part: the first one holds the queued parts too.
             self._taken, self._needs_checkpoint = letter, not in_mid_feed
             return self.coordinator.take(letter.message)
-        if orders.unsettled:  # Junk was read, and an order may stand behind it.
+        if orders.unsettled:  # An entry was unreadable, and a real order may follow it.
             return None
         street.take_next()
         if state.is_open and not street.unsettled and time.monotonic() >= self._tick_due:
@@ -293,6 +293,8 @@ class CoordinatorService(SingleService):
         waiting = (self.den_id, state.day)
         if self.coordinator.has_more_to_play or state.awaited or self._announced == waiting:
             return
+        if not self.bus.redis.hexists(self.keys.den, "checkpoint"):
+            return  # The aggregator may yet replace this den with one that Redis has lost.
         self._announced = waiting
         if state.days_in_a_row and state.outcome in _EARLY_ENDS:
             logger.warning("the den opens no more days by itself: %s", _EARLY_ENDS[state.outcome])

@@ -4,11 +4,13 @@ import math
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import Literal
 
+import msgspec
 import redis
 
+from barlang.dealer.dealer import Dealer, Referee
 from barlang.dealer.preview import has_person, preview
-from barlang.dealer.stored import decode_table, encode_table
 from barlang.dealer.tables import Tables
 from barlang_shared.bus.commit import MESSAGE, Fenced
 from barlang_shared.bus.connection import Bus
@@ -18,11 +20,14 @@ from barlang_shared.bus.inbox import Inbox, Letter
 from barlang_shared.bus.keys import WORKER_GROUP
 from barlang_shared.bus.service import Service
 from barlang_shared.errors import BarlangError
+from barlang_shared.game.money import Money
 from barlang_shared.game.person import Answers
+from barlang_shared.game.player import Player
+from barlang_shared.game.rules import Terms
 from barlang_shared.game.strategy import UnknownStrategy
 from barlang_shared.game.strategy_files import loaded_digest
 from barlang_shared.logger import logger
-from barlang_shared.messages.codec import decoder
+from barlang_shared.messages.codec import decoder, encode
 from barlang_shared.messages.commands import (
     OpenTable,
     PlayRound,
@@ -199,9 +204,43 @@ def _carry_out(
         # The failed round has changed wallets, so decode the table and the command afresh.
         tables, batch = _set_up(command, stored)
         answer = tables.abandon(_decode_command(letter.fields[MESSAGE]), batch.events)
-    return answer, batch, None if answer.closed else encode_table(tables[command.table])
+    return answer, batch, None if answer.closed else _encode_table(tables[command.table])
 
 
 def _set_up(command: TableCommand, stored: bytes | None) -> tuple[Tables, Batch]:
-    tables = Tables({command.table: decode_table(stored)} if stored else {})
+    tables = Tables({command.table: _decode_table(stored)} if stored else {})
     return tables, Batch(command.slot, command.day, command.tick, [])
+
+
+class _StoredTable(msgspec.Struct):
+    """A table as it is stored between two commands."""
+
+    type: Literal["dealer", "referee"]
+    name: str
+    till: Money
+    terms: Terms
+    seed: int
+    seats: list[Player] = []
+    """Whoever has stood up is in the command's answer instead."""
+
+
+_read_table = decoder(_StoredTable)
+
+
+def _encode_table(dealer: Dealer) -> bytes:
+    return encode(
+        _StoredTable(
+            "referee" if dealer.referee else "dealer",
+            dealer.name,
+            dealer.till,
+            dealer.terms,
+            dealer.seed,
+            dealer.seats,
+        )
+    )
+
+
+def _decode_table(stored: bytes) -> Dealer:
+    table: _StoredTable = _read_table(stored)
+    kind = Referee if table.type == "referee" else Dealer
+    return kind(table.name, table.till, table.terms, table.seed, table.seats)

@@ -12,7 +12,10 @@ from barlang_shared.tracked_dict import TrackedDict
 
 
 class Security:
-    """BiztonsagiSzolgalat. The street is `passed_over`, whom the door has refused, then `queue`."""
+    """BiztonsagiSzolgalat: keeps the door.
+
+    The street has two parts: `passed_over`, whom the door has refused, and behind them `queue`.
+    """
 
     def __init__(
         self,
@@ -61,7 +64,7 @@ class Security:
         return ban_key(player.name) in self.bans
 
     def add_to_street(self, player: Player, log: list[ev.Event]) -> bool:
-        """jatekosHozzaad."""
+        """jatekosHozzaad. Put a player at the end of the queue, unless they are here already."""
         key = name_key(player.name)
         if key in self.queue or key in self.passed_over or key in self.inside:
             return False
@@ -81,7 +84,7 @@ class Security:
         return player
 
     def eject(self, player: Player, log: list[ev.Event]) -> None:
-        """kitilt."""
+        """kitilt. Put a player back on the street, and ban their name."""
         key = name_key(player.name)
         self.inside.take(key)
         self.queue.add(key, player)
@@ -89,7 +92,7 @@ class Security:
         self.add_ban(player.name, log)
 
     def add_ban(self, name: str, log: list[ev.Event]) -> bool:
-        """kitiltasHozzaad."""
+        """kitiltasHozzaad. Ban a name. False if it was banned already."""
         if ban_key(name) in self.bans:
             return False
         self.bans.add(ban_key(name), name)

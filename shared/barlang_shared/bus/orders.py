@@ -67,7 +67,7 @@ def give_order(bus: Bus, parts: list[Order], order_id: str, patience: float) -> 
             is_queued = True
             return _await_receipt(bus, parts[0].id, after, patience)
         except redis.RedisError as error:
-            # The refusal of a later try, such as BUSY, does not tell what became of the first.
+            # Once a try may have gone through, no error means that nothing was sent.
             if not (deadline or is_queued or isinstance(error, UNREACHABLE)):
                 raise
             deadline = deadline or time.monotonic() + RETRY_SECONDS
@@ -93,7 +93,7 @@ def publish_receipt(commit: Commit, keys: Keys, receipt: Receipt) -> None:
 def _check_room(bus: Bus, parts: list[Order]) -> None:
     if bus.den_id() is None and (risk := eviction_risk(bus)):
         raise BarlangError(f"nothing was sent: {risk}")
-    # The coordinator has the last word on the street's room, but it may be down for long.
+    # The coordinator checks the street's limit exactly. This bounds the backlog while it is down.
     if len(parts) > 1 and FEED_CHUNK * bus.redis.xlen(bus.keys.orders) >= MOST_ON_STREET:
         raise BadInput(
             f"the street holds at most {MOST_ON_STREET:,} players, and the feeds that are queued "

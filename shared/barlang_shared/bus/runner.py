@@ -45,7 +45,7 @@ class Runner:
         pause, told = 0.0, None
         while not wait_for_stop(pause):
             began = time.monotonic()
-            # The first turn does not wait for work, so that the heartbeat soon tells how it went.
+            # The first turn does not wait for work, so that `status` soon sees it start.
             self.turn(PATIENCE_SECONDS if self._loaded else 0)
             # After a long turn, or a freeze, the latest heartbeat may still say that it is stuck.
             self.service.busy_since = ended = time.monotonic()

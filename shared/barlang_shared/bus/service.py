@@ -13,7 +13,7 @@ from barlang_shared.bus.state import loss, migrate_den
 from barlang_shared.errors import BarlangError
 from barlang_shared.logger import logger
 
-# An idle Redis looks at the time-outs of blocked reads only this often.
+# An idle Redis checks the time-outs of blocked reads only this often, so they end this much late.
 _REDIS_CLOCK_SECONDS = 0.1
 
 HALTED = "`barlang reset` or `restore` is ending this den. If it was cut short, give it again"

@@ -11,7 +11,7 @@ from barlang_shared.bus.commit import Commit, Fenced
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.keys import EARLIER_FORMATS, STATE_FORMAT, WORKER_GROUP, Keys
 
-# A script sees one moment, and unlike MULTI it runs when Redis is out of memory.
+# A script is atomic, and unlike MULTI it still runs when Redis is out of memory.
 _LOST = """
 local id, listed = unpack(redis.call('HMGET', KEYS[1], 'id', 'holding'))
 if not id then
@@ -100,7 +100,7 @@ def clear_den(bus: Bus) -> None:
     for key in bus.redis.scan_iter(f"{bus.keys.prefix}*", count=1000):
         if key.decode(errors="replace") not in (*own, bus.keys.reset):
             bus.redis.delete(key)
-    # In one command, and last, so that nothing of the next den is caught.
+    # In one command, and last, since a coordinator founds the next den as soon as these are gone.
     bus.redis.delete(*own)
 
 

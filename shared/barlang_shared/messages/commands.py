@@ -92,15 +92,17 @@ class DoorAnswer(msgspec.Struct, tag="door", omit_defaults=True, gc=False):
     street: int = 0
     """How many are on the street in all."""
     admitted: list[Player] = []
-    """Admit."""
+    """Admit: those who were let in."""
     enough: bool = False
     """CountWaiting: enough could come in for a game."""
     changed: bool = False
-    """AddBan, LiftBan: the ban list did not stand so already."""
+    """AddBan, LiftBan: whether the ban list changed."""
     added: int = 0
-    """Arrive, as are the next two."""
+    """Arrive: how many joined the street."""
     present: list[str] = []
+    """Arrive: those who were here already, and were not added."""
     banned: list[str] = []
+    """Arrive: those who were added, but are banned."""
 
 
 class TableAnswer(msgspec.Struct, tag="table", gc=False):

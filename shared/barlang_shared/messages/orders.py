@@ -40,7 +40,7 @@ class Feed(_Order):
     def __post_init__(self) -> None:
         for player in self.players:
             _check_name(player.name)
-            _check_money(player.wallet, unit=1)  # One who comes back may have a third of a pot.
+            _check_money(player.wallet, unit=1)  # A share of a pot need not be whole cents.
             if player != player.arriving():
                 raise ValueError("a new player has only a name, a wallet and a strategy")
 
