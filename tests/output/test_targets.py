@@ -4,12 +4,14 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
+from itertools import product
 from pathlib import Path
 
 import openpyxl
 import pytest
 
-from barlang.cli.main import main
+from barlang.cli.main import COMMANDS, main
 from barlang.output.delivery import Delivery
 from barlang.output.targets import check_targets, csv_target, page_target, workbook_target
 from barlang_shared.errors import BadInput, BarlangError
@@ -59,6 +61,31 @@ def test_an_output_replaces_only_its_own_kind_and_a_player_file_never(report, ea
             assert report(flag, "out", "--all-days")[0] == 0
 
 
+def test_every_commands_spreadsheets_replace_its_own_and_no_others(report, capsys):
+    people = [str(PLAYERS), str(DEALERS), "--days=2", "--hours=0.1", "--jobs=1"]
+    commands = {
+        "report": [str(LOG)],
+        "study": people,
+        "season": [*people, "--runs=2"],
+        "rank": [*people, "--against=sensible,threshold"],
+    }
+
+    def offers_csv(command):
+        with suppress(SystemExit):
+            main([command, "--help"])
+        return "--csv FILE" in capsys.readouterr().out
+
+    def status(command, file):
+        return main([command, *commands[command], f"--{file.partition('.')[2]}={file}"])
+
+    assert set(commands) == set(filter(offers_csv, COMMANDS))
+    for earlier, suffix in product(commands, ["csv", "xlsx"]):
+        assert status(earlier, file := f"{earlier}.{suffix}") == 0
+        assert {command: status(command, file) for command in commands} == {
+            command: 0 if command == earlier else 2 for command in commands
+        }
+
+
 def test_a_workbook_that_was_saved_since_is_the_users(report):
     report("--xlsx", "day.xlsx")
     book = openpyxl.load_workbook("day.xlsx")
@@ -75,6 +102,12 @@ def test_a_log_is_never_replaced_under_any_name(report, name):
     shutil.copy(earlier, "copy")
     for target in (LOG.with_name(name), earlier, "link", "hard", "copy"):
         assert "choose another name" in refusal(report, "--html", target, "--force")
+
+
+@pytest.mark.parametrize("name", ["checkpoint", "queued", "den.reset"])
+def test_a_name_that_the_den_may_need_is_not_taken(report, name):
+    assert report("--csv", LOG.with_name(name), "--force")[0] == 2
+    assert not LOG.with_name(name).exists()
 
 
 def test_a_hungarian_text_log_is_known_too(report):
@@ -119,6 +152,19 @@ def test_standard_input_is_an_input():
         words = [sys.executable, "-m", "barlang", "report", "-", "--csv=mine", "--force"]
         ran = subprocess.run(words, stdin=file, capture_output=True, text=True)
     assert ran.returncode == 2 and "is an input" in ran.stderr
+
+
+def test_a_file_that_is_appended_to_is_not_replaced(report):
+    report("--csv=all.csv")
+    with Path("all.csv").open("ab") as file:
+        words = [sys.executable, "-m", "barlang", "report", LOG, "--csv=/dev/stdout"]
+        ran = subprocess.run(words, stdout=file, stderr=subprocess.PIPE, text=True)
+    assert ran.returncode == 2 and "being appended" in ran.stderr
+
+
+@pytest.mark.parametrize("flag", FLAGS)
+def test_an_empty_name_is_refused(report, flag):
+    assert report(flag, "")[0] == 2
 
 
 def test_a_refusal_comes_before_anything_is_written(report):

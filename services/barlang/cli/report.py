@@ -21,7 +21,7 @@ from barlang_shared.errors import BadInput, BarlangError
 from barlang_shared.log.reader import STANDARD_INPUT, Log, log_path, open_log
 from barlang_shared.wording.catalogue import Lang
 
-_STANDARD_OUTPUT = "-"
+_STANDARD_OUTPUT = Path("-")
 _DAYS = re.compile(r"([1-9][0-9]{0,8})(?: *[-–] *([1-9][0-9]{0,8}))?")
 
 
@@ -35,10 +35,10 @@ class ReportRequest(Outputs):
         "a day, or several such as 1-7 (default: the last that opened)", metavar="N|A-B"
     )
     all_days: bool = option("one report over all the days, or all up to --day N", False)
-    players: str | None = option(
+    players: Path | None = option(
         "write those who went home, with their exact wallets; - prints that alone", metavar="FILE"
     )
-    hands: str | None = option("write a CSV row for each hand; - prints that alone", metavar="FILE")
+    hands: Path | None = option("write a CSV row for each hand; - prints it alone", metavar="FILE")
 
 
 def report(request: ReportRequest) -> None:
@@ -94,9 +94,9 @@ def _days(request: ReportRequest) -> tuple[int | None, int | None]:
 def _list_targets(request: ReportRequest) -> Iterator[Target]:
     if request.players and request.players != _STANDARD_OUTPUT:
         # Nothing tells a player file that we wrote from the owner's own list.
-        yield Target(Path(request.players))
+        yield Target(request.players)
     if request.hands and request.hands != _STANDARD_OUTPUT:
-        yield csv_target(Path(request.hands), "hands")
+        yield csv_target(request.hands, "hands")
 
 
 def _read(
@@ -107,7 +107,7 @@ def _read(
     return [read_day(log, last, keep_hands=bool(request.hands), count_street=bool(request.html))]
 
 
-def _writing_hands(days: Iterable[DayReport], target: str, lang: Lang) -> Iterator[DayReport]:
+def _writing_hands(days: Iterable[DayReport], target: Path, lang: Lang) -> Iterator[DayReport]:
     """Passes each day on once its hands are written, so that only one day's are in memory."""
     with _writer(target) as write:
         for number, day in enumerate(days):
@@ -123,11 +123,11 @@ def _writing_hands(days: Iterable[DayReport], target: str, lang: Lang) -> Iterat
 
 
 @contextmanager
-def _writer(target: str) -> Iterator[Callable[[str], object]]:
+def _writer(target: Path) -> Iterator[Callable[[str], object]]:
     """A file begins with the mark that Excel needs. A program on a pipe would stumble over it."""
     if target == _STANDARD_OUTPUT:
         yield sys.stdout.write
         return
-    with saving(Path(target)) as file:
+    with saving(target) as file:
         file.write(BYTE_ORDER_MARK.encode())
         yield lambda text: file.write(text.encode())

@@ -83,6 +83,15 @@ def percent_axis(axis: "Axis", say: Words) -> None:
     _ticks(axis, lambda share: localised(f"{100 * share:zg}%", say.lang))
 
 
+def name_rows(names: Sequence[str], axes: "Axes") -> None:
+    """For a chart with a row for each name, from the top down, on either side of zero."""
+    axes.set_yticks(range(len(names)), names)
+    axes.set_ylim(len(names) - 0.45, -0.55)
+    axes.axvline(0, color=FAINT, lw=1)
+    axes.use_sticky_edges = False
+    axes.autoscale(axis="x")
+
+
 def legend(axes: "Axes", marks: Sequence["Artist"] = (), names: Sequence[str] = ()) -> None:
     """Below the chart, in as many columns as fit. By default it lists whatever has a label."""
     if not marks:

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from barlang.aggregator.folder import CHECKPOINT, QUEUED, RESET
 from barlang.output.spreadsheets import BYTE_ORDER_MARK, own_workbook_columns
 from barlang_shared.errors import BadInput, BarlangError
 from barlang_shared.log.reader import DEN_ID, JSON_LOG, STANDARD_INPUT, TEXT_LOG
@@ -18,6 +19,7 @@ Input = str | Path | None
 
 # Every command reads it, if it is there.
 _SETTINGS_FILE = Path(".env")
+_STANDARD_OUTPUT = Path("/dev/stdout")
 _HEAD_BYTES = 1 << 16
 
 # The files of a log folder, and how each begins, so that it is known under any name.
@@ -25,7 +27,7 @@ _LOG_FILES = {
     JSON_LOG: r'\{"seq": ?\d+,',
     TEXT_LOG: r"(day \d+|\d+\. nap) +\d+:\d\d  ",
     DEN_ID: r"\w{1,16}\n[0-9a-f]{16}\n\Z",
-    "checkpoint": r'\{"format":"\d+","namespace":',
+    CHECKPOINT: r'\{"format":"\d+","namespace":',
 }
 
 # The columns by which each kind of spreadsheet is known.
@@ -34,6 +36,7 @@ _COLUMNS = {
     "hands": {"round", "seat", "first_card", "pot"},
     "study": {"house_profit_mean", "best_day_seed"},
     "season": {"house_profit_mean", "best_run_seed"},
+    "rank": {"strategy", "rank", "ahead_of"},
 }
 _KEY = re.compile("[a-z0-9_]+")
 # Pages from version 0.1 do not name the command that wrote them, and are known by their titles.
@@ -100,6 +103,8 @@ def check_targets(targets: Iterable[Target], inputs: Iterable[Input], force: boo
             raise BadInput(f"{path} is an input of this command: choose another name")
         if identity in written:
             raise BadInput(f"{path} is named for two outputs: rename one")
+        if identity == _identity(_STANDARD_OUTPUT) and not _is_empty(place):
+            raise BadInput(f"{path} is where the output is being appended: name another file")
         if _is_log(place):
             raise BadInput(
                 f"{path} belongs to a den's log, which is never replaced: choose another name"
@@ -162,6 +167,8 @@ def _identity(file: str | Path) -> object:
 
 
 def _is_log(place: Path) -> bool:
+    if (place.parent / DEN_ID).exists() and place.name in (QUEUED, RESET):
+        return True
     head = _head(place) if place.exists() else ""
     return any(place.name == name or re.match(start, head) for name, start in _LOG_FILES.items())
 

@@ -14,6 +14,7 @@ from barlang.output.charts import (
     label,
     legend,
     money_axis,
+    name_rows,
 )
 from barlang.output.document import Chart
 from barlang.report.accounts import DayReport, PlayerAccount, TableAccount
@@ -116,9 +117,7 @@ def _players_chart(players: Sequence[PlayerAccount], total: int, say: Words) -> 
             colour = _COLOURS[player.kind]
             bars = axes.barh(place, player.profit / DOLLAR, color=colour, height=0.7)
             kinds[say(player.kind)] = bars[0]
-        axes.set_yticks(range(len(players)), [label(player.name) for player in players])
-        axes.set_ylim(len(players) - 0.4, -0.6)
-        axes.axvline(0, color=FAINT, lw=1)
+        name_rows([label(player.name) for player in players], axes)
         legend(axes, list(kinds.values()), list(kinds))
         money_axis(axes.xaxis, say)
 
