@@ -27,9 +27,8 @@ def milliseconds(action):
 
 def feed_to_tail(den):
     """The den has no dealers, so it stays closed and idle."""
-    words = [sys.executable, "-m", "barlang", "tail", "-n0", "--type", "player_arrived"]
+    words = [sys.executable, "-m", "barlang", "tail", "-n1", "--type", "player_arrived"]
     with subprocess.Popen(words, env=environment(**den.settings), stdout=subprocess.PIPE) as tail:
-        time.sleep(2)  # It has no way to say that it listens.
 
         def append(turn):
             submit(den.bus, [Feed([honest(f"Hamar {turn}")])])
@@ -40,6 +39,7 @@ def feed_to_tail(den):
             den.spawn("feed", "one.csv")
             tail.stdout.readline()
 
+        append("first")  # Once this line has come, `tail` is listening.
         yield "feed's append to its line in tail: ms (target: 100)", milliseconds(append)
         yield "  from the start of the feed process: ms", milliseconds(command)
         tail.terminate()
