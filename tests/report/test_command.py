@@ -12,7 +12,7 @@ import pytest
 
 from barlang.cli.main import main
 from barlang.output.terminal import print_document
-from barlang.report.day import day_summary
+from barlang.report.document import day_summary
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.orders import CloseDay
 from barlang_shared.wording.catalogue import words

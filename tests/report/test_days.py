@@ -15,6 +15,7 @@ from python_calamine import CalamineWorkbook
 from barlang.cli.main import main
 from barlang.report.accounts import DayReport, PlayerAccount
 from barlang.report.period import Period
+from barlang.report.records import day_record
 from tests.report.days import lines_of, lively_day, report_of, total
 from tests.support.served import DEALERS, PLAYERS
 
@@ -144,10 +145,10 @@ def test_memory_holds_no_guest_of_an_earlier_day():
 
         days = (DayReport(day, opening, players=players(day)) for day in range(1, 101))
         tracemalloc.start()
-        period = Period(days, keep_records=True)
+        period = Period(days, day_record)
         held = tracemalloc.get_traced_memory()[0]
         tracemalloc.stop()
-        assert period.guests() == 100 * guests_a_day
+        assert period.guests == 100 * guests_a_day
         return held
 
     assert memory_held(50) - memory_held(1) < 20 * 5000  # A name alone takes more than 50 bytes.

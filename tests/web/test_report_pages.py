@@ -12,8 +12,7 @@ import pytest
 from barlang.cli.main import main
 from barlang.output.document import Table
 from barlang.output.page import to_html
-from barlang.report.day import day_document
-from barlang.report.days import days_document
+from barlang.report.document import day_document, days_document
 from barlang.report.period import Period
 from barlang.report.reading import days_in
 from barlang_shared.messages.log import number

@@ -10,11 +10,10 @@ from barlang.output.delivery import Delivery
 from barlang.output.spreadsheets import BYTE_ORDER_MARK, csv_lines
 from barlang.output.targets import Target, csv_target, saving
 from barlang.report.accounts import DayReport
-from barlang.report.day import day_document
-from barlang.report.days import days_document
+from barlang.report.document import day_document, days_document
 from barlang.report.period import Period
 from barlang.report.reading import read_day, read_days
-from barlang.report.records import HAND_COLUMNS, hand_rows, players_at_home
+from barlang.report.records import HAND_COLUMNS, day_record, hand_rows, players_at_home
 from barlang.request import Outputs, option, positional
 from barlang.roster import write_players
 from barlang_shared.errors import BadInput, BarlangError
@@ -54,7 +53,7 @@ def report(request: ReportRequest) -> None:
         if request.hands:
             days = _writing_hands(days, request.hands, lang)
         if first:
-            period = Period(days, keep_records=request.as_json)
+            period = Period(days, day_record if request.as_json else None)
             day, document = period.last_day, days_document(period, lang)
             unbalanced = period.unbalanced_days
         else:

@@ -10,8 +10,7 @@ from barlang.cli.screen import show_while_read
 from barlang.coordinator.town import ONE_DAY
 from barlang.local import LocalDen
 from barlang.output.terminal import print_document
-from barlang.report.day import day_summary
-from barlang.report.days import days_document
+from barlang.report.document import day_summary, days_document
 from barlang.report.period import Period
 from barlang.report.reading import days_in, sum_up_day
 from barlang.scenario_request import DayRequest

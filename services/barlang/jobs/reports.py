@@ -38,7 +38,7 @@ def reports_queue(client: Redis, namespace: str, den_id: str) -> "Queue":
 def write_page(settings: Settings, den_id: str, day: int) -> None:
     from barlang.output.page import to_html
     from barlang.output.targets import check_targets, page_target, replacing
-    from barlang.report.day import day_document
+    from barlang.report.document import day_document
     from barlang.report.reading import read_day
 
     folder = settings.served_log_dir

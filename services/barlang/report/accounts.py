@@ -39,7 +39,7 @@ class BankAccount(Account):
     rounds: int = 0
     rake: Money = 0
     unpaid: Money = 0
-    """Of the prizes."""
+    """The part of the prizes that the till could not pay."""
 
     @property
     def edge(self) -> float | None:
@@ -49,7 +49,7 @@ class BankAccount(Account):
 @dataclass(slots=True, kw_only=True)
 class HouseAccount(BankAccount):
     wages: Money = 0
-    """As paid."""
+    """Only those that were paid."""
     unpaid_wages: Money = 0
     cheater_profit: Money = 0
     outsider_profit: Money = 0
@@ -81,7 +81,7 @@ class TableAccount(BankAccount):
     referee: bool
     opening_till: Money
     closed: ev.ClosingReason | None = None
-    closed_at: int | None = None
+    closed_at_tick: int | None = None
 
     @property
     def till(self) -> Money:
@@ -101,20 +101,24 @@ class PlayerAccount(Account):
     left: ev.LeavingReason | Literal["ejected"] | None = None
 
     @property
+    def won(self) -> Money:
+        return self.staked + self.profit
+
+    @property
     def kind(self) -> Literal["cheater", "outsider", "honest"]:
         return "cheater" if self.cheater else "outsider" if self.outsider else "honest"
 
 
 class Moment(NamedTuple):
-    """The den when so many ticks have been played."""
+    """The den after `tick` ticks."""
 
     tick: int
     inside: int
-    """The most who were in the room during the last of those ticks."""
+    """The most who were in the room during the latest tick."""
     street: int
     profit: Money
     tills: tuple[Money | None, ...]
-    """In the order of the report's tables, as far as they had opened. None for a closed one."""
+    """Of the report's tables that had opened by then, in their order. None for a closed one."""
 
 
 class Discrepancy(NamedTuple):
@@ -160,6 +164,11 @@ class DayReport(HouseAccount):
     @property
     def in_progress(self) -> bool:
         return self.ending is None
+
+    @property
+    def has_wages_to_pay(self) -> bool:
+        has_wages = bool(self.opening.dealer_wage or self.opening.referee_wage)
+        return has_wages and self.in_progress and not self.wages_due
 
     @property
     def balanced(self) -> bool:

@@ -42,7 +42,8 @@ class Bookkeeper:
         self._ticks_apart = 1
 
     def follow(self, entry: Entry, street: int) -> None:
-        """`street` is how many wait before it. If it is out of place: KeyError or ValueError."""
+        """`street` is how many wait before this entry. One that cannot follow from the earlier
+        ones raises KeyError or ValueError."""
         self._seq, event = entry.seq, entry.event
         if entry.tick != self.report.tick:
             self._note_moment(entry.tick, street)
@@ -53,8 +54,8 @@ class Bookkeeper:
             self._book(finished, event)
 
     def finish(self, street: int) -> DayReport:
-        """The rounds of an unfinished day's last tick would show only at the start of the next."""
         report = self.report
+        # A tick is noted when the next begins, so the last one of an unfinished day is missing.
         if report.in_progress and report.tick < report.opening.ticks:
             self._note_moment(report.tick + 1, street)
         report.cheater_profit = sum(p.profit for p in report.players if p.kind == "cheater")
@@ -62,12 +63,13 @@ class Bookkeeper:
         return report
 
     def _note_moment(self, tick: int, street: int) -> None:
+        """A long day keeps every second tick, then every fourth and so on, and the latest."""
         report = self.report
         moments, tables = report.moments, report.tables
         if not moments:
             tills = tuple(table.opening_till for table in tables)
             moments.append(Moment(0, 0, self._opening_street, 0, tills))
-        if moments[-1].tick % self._ticks_apart:  # It was kept only for being the latest.
+        if moments[-1].tick % self._ticks_apart:
             moments.pop()
         now = tuple(None if table.closed else table.till for table in tables)
         moments.append(Moment(tick, self._most_inside, street, report.profit, now))
@@ -80,7 +82,7 @@ class Bookkeeper:
         found = self.report.discrepancies
         if stated == counted or len(found) == MOST_DISCREPANCIES:
             return
-        # A wrong amount stays wrong, and is told once.
+        # One wrong payment spoils every later comparison of that amount, so only the first is kept.
         if all((known.what, known.owner) != (what, owner) for known in found):
             found.append(Discrepancy(self._seq, what, owner, stated, counted))
 
@@ -118,7 +120,7 @@ class Bookkeeper:
     def _on_table_closed(self, event: ev.TableClosed) -> None:
         table = self._tables.pop(event.table)
         self._compare("till", table.name, event.till, table.till)
-        table.closed, table.closed_at = event.reason, self.report.tick
+        table.closed, table.closed_at_tick = event.reason, self.report.tick
         self._reserve += table.till
 
     def _on_wages_paid(self, event: ev.WagesPaid) -> None:

@@ -18,8 +18,8 @@ from barlang.output.charts import (
 )
 from barlang.output.document import Chart
 from barlang.report.accounts import DayReport, PlayerAccount, TableAccount
-from barlang.report.parts import extremes, selection
 from barlang.report.period import DayLine, Period
+from barlang.report.tables import extremes, selection
 from barlang_shared.game.money import DOLLAR
 from barlang_shared.game.rules import TICK_MINUTES
 from barlang_shared.wording.figures import clock
@@ -50,19 +50,18 @@ def day_charts(report: DayReport, say: Words) -> list[Chart]:
     ]
 
 
-def period_charts(
-    period: Period, winners: list[PlayerAccount], losers: list[PlayerAccount], say: Words
-) -> list[Chart]:
+def period_charts(period: Period, say: Words) -> list[Chart]:
     if not period.house.rounds:
         return []
-    players = [*winners[: _PLAYERS_SHOWN // 2], *reversed(losers[: _PLAYERS_SHOWN // 2])]
+    half = _PLAYERS_SHOWN // 2
+    players = [*period.winners[:half], *reversed(period.losers[:half])]
     title = say("chart.days.net" if period.house.wages_due else "chart.days")
-    unfinished = say("chart.last_day") if period.in_progress else ""
+    unfinished = say("chart.last_day") if period.last_day.in_progress else ""
     return [
         Chart(title, partial(_results, period.lines, say), unfinished),
         Chart(say("chart.reserve"), partial(_reserve, period, say), unfinished),
         Chart(say("chart.guests"), partial(_guests, period.lines, say), unfinished),
-        *([_players_chart(players, period.guests(), say)] if players else []),
+        *([_players_chart(players, period.guests, say)] if players else []),
     ]
 
 
@@ -83,8 +82,8 @@ def _tills(report: DayReport, shown: Sequence[TableAccount], say: Words, axes: "
         tills = [m.tills[place] if place < len(m.tills) else None for m in report.moments]
         dollars = [float("nan") if till is None else till / DOLLAR for till in tills]
         lines += axes.plot(ticks, dollars, color=colour)
-        if table.closed == "low_till" and table.closed_at is not None:
-            axes.plot(table.closed_at, table.till / DOLLAR, "x", color=colour, mew=2)
+        if table.closed == "low_till" and table.closed_at_tick is not None:
+            axes.plot(table.closed_at_tick, table.till / DOLLAR, "x", color=colour, mew=2)
     lines.append(axes.axhline(report.opening.min_till / DOLLAR, color=LOSS, ls=":", lw=1))
     legend(axes, lines, [*(label(table.name) for table in shown), say("min_till")])
     money_axis(axes.yaxis, say)

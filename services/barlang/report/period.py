@@ -6,7 +6,7 @@ only a line for each day and for each table.
 
 import sqlite3
 import weakref
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import msgspec
@@ -19,11 +19,11 @@ from barlang.report.accounts import (
     PlayerAccount,
     add_figures,
 )
-from barlang.report.records import day_record
 from barlang_shared.errors import BarlangError
 from barlang_shared.game.money import Money
 
-MOST_BANS_KEPT = 30
+NAMES_LISTED = 30
+_PLAYERS_LISTED = 10
 
 
 @dataclass(slots=True)
@@ -41,8 +41,10 @@ class TableTotal(BankAccount):
 
 
 class Period:
-    def __init__(self, days: Iterable[DayReport], keep_records: bool = False) -> None:
-        """There must be a day. With `keep_records`, `record_of` gives each one's JSON later."""
+    def __init__(
+        self, days: Iterable[DayReport], to_record: Callable[[DayReport], object] | None = None
+    ) -> None:
+        """There must be a day. What `to_record` makes of each is stored, for `record_of`."""
         self.house = HouseAccount()
         self.lines: list[DayLine] = []
         self.tables: dict[str, TableTotal] = {}
@@ -56,31 +58,19 @@ class Period:
             self._disk.execute("CREATE TABLE days (day INTEGER PRIMARY KEY, record)")
             for day in days:
                 self._add(day)
-                if keep_records:
-                    record = msgspec.json.encode(day_record(day))
+                if to_record:
+                    record = msgspec.json.encode(to_record(day))
                     self._disk.execute("INSERT INTO days VALUES (?, ?)", (day.day, record))
         except sqlite3.OperationalError as error:
             raise BarlangError(
                 f"a temporary file cannot be written ({error}): make room, or set TMPDIR"
             ) from None
-
-    @property
-    def in_progress(self) -> bool:
-        return self.lines[-1].in_progress
-
-    @property
-    def unbalanced_days(self) -> list[int]:
-        return [line.day for line in self.lines if not line.balanced]
-
-    def guests(self) -> int:
-        """How many different names came in."""
-        return int(self._disk.execute("SELECT count(*) FROM guests").fetchone()[0])
-
-    def winners(self, most: int) -> list[PlayerAccount]:
-        return self._guests("WHERE profit > 0 ORDER BY profit DESC, name LIMIT ?", most)
-
-    def losers(self, most: int) -> list[PlayerAccount]:
-        return self._guests("WHERE profit < 0 ORDER BY profit, name LIMIT ?", most)
+        self.guests: int = self._disk.execute("SELECT count(*) FROM guests").fetchone()[0]
+        self.winners = self._guests(
+            "profit > 0 ORDER BY profit DESC, name LIMIT ?", _PLAYERS_LISTED
+        )
+        self.losers = self._guests("profit < 0 ORDER BY profit, name LIMIT ?", _PLAYERS_LISTED)
+        self.unbalanced_days = [line.day for line in self.lines if not line.balanced]
 
     def record_of(self, day: int) -> object:
         [record] = self._disk.execute("SELECT record FROM days WHERE day = ?", (day,)).fetchone()
@@ -95,7 +85,7 @@ class Period:
         add_figures(line, day, HouseAccount)
         add_figures(self.house, day, HouseAccount)
         self.bans += len(day.banned)
-        self.banned = (self.banned + day.banned)[:MOST_BANS_KEPT]
+        self.banned = (self.banned + day.banned)[:NAMES_LISTED]
         for table in day.tables:
             total = self.tables.setdefault(table.name, TableTotal(table.name))
             add_figures(total, table, BankAccount)
@@ -103,7 +93,7 @@ class Period:
             self._add_guest(player)
 
     def _add_guest(self, player: PlayerAccount) -> None:
-        known = self._guests("WHERE name = ?", player.name)
+        known = self._guests("name = ?", player.name)
         total = known[0] if known else PlayerAccount(player.name, player.strategy)
         total.cheater |= player.cheater
         total.outsider |= player.outsider
@@ -112,5 +102,5 @@ class Period:
         self._disk.execute("REPLACE INTO guests VALUES (?, ?, ?)", row)
 
     def _guests(self, condition: str, value: object) -> list[PlayerAccount]:
-        rows = self._disk.execute(f"SELECT account FROM guests {condition}", (value,))
+        rows = self._disk.execute(f"SELECT account FROM guests WHERE {condition}", (value,))
         return [msgspec.json.decode(account, type=PlayerAccount) for [account] in rows]

@@ -1,26 +1,47 @@
-"""A day for other programs: as JSON, as a spreadsheet's rows, as hands and as players."""
+"""A report for other programs: as JSON, as a spreadsheet's rows, as hands and as players."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
+from typing import Any
 
-from barlang.report.accounts import (
-    Account,
-    BankAccount,
-    DayReport,
-    HouseAccount,
-    PlayerAccount,
-    TableAccount,
-)
+from barlang.report.accounts import Account, DayReport
+from barlang.report.period import Period
 from barlang_shared.game.hand import NATURAL, strength
-from barlang_shared.game.money import CENT, DOLLAR, Money, exact
+from barlang_shared.game.money import DOLLAR, exact
 from barlang_shared.game.player import Cheater, Player
 from barlang_shared.game.strategy import PERSON
 from barlang_shared.messages.log import Entry, to_record
 from barlang_shared.wording.figures import clock
 
-Record = dict[str, object]
-Dollars = Callable[[Money], object]
+Record = dict[str, Any]
+
+# The keys of each kind of account, which are also the names of its attributes.
+_ACCOUNT = (
+    "profit", "staked", "hands",
+    "lies_told", "lies_caught", "lies_unnoticed", "lies_paid", "lies_winnings",
+)  # fmt: skip
+_BANK = (*_ACCOUNT, "edge", "rounds", "rake", "unpaid")
+_HOUSE = (
+    *_BANK,
+    "wages",
+    "unpaid_wages",
+    "profit_after_wages",
+    "cheater_profit",
+    "outsider_profit",
+)
+_TABLE = ("name", "referee", *_BANK, "opening_till", "till", "closed", "closed_at_tick")
+_PLAYER = ("name", "cheater", "outsider", "strategy", *_ACCOUNT, "brought", "won", "left")
+_PLAYER_TOTAL = ("name", "cheater", "outsider", *_ACCOUNT)
+_DAY_LINE = (*_HOUSE, "guests", "reserve", "in_progress")
+
+# In JSON these are exact text, as in the log.
+_MONEY = {
+    "profit", "staked", "lies_winnings", "rake", "unpaid", "wages", "unpaid_wages",
+    "profit_after_wages", "cheater_profit", "outsider_profit", "opening_till", "till", "brought",
+    "won", "opening_reserve", "reserve",
+}  # fmt: skip
 
 HAND_COLUMNS = (
     "round", "day", "tick", "table", "referee", "players", "seat", "player", "cheater", "strategy",
@@ -30,7 +51,6 @@ HAND_COLUMNS = (
 
 
 def day_record(report: DayReport) -> Record:
-    """Money is exact text, as in the log."""
     opening = to_record(Entry(0, 0, 0, report.opening))
     return {
         "day": report.day,
@@ -49,19 +69,56 @@ def day_record(report: DayReport) -> Record:
         "refused": report.refused,
         "unfunded": [{"name": name, "till": exact(till)} for name, till in report.unfunded.items()],
         "house_rules": {name: opening[name] for name in report.opening.house_rules()},
-        "house": _house(report, exact),
-        "tables": [_table(table, exact) for table in report.tables],
-        "players": [_player(player, exact) for player in report.ranking()],
+        "house": {
+            **_figures(report, _HOUSE),
+            "opening_reserve": exact(report.opening.reserve),
+            "tables_unfunded": len(report.unfunded),
+            "players_refused": len(report.refused),
+        },
+        "tables": [_figures(table, _TABLE) for table in report.tables],
+        "players": [_figures(player, _PLAYER) for player in report.ranking()],
     }
 
 
-def day_rows(report: DayReport) -> list[Record]:
-    rows = [
-        ("house", {"name": "", **_house(report, cents), "in_progress": report.in_progress}),
-        *(("table", _table(table, cents)) for table in report.tables),
-        *(("player", _player(player, cents)) for player in report.ranking()),
+def day_rows(record: Record) -> list[Record]:
+    """Made from a `day_record`."""
+    row = partial(_row, record["day"])
+    return [
+        row("house", record["house"] | {"in_progress": record["in_progress"]}),
+        *(row("table", table) for table in record["tables"]),
+        *(row("player", player) for player in record["players"]),
     ]
-    return [{"day": report.day, "kind": kind, **record} for kind, record in rows]
+
+
+def period_record(period: Period) -> Record:
+    return {
+        "first_day": period.lines[0].day,
+        "last_day": period.last_day.day,
+        "seed": period.opening.seed,
+        "in_progress": period.last_day.in_progress,
+        "balanced": not period.unbalanced_days,
+        "house": {
+            **_figures(period.house, _HOUSE),
+            "guests": period.guests,
+            "opening_reserve": exact(period.opening.reserve),
+            "reserve": exact(period.last_day.reserve),
+        },
+        "tables": [_figures(table, ("name", *_BANK)) for table in period.tables.values()],
+        "winners": [_figures(player, _PLAYER_TOTAL) for player in period.winners],
+        "losers": [_figures(player, _PLAYER_TOTAL) for player in period.losers],
+        "days": [partial(period.record_of, line.day) for line in period.lines],
+    }
+
+
+def period_rows(period: Period) -> list[Record]:
+    """Only the house has a row for each day. The other rows are of all the days together."""
+    record = period_record(period)
+    return [
+        *(_row(line.day, "house", _figures(line, _DAY_LINE)) for line in period.lines),
+        _row(None, "total", record["house"] | {"in_progress": record["in_progress"]}),
+        *(_row(None, "table", table) for table in record["tables"]),
+        *(_row(None, "player", player) for player in record["winners"] + record["losers"][::-1]),
+    ]
 
 
 def hand_rows(report: DayReport) -> Iterator[Record]:
@@ -108,70 +165,13 @@ def players_at_home(report: DayReport) -> Iterator[Player]:
         yield (Cheater if came.cheater else Player)(came.player, wallet, strategy)
 
 
-def cents(amount: Money) -> Decimal:
-    """For a spreadsheet, which would take the exact 23/3 for a date."""
-    return Decimal(round(Fraction(amount, CENT))).scaleb(-2)
+def _figures(account: Account, keys: tuple[str, ...]) -> Record:
+    values = {key: getattr(account, key) for key in keys}
+    return {key: exact(value) if key in _MONEY else value for key, value in values.items()}
 
 
-def figures(account: Account, dollars: Dollars) -> Record:
-    """Those that add up from day to day."""
-    record = {
-        "profit": dollars(account.profit),
-        "staked": dollars(account.staked),
-        "hands": account.hands,
-        "lies_told": account.lies_told,
-        "lies_caught": account.lies_caught,
-        "lies_unnoticed": account.lies_unnoticed,
-        "lies_paid": account.lies_paid,
-        "lies_winnings": dollars(account.lies_winnings),
-    }
-    if isinstance(account, BankAccount):
-        record |= {
-            "edge": account.edge,
-            "rounds": account.rounds,
-            "rake": dollars(account.rake),
-            "unpaid": dollars(account.unpaid),
-        }
-    if isinstance(account, HouseAccount):
-        record |= {
-            "wages": dollars(account.wages),
-            "unpaid_wages": dollars(account.unpaid_wages),
-            "profit_after_wages": dollars(account.profit_after_wages),
-            "cheater_profit": dollars(account.cheater_profit),
-            "outsider_profit": dollars(account.outsider_profit),
-        }
-    return record
-
-
-def _house(report: DayReport, dollars: Dollars) -> Record:
-    return {
-        **figures(report, dollars),
-        "opening_reserve": dollars(report.opening.reserve),
-        "tables_unfunded": len(report.unfunded),
-        "players_refused": len(report.refused),
-    }
-
-
-def _table(table: TableAccount, dollars: Dollars) -> Record:
-    return {
-        "name": table.name,
-        "referee": table.referee,
-        **figures(table, dollars),
-        "opening_till": dollars(table.opening_till),
-        "till": dollars(table.till),
-        "closed": table.closed,
-        "closed_at_tick": table.closed_at,
-    }
-
-
-def _player(player: PlayerAccount, dollars: Dollars) -> Record:
-    return {
-        "name": player.name,
-        "cheater": player.cheater,
-        "outsider": player.outsider,
-        "strategy": player.strategy,
-        **figures(player, dollars),
-        "brought": dollars(player.brought),
-        "won": dollars(player.staked + player.profit),
-        "left": player.left,
-    }
+def _row(day: int | None, kind: str, figures: Record) -> Record:
+    """Money is rounded to the cent, since a spreadsheet would take the exact 23/3 for a date."""
+    money = figures.keys() & _MONEY
+    cents = {key: Decimal(round(Fraction(figures[key]) * 100)).scaleb(-2) for key in money}
+    return {"day": day, "kind": kind, "name": ""} | figures | cents
