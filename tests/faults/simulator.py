@@ -47,7 +47,7 @@ from barlang_shared.messages.orders import (
     Unban,
     opening_orders,
 )
-from barlang_shared.wording.sentences import line
+from barlang_shared.wording.sentences import text_lines
 from tests.support import snapshots
 from tests.support.dens import HOUSE_RULES, charter, crowd, fake_bus, honest, rules
 
@@ -245,7 +245,7 @@ class Simulation:
                 folder.unlock()
         assert (self.path / "events.jsonl").read_bytes() == encode_lines(expected)
         text = (self.path / "events.log").read_text(encoding="utf-8")
-        assert text.splitlines() == [line(entry, "en") for entry in expected]
+        assert text.splitlines() == text_lines(expected, "en")
         assert not (self.path / "earlier").exists(), "a logged line was taken back"
         picture = Picture()
         picture.follow(expected)
