@@ -1,47 +1,16 @@
 """The real process, on a pseudo-terminal and on pipes."""
 
-import fcntl
 import os
-import pty
-import select
 import signal
 import subprocess
-import sys
-import termios
 
 import pytest
 
 from barlang.audit import audit
 from tests.play.answers import SMALL
+from tests.play.keyboard import PATIENCE, PLAY, Pty
 
-COMMAND = [sys.executable, "-m", "barlang", "play", "--seed", "1", *SMALL]
-PATIENCE = 60
-
-
-class Pty:
-    def __init__(self, **variables):
-        self.keyboard, own = pty.openpty()
-        environment = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **variables}
-        self.process = subprocess.Popen(
-            COMMAND,
-            stdin=own,
-            stdout=own,
-            stderr=own,
-            env=environment,
-            start_new_session=True,
-            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
-        )
-        os.close(own)
-        self.screen = b""
-
-    def until(self, text):
-        start = len(self.screen)
-        while text.encode() not in self.screen[start:]:
-            assert select.select([self.keyboard], [], [], PATIENCE)[0], self.screen
-            self.screen += os.read(self.keyboard, 4096)
-
-    def type(self, keys):
-        os.write(self.keyboard, keys)
+COMMAND = [*PLAY, "--seed", "1", *SMALL]
 
 
 @pytest.fixture
@@ -50,7 +19,7 @@ def at_a_turn():
     started = []
 
     def start(**variables):
-        started.append(terminal := Pty(**variables))
+        started.append(terminal := Pty(COMMAND, **variables))
         terminal.until("] >")
         for _ in range(2):
             terminal.type(b"\n")
@@ -60,8 +29,7 @@ def at_a_turn():
 
     yield start
     for terminal in started:
-        terminal.process.kill()
-        terminal.process.wait()
+        terminal.close()
 
 
 def assert_whole_day():
@@ -91,15 +59,14 @@ def test_a_signal_while_the_rivals_play_and_no_colour(at_a_turn):
 
 
 def test_keys_typed_before_the_first_question_spend_nothing():
-    terminal = Pty()
+    terminal = Pty(COMMAND)
     try:
         terminal.type(b"\n\nb\nb\n")
         terminal.until("] >")
         terminal.type(b"q\n")
         terminal.until("barlang replay")
     finally:
-        terminal.process.kill()
-        terminal.process.wait()
+        terminal.close()
     assert b"played no round" in terminal.screen
 
 
