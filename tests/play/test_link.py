@@ -31,7 +31,7 @@ def terminal_at():
     started = []
 
     def start(*words):
-        started.append(Pty([*PLAY, "--link", *words], COLUMNS="200"))
+        started.append(Pty([*PLAY, "--link", *words], NO_COLOR="1"))
         return started[-1]
 
     yield start
@@ -52,8 +52,8 @@ def test_a_whole_day_from_a_pipe_agrees_with_the_log(served):
     [wallet] = [e["wallet"] for e in served.events("player_left") if e["player"] == "Éva"]
     text = " ".join(done.stdout.split())
     assert text.count("That makes") == len(served.events("round_ended")) == 6
-    [shown] = re.findall(r"came with \$100, played 6 rounds, and leave with \$([\d.]*\d)", text)
-    assert Fraction(shown) == Fraction(wallet)
+    [shown] = re.findall(r"came with \$100, played 6 rounds, and leave with ~?\$([\d.]*\d)", text)
+    assert Fraction(shown) == round(Fraction(wallet), 2)
     assert text.count("You sit down with Gábor") == text.count("The den has closed") == 1
     assert "› " in text and "takes 5%" in text.partition("You sit down")[0]
 

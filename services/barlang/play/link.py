@@ -24,7 +24,9 @@ from barlang_shared.wording.words import Words
 
 _LINK = re.compile(r"(?P<lobby>https?://[^\s?#@]+)/seat(\?[^#]*)?#(?P<token>[\w-]+)", re.ASCII)
 _LONGEST_LINK, _LONGEST_REPLY = 2000, 1 << 20
-_POLL_SECONDS, _REPLY_SECONDS, _RETRY_SECONDS = 25, 10, 1
+# A poll is short, because one that brings nothing new is how a wait is noticed.
+_POLL_SECONDS = 2
+_REPLY_SECONDS, _RETRY_SECONDS = 10, 1
 # How long a lobby that does not answer is tried again.
 _PATIENCE_SECONDS, _PATIENCE_WHEN_LEAVING = 120, 5
 
@@ -62,7 +64,7 @@ class _Lobby:
 
     def seat(self, after: int = 0) -> _Seat:
         """Once its version is above `after`, or the wait is over."""
-        body = self._call(f"?after={after}&wait={_POLL_SECONDS}", None, _POLL_SECONDS * bool(after))
+        body = self._call(f"?after={after}&wait={_POLL_SECONDS}")
         try:
             return _read_seat(body or b"")
         except (ValueError, KeyError, TypeError, OverflowError):
@@ -75,12 +77,12 @@ class _Lobby:
     def leave(self) -> None:
         self._call("/leave", {})
 
-    def _call(self, path: str, body: object, wait: float = 0) -> bytes | None:
+    def _call(self, path: str, body: object = None) -> bytes | None:
         data = None if body is None else json.dumps(body).encode()
         try:
             request = Request(f"{self._address}/api/seat{path}", data)
             request.add_unredirected_header("Authorization", f"Bearer {self._token}")
-            with urlopen(request, timeout=wait + _REPLY_SECONDS) as reply:
+            with urlopen(request, timeout=_REPLY_SECONDS) as reply:
                 return bytes(reply.read(_LONGEST_REPLY))
         except HTTPError as refusal:
             refusal.close()
@@ -134,7 +136,7 @@ class _LinkedVisit:
             if not view.is_over and view.me.hand:
                 brought += view.me.hand.stake
         self._guest = Guest(brought, terminal, say, shows_advice)
-        self._has_told_house_rules = False
+        self._has_told_house_rules = self._is_stalled = False
 
     def play(self) -> None:
         lobby, terminal, guest = self._lobby, self._terminal, self._guest
@@ -149,7 +151,7 @@ class _LinkedVisit:
             if (is_leaving := terminal.has_left) and not self._seat.leaving:
                 self._keep_trying(lobby.leave)
             if seat := self._keep_trying(partial(lobby.seat, self._seat.version)):
-                self._seat = seat
+                self._seat, self._is_stalled = seat, seat.version == self._seat.version
             elif is_leaving:  # A second signal does not wait for the round to end.
                 return
         # The lobby keeps only the last round, so one may have been missed while it was away.
@@ -174,7 +176,8 @@ class _LinkedVisit:
         elif seat.place != "table":
             self._set_status(say(seat.place))
         else:
-            self._set_status("" if seat.question or seat.views[-1].is_over else say("waiting"))
+            is_waiting = self._is_stalled and not seat.views[-1].is_over
+            self._set_status(say("waiting") if is_waiting else "")
 
     def _set_status(self, status: str, style: str = DIM) -> None:
         if status and status != self._status:
