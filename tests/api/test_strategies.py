@@ -130,6 +130,24 @@ def test_state_or_chance_of_its_own_is_found_within_half_an_hour(make):
         play_day(*FILES, strategy=strategy("moody", **make()), **SHORT)
 
 
+def test_a_slow_strategy_is_asked_again_only_now_and_then_and_its_chance_is_still_found():
+    asked, chance = [], random.Random(1)
+
+    def slowly(answer):
+        def swaps(_, turn):
+            asked.append(turn)
+            time.sleep(0.002)
+            return answer(turn)
+
+        return {"swaps": swaps}
+
+    day = play_day(*FILES, strategy=strategy(**slowly(lambda turn: None)), **SHORT)
+    assert len(asked) < 1.1 * day.hands
+    with pytest.raises(BarlangError, match="uses chance"):
+        dice = strategy(**slowly(lambda turn: chance.choice(turn.cards)))
+        play_day(*FILES, strategy=dice, **SHORT)
+
+
 def spin(*_):
     while True:
         with contextlib.suppress(Exception):

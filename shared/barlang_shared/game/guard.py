@@ -8,6 +8,7 @@ import os
 import re
 import reprlib
 import sys
+import time
 import traceback
 from collections import defaultdict
 from collections.abc import Iterable
@@ -20,9 +21,11 @@ from barlang_shared.game.names import printable
 
 Decision = Literal["sits", "joins", "buys", "swaps", "lies", "leaves"]
 
-# Asking again triples a strategy's work, so after about two days' questions only a sample is.
+# Asking again triples a strategy's work. So after about two days' questions, or if answers are
+# slow, only a sample is asked again.
 _ALL_ASKED_AGAIN = 50_000
-_THEN_ONE_IN = 17
+_SLOW_SECONDS = 0.001
+_SAMPLE_ONE_IN = 37
 _QUESTIONS_KEPT = 4096
 # A prime, to visit the kept questions in an order unlike the first.
 _STRIDE = 7919
@@ -64,9 +67,11 @@ class Guard:
 
     def ask(self, decision: Decision, view: Any) -> Any:
         """Raises StrategyError in place of an answer that cannot be relied on."""
+        began = time.monotonic()
         answer = self._answer(self._strategy, decision, view)
         self._questions += 1
-        if self._questions <= _ALL_ASKED_AGAIN or not self._questions % _THEN_ONE_IN:
+        is_cheap = self._questions <= _ALL_ASKED_AGAIN and time.monotonic() - began < _SLOW_SECONDS
+        if is_cheap or not self._questions % _SAMPLE_ONE_IN:
             self._ask_again(decision, view, answer)
         return answer
 
