@@ -26,6 +26,7 @@ from tests.report.days import (
     total,
 )
 from tests.support.dens import Played, charter, crowd, rules
+from tests.support.served import DEALERS, PLAYERS
 
 
 def report(capsys, log, *flags, status=0):
@@ -48,6 +49,17 @@ def test_the_summary_says_how_the_day_went(capsys):
     assert day.ranking()[-1].name in losers.splitlines()[2]
     assert all(table.name in said for table in day.tables)
     assert "The books balance" in said
+
+
+@pytest.mark.parametrize("lang", ["en", "hu"])
+def test_the_examples_report_fits_a_terminal_of_80_columns(capsys, monkeypatch, lang):
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setenv("NO_COLOR", "1")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert main(["run", str(PLAYERS), str(DEALERS), "--seed=8", "--hours=2", "--quiet"]) == 0
+    for flags in ([], ["--all-days"]):
+        assert main(["report", "logs/run", "--lang", lang, *flags]) == 0
+        assert max(map(len, capsys.readouterr().out.splitlines())) <= 80
 
 
 def test_the_cheaters_net_gain_comes_before_the_gross_prizes(capsys):

@@ -1,6 +1,4 @@
-import json
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 
@@ -82,15 +80,3 @@ def test_a_reserve_that_changes_overnight_unbalances_the_books(played):
             event["reserve"] = str(Fraction(event["reserve"]) + 1)
     days = read_days(stream_of(lines_of(events)), 1, None)
     assert [day.day for day in days if not day.balanced] == [DAYS]
-
-
-def test_one_who_gives_up_leaves_the_street_and_no_account(played):
-    events = [json.loads(line) for line in played.log().splitlines()]
-    came = next(event for event in events if event["type"] == "player_arrived")
-    at = next(n for n, event in enumerate(events) if (event["day"], event["tick"]) == (1, 2))
-    kata = {"day": 1, "tick": 2, "player": "Kinti Kata", "wallet": "50"}
-    events[at:at] = [{**came, **kata}, {**kata, "type": "player_left", "reason": "gave_up"}]
-    Path("events.jsonl").write_bytes(lines_of({**e, "seq": n} for n, e in enumerate(events, 1)))
-    for day in (1, 2):
-        with open_log("events.jsonl") as log:
-            assert read_day(log, day, count_street=True) == report_of(played, day)

@@ -19,7 +19,8 @@ from barlang_shared.wording.catalogue import say
 _GLUE = "\uffff"
 _INDENT = _GAP = 2
 _ENDLESS = 1_000_000
-_NARROWEST_NAME = 12
+# In a table, a longer word may be broken.
+_LONGEST_WHOLE_WORD = 12
 # Rich takes about a millisecond for a row, so a longer table is only aligned.
 _MOST_WRAPPED_ROWS = 300
 
@@ -113,14 +114,18 @@ def _column(cells: Sequence[Cell | str]) -> list[str]:
 def _widths(headings: list[str], columns: list[list[str]], labels: int, room: int) -> list[int]:
     """Headings wrap first, and then names. No figure does, even if the table is then too wide."""
     cells = [max(map(cell_len, column)) for column in columns]
-    words = [max(map(cell_len, heading.split()), default=0) for heading in headings]
-    names = [min(width, _NARROWEST_NAME) for width in cells[:labels]] + cells[labels:]
+    words = list(map(_longest_word, headings))
+    names = [min(_longest_word(" ".join(each)), _LONGEST_WHOLE_WORD) for each in columns[:labels]]
     natural = list(map(max, cells, map(cell_len, headings)))
     widths = natural.copy()
-    for least in (list(map(max, cells, words)), list(map(max, names, words))):
+    for least in (list(map(max, cells, words)), list(map(max, names + cells[labels:], words))):
         while sum(widths) > room and widths != least:
             widths[max(range(len(widths)), key=lambda place: widths[place] - least[place])] -= 1
     return widths if sum(widths) <= room else natural
+
+
+def _longest_word(text: str) -> int:
+    return max(map(cell_len, text.split()), default=0)
 
 
 def _colour(cell: Cell | str) -> str:
