@@ -17,7 +17,7 @@ from barlang.report.records import HAND_COLUMNS, day_record, hand_rows, players_
 from barlang.request import Outputs, option, positional
 from barlang.roster import write_players
 from barlang_shared.errors import BadInput, BarlangError
-from barlang_shared.log.reader import STANDARD_INPUT, Log, log_path, open_log
+from barlang_shared.log.reader import STANDARD_INPUT, log_path, open_log
 from barlang_shared.wording.catalogue import Lang
 
 _STANDARD_OUTPUT = Path("-")
@@ -49,7 +49,12 @@ def report(request: ReportRequest) -> None:
     delivery = Delivery.checked("report", request, [source], _list_targets(request))
 
     with open_log(request.log) as log:
-        days = _read(log, first, last, request)
+        keep_hands = bool(request.hands)
+        days: Iterable[DayReport] = (
+            read_days(log, first, last, keep_hands)
+            if first
+            else [read_day(log, last, keep_hands, count_street=bool(request.html))]
+        )
         if request.hands:
             days = _writing_hands(days, request.hands, lang)
         if first:
@@ -74,7 +79,8 @@ def report(request: ReportRequest) -> None:
 
 
 def _days(request: ReportRequest) -> tuple[int | None, int | None]:
-    """The first and the last. A report of one day has no first, and no last means the latest."""
+    """The first and the last. The first is None for a report of one day, and the last is None
+    for the log's latest."""
     start = 1 if request.all_days else None
     if request.day is None:
         return start, None
@@ -96,14 +102,6 @@ def _list_targets(request: ReportRequest) -> Iterator[Target]:
         yield Target(request.players)
     if request.hands and request.hands != _STANDARD_OUTPUT:
         yield csv_target(request.hands, "hands")
-
-
-def _read(
-    log: Log, first: int | None, last: int | None, request: ReportRequest
-) -> Iterable[DayReport]:
-    if first:
-        return read_days(log, first, last, keep_hands=bool(request.hands))
-    return [read_day(log, last, keep_hands=bool(request.hands), count_street=bool(request.html))]
 
 
 def _writing_hands(days: Iterable[DayReport], target: Path, lang: Lang) -> Iterator[DayReport]:

@@ -70,7 +70,7 @@ def to_svg(chart: Chart) -> str:
 
 
 def money_axis(axis: "Axis", say: Words) -> None:
-    """For values in dollars. As with the other axes, call it once the data is drawn."""
+    """For values in dollars. Call each `*_axis` function after the data is drawn."""
     _ticks(axis, lambda value: say.dollars(round(value * 100) * CENT))
 
 
@@ -119,7 +119,7 @@ def _ticks(axis: "Axis", worded: Callable[[float], str], whole: bool = False) ->
     from matplotlib.ticker import MaxNLocator
 
     gaps = 5
-    if axis is axis.axes.xaxis:  # Side by side, fewer of the long figures fit.
+    if axis is axis.axes.xaxis:  # As many figures as fit side by side, next to the rows' names.
         names = [
             line for tick in axis.axes.get_yticklabels() for line in tick.get_text().split("\n")
         ]

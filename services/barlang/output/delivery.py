@@ -35,7 +35,7 @@ class Delivery:
     def checked(
         cls, command: str, request: object, inputs: Iterable[Input], others: Iterable[Target] = ()
     ) -> Self:
-        """The outputs that a request asks for, with whichever of these fields it has.
+        """Takes its fields from the request's flags of the same names.
 
         Raises BadInput if a file may not be written, so call it before the work. `others` are
         files that the command writes by itself.

@@ -18,7 +18,8 @@ from barlang_shared.wording.catalogue import Lang
 # Excel reads a file as UTF-8 only if it begins with this.
 BYTE_ORDER_MARK = "\ufeff"
 
-# Where a cell would begin with a formula's sign, even for an Excel that splits at the other mark.
+# The place before a formula's sign: at the start of a cell, or after a separator within it, since
+# an Excel of another language would begin a new cell there.
 _FORMULA = r"(?:^|(?<={}))(?=[\s\"]*[-=+@－＝＋＠])"
 _FORMULAS = {"en": re.compile(_FORMULA.format(";")), "hu": re.compile(_FORMULA.format("[;,]"))}
 # A name such as 007 or 1/2, which a spreadsheet would change. It leaves a plain 7 as it is.

@@ -136,7 +136,7 @@ def _colour(cell: Cell | str) -> str:
 def _laid_out(
     part: rich.text.Text | rich.table.Table, indent: int, console: Console, width: int = 0
 ) -> str:
-    """Rich only lays text out: it would meet a closed pipe by ending the program."""
+    """Returns the text for `print`, since Rich would exit the program at a closed pipe."""
     usual, console.width = console.width, max(console.width, width)
     with console.capture() as capture:
         console.print(Padding.indent(part, indent))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain, count
 from typing import TYPE_CHECKING
 
 from barlang.output.charts import (
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 
 _PLAYERS_SHOWN = 14
 _TICKS_AN_HOUR = 60 // TICK_MINUTES
+_MOST_CLOCK_MARKS = 6
 _MOST_BARS_APART = 60
 _COLOURS = {"honest": SERIES[0], "cheater": SERIES[1], "outsider": SERIES[3]}
 
@@ -99,10 +101,11 @@ def _room(report: DayReport, say: Words, axes: "Axes") -> None:
 
 
 def _clock_axis(report: DayReport, say: Words, axes: "Axes") -> list[int]:
+    """Returns the tick of each moment."""
     ticks = [moment.tick for moment in report.moments]
     last = ticks[-1]
-    apart = _TICKS_AN_HOUR * (last // _TICKS_AN_HOUR // 5 + 1) if last >= _TICKS_AN_HOUR else 5
-    marks = range(0, last + 1, apart if last >= 5 else 1)
+    steps = chain((1, 5), count(_TICKS_AN_HOUR, _TICKS_AN_HOUR))
+    marks = range(0, last + 1, next(step for step in steps if last // step < _MOST_CLOCK_MARKS))
     axes.set_xticks(marks, map(clock, marks))
     axes.set_xlim(-0.02 * last, 1.02 * last)
     axes.set_xlabel(say("hours"))

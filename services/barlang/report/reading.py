@@ -55,7 +55,7 @@ def days_in(
 def read_day(
     log: Log, day: int | None, keep_hands: bool = False, count_street: bool = False
 ) -> DayReport:
-    """None stands for the last day that opened."""
+    """None stands for the last day that opened. Only a file can be searched for it backwards."""
     if day := day or log.last_day():
         return next(read_days(log, day, day, keep_hands, count_street))
     return sum_up_day(log.entries(), keep_hands)
@@ -66,8 +66,8 @@ def read_days(
 ) -> Iterator[DayReport]:
     """From day `first` to day `last`. With no `last`, all that the log has from there on.
 
-    The street carries over, so counting it takes a search of all the earlier days. Without
-    `count_street` that is left out, and the moments' street is of no use.
+    The queue carries over from day to day, so counting it takes a search of all the earlier days.
+    Only the room's chart needs that. Without `count_street`, each `Moment.street` may be too low.
     """
     if last and 0 < (opened := log.last_day()) < last:
         raise _no_such_day(last, opened)
