@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
-from barlang.aggregator.folder import LogFolder
+from barlang.aggregator.folder import LogFolder, as_text
 from barlang_shared.errors import BarlangError
 from barlang_shared.messages.events import Batch
 from barlang_shared.messages.log import Entry, encode_lines, number
@@ -60,7 +60,8 @@ class LogWriter:
                 "play again, and leave it alone until the end"
             )
         sentences = text_lines(entries, self._lang)
-        text = "\n".join([*sentences, ""]).encode()
-        self._lengths = self._folder.append(self._lengths, text, encode_lines(entries))
+        self._lengths = self._folder.append(
+            self._lengths, as_text(sentences), encode_lines(entries)
+        )
         if self._on_lines:
             self._on_lines(entries, sentences)
