@@ -101,6 +101,7 @@ def test_a_dealer_may_have_terms_of_their_own(reader):
         ("1,referee\n2,dealer\n", "1: '1' is a number, where a name should stand"),
         ("Personnel\nBíró Éva\nGál Örs\n", "1: 'Personnel' may be a title or a person"),
         ("Week 12\nBíró Éva\nGál Örs\n", "1: 'Week 12' may be a title"),
+        ("Casino Employees\nBíró Éva\nGál Örs\n", "1: 'Casino Employees' may be a title"),
         ("# nobody\n", "there are no dealers in it"),
     ],
 )
@@ -119,6 +120,10 @@ def test_a_doubtful_dealer_is_refused(reader, text, refusal):
         ),
         ("Kitiltottak:\nGál Örs\n", ["Gál Örs"]),
         ("J.R. Ewing\nअनिल कुमार\n", ["J.R. Ewing", "अनिल कुमार"]),
+        (
+            "Jennifer Lopez\nAnn Lee III\nGÁL ÖRS PÁL",
+            ["Jennifer Lopez", "Ann Lee III", "GÁL ÖRS PÁL"],
+        ),
         ('"\'Gál, Örs"\n', ["Gál, Örs"]),
         ("Player 17\nGuest\n", ["Player 17", "Guest"]),
         ("Gál Örs (2)\nKiss Pál (3)\n", ["Gál Örs (2)", "Kiss Pál (3)"]),
@@ -165,6 +170,7 @@ def test_a_note_is_taken_off_in_a_workbook_and_in_a_player_file(reader):
         *("Gál Örs csalt", "Gál Örs CSALÓ", "Gál Örs 2031.05.02", "Gál Örs*", "Gál Örs ✓"),
         *("Gál Örs.", "Gál Örs (Öcsi)", "Gál Örs aka Öcsi", "Gál Örs és Kiss Pál", "-Gál Örs"),
         *("csalt: Gál Örs", "Gál Örs, Kiss Pál", "csalt;Gál Örs", "Gál;Örs", "a) Gál Örs"),
+        *("Gál Örs Lopott", "Gál Örs Thief", "Gál Örs KIRÚGVA"),
     ],
 )
 def test_a_banned_name_that_may_hold_a_note_is_refused(reader, line):

@@ -47,6 +47,25 @@ def test_garbled_accents_are_refused(reader, data):
     assert "--encoding" in reader.refusal(data)
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding", "readings"),
+    [
+        ("Muñoz", "cp1252", "'Muńoz' in cp1250, 'Muñoz' in cp1252"),
+        ("Simões", "cp1252", "'Simőes' in cp1250, 'Simões' in cp1252"),
+        ("Dvořák", "cp1250", "'Dvořák' in cp1250, 'Dvoøák' in cp1252"),
+        ("Рыбакова", "cp1251", "or another script"),
+    ],
+)
+def test_a_letter_that_differs_between_code_pages_is_refused(reader, name, encoding, readings):
+    data = f"name;money\n{name};5".encode(encoding)
+    assert reader.refusal(data).startswith("2: this may be") and readings in reader.refusal(data)
+    assert reader.players(data, encoding) == [(name, "5", False)]
+
+
+def test_hungarian_letters_show_that_a_file_is_windows_1250(reader):
+    assert reader.players("Dvořák Győző;5".encode("cp1250")) == [("Dvořák Győző", "5", False)]
+
+
 @pytest.mark.parametrize("encoding", ["klingon", "base64", "undefined"])
 def test_an_unknown_encoding_is_refused(reader, encoding):
     assert f"--encoding '{encoding}' is not known" in reader.refusal(TEXT, encoding=encoding)

@@ -76,6 +76,7 @@ def test_quotes_stay_in_a_quoted_name(reader, name, quote, separator):
         *("Maximum,120,", "Minimum,80,", "Legtöbb,120,", "Legkevesebb pénz,80,", "Átlag,100,"),
         *("Average wallet,100,0.5", "Median,100,", "Szórás,28.284,", "Csalók száma,1,"),
         *("Summa,200,", "Total,200,1", "VIP total,200,", ",200,", "Top Wallet,120,"),
+        *("Átl.,100,", "Prize Pool,200,", "Average Bankroll,100,"),
         *(",,FALSE", ",0,no", "3,,", "3.,,", ",$-,", "-,-,-", ",,☐"),
     ],
 )
@@ -89,7 +90,8 @@ def test_a_figure_or_an_unused_row_under_a_list_is_nobody(reader, text, row):
     "text",
     [
         *(f"{WITH_WORDS}/{row}" for row in ("Max,120,1", "Maximum,120,no", "Bank,7,", "Summa,30,")),
-        *(f"{WITH_MARKS}/{row}" for row in ("Max;120;", "Egyenleg;200;", "Átl.;100;", "/Q1;90;")),
+        *(f"{WITH_MARKS}/{row}" for row in ("Max;120;", "Egyenleg;200;", "/Q1;90;", "Q1;52,11;")),
+        *(f"{WITH_MARKS}/{row}" for row in ("Average Stack;7;", "Max Balance;120;")),
     ],
 )
 def test_a_row_that_may_be_a_figure_or_a_player_is_refused(reader, text):
@@ -97,7 +99,11 @@ def test_a_row_that_may_be_a_figure_or_a_player_is_refused(reader, text):
 
 
 @pytest.mark.parametrize(
-    "row", ["Summa,200,no", "Sum Ting,200,", "Max,7,no", "Szalai Piroska,200,no", "'Max,120,"]
+    "row",
+    [
+        *("Summa,200,no", "Sum Ting,200,", "Max,7,no", "Max,120,no", "'Max,120,", "Cher,200,no"),
+        *("Szalai Piroska,200,no", "Arany János,120,", "Jill St John,80,"),
+    ],
 )
 def test_a_player_who_is_like_a_total_stays(reader, row):
     name, money, _ = row.lstrip("'").split(",")
@@ -113,12 +119,19 @@ def test_a_player_who_is_like_a_total_stays(reader, row):
         ("# who,dough,honest/Ann Lee,5,yes", "1: there is no name (név) column"),
         ("# name,money,fair/Ann Lee,5,yes", "1: the column 'fair' may be the cheater or a note"),
         ("Name,Vorname,money/Lee,Ann,5", "1: the column 'Vorname' may be the rest of the name"),
+        ("Priezvisko;Név;Pénz/Lee;Ann;5", "1: the column 'Priezvisko' may be the rest of the name"),
+        ("# who,dough,fair/Ann Lee,5,yes", "1: there is no name (név) column"),
         ("Név;Pénz/;Ft/Ann Lee;5", "1: the column 'Pénz (Ft)' is not in dollars"),
         (f"{WITH_WORDS}/,,TRUE", "4: the name is missing"),
     ],
 )
 def test_a_refusal_names_the_true_cause(reader, text, refusal):
     assert reader.refusal(lines(text)).startswith(refusal)
+
+
+@pytest.mark.parametrize("cell", ["'O\\'Neil'", "'O''Neil'", "O\\'Neil", '"O\\\'Neil"'])
+def test_an_escaped_apostrophe_stays_in_a_name(reader, cell):
+    assert reader.players(f"{cell},5,no") == [("O'Neil", "5", False)]
 
 
 @pytest.mark.parametrize("name", ["'t Hart Jan", "'Iolani Kai", "'Abd al-Ali"])

@@ -1,7 +1,7 @@
 import pytest
 
-from barlang.roster import MAX_ROWS, read_players
-from barlang.roster.table import MAX_BYTES
+from barlang.roster import read_players
+from barlang.roster.table import MAX_BYTES, MAX_ROWS
 from barlang_shared.errors import BadInput
 from tests.roster.workbooks import edited, rewritten, workbook
 

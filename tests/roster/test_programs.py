@@ -48,6 +48,7 @@ players = st.builds(
 @settings(derandomize=True, database=None, deadline=None, max_examples=400)
 @given(st.lists(players, min_size=1, max_size=4, unique_by=lambda each: name_key(each.name)))
 @example([Player("#1", DOLLAR), Player("=x", DOLLAR), Player("Total", 2 * DOLLAR)])
+@example([Player("O\\'Neil'", DOLLAR), Player('\\"', DOLLAR), Player("'O\\'Neil'", DOLLAR)])
 def test_any_players_come_back_as_they_were(players):
     text = write_players(players)
     assert parse_players(text.encode(), "own").entries == players

@@ -41,36 +41,32 @@ class CheckRequest(Request):
 def check(request: CheckRequest) -> None:
     encoding = request.settings.encoding
     if request.ban_list:
-        records: list[_Record] = [
-            {"name": name} for name in _told(read_names(request.file, encoding))
-        ]
-        summary = f"{_some(len(records), 'name')} to ban"
+        names = _entries(read_names(request.file, encoding))
+        records: list[_Record] = [{"name": name} for name in names]
+        summary = f"{_counted(len(records), 'name')} to ban"
     elif request.dealers:
-        dealers = _told(read_dealers(request.file, encoding))
+        dealers = _entries(read_dealers(request.file, encoding))
         records = [_dealer(dealer) for dealer in dealers]
         referees = sum(dealer.referee for dealer in dealers)
-        summary = f"{_some(len(dealers), 'dealer')}, {_some(referees, 'referee')} among them"
+        summary = f"{_counted(len(dealers), 'dealer')}, {_counted(referees, 'referee')} among them"
     else:
-        players = _told(read_players(request.file, encoding))
+        players = _entries(read_players(request.file, encoding))
         records = [_player(player) for player in players]
         cheaters = sum(player.cheater for player in players)
-        summary = (
-            f"{_some(len(players), 'player')} with ${exact(sum(each.wallet for each in players))}, "
-            f"{_some(cheaters, 'cheater')} among them"
-        )
-    print(
-        json.dumps(records, ensure_ascii=False)
-        if request.as_json
-        else f"{_table(records)}\n{summary}"
-    )
+        money = exact(sum(player.wallet for player in players))
+        summary = f"{_counted(len(players), 'player')} with ${money}, "
+        summary += f"{_counted(cheaters, 'cheater')} among them"
+    if request.as_json:
+        print(json.dumps(records, ensure_ascii=False))
+    else:
+        print(f"{_table(records)}\n{summary}")
 
 
-def _told(roster: Roster[_T]) -> list[_T]:
-    """The entries, once every doubt and every line that was left out has been shown."""
+def _entries(roster: Roster[_T]) -> list[_T]:
+    """The entries, once the warnings and the lines that were left out are printed."""
     warn(roster.warnings)
     for note in roster.left_out:
-        if note not in roster.warnings:
-            print(f"barlang: note: {note}", file=sys.stderr)
+        print(f"barlang: note: {note}", file=sys.stderr)
     return roster.entries
 
 
@@ -95,5 +91,5 @@ def _cell(value: str | bool) -> str:
     return value if isinstance(value, str) else "yes" if value else "no"
 
 
-def _some(count: int, noun: str) -> str:
+def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

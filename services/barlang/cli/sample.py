@@ -7,8 +7,8 @@ from random import Random
 
 from barlang.output.targets import Target, check_targets, replacing
 from barlang.request import Request, option, positional
-from barlang.roster import MAX_ROWS
 from barlang.roster.samples import sample_files
+from barlang.roster.table import MAX_ROWS
 from barlang_shared.errors import BadInput
 from barlang_shared.game.rules import MIN_PLAYERS
 from barlang_shared.settings import Count

@@ -1,11 +1,10 @@
 """Reads player, dealer and ban lists as people keep them. docs/files.md gives the forms.
 
-Bytes become rows (`text`, `workbook`), the rows get columns (`table`), titles and totals are left
-out (`file_rows`), and each other row becomes a person (`people`). What can be read in two ways is
-refused, with both readings.
+Bytes become rows (`text`, `spaces`, `workbook`), the rows get columns (`table`), titles and totals
+are left out (`file_rows`), and each other row becomes a person (`people`). What can be read in two
+ways is refused, with both readings.
 """
 
-import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -15,7 +14,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from barlang.roster.cells import Kind, holds_cells, plain, typed
+from barlang.roster.cells import Kind, typed
 from barlang.roster.file_rows import FileReader
 from barlang.roster.names import guarded
 from barlang.roster.people import Note, RowReader
@@ -26,18 +25,6 @@ from barlang_shared.game.money import exact
 from barlang_shared.game.names import printable
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Hire
-
-__all__ = [
-    "MAX_ROWS",
-    "Roster",
-    "dealers_from_records",
-    "parse_players",
-    "players_from_records",
-    "read_dealers",
-    "read_names",
-    "read_players",
-    "write_players",
-]
 
 _T = TypeVar("_T")
 _Records = Iterable[Mapping[str, object]]
@@ -97,7 +84,7 @@ def write_players(players: Iterable[Player], lang: str = "en") -> str:
 def _roster(
     source: str, open_reader: Callable[[], RowReader], read: Callable[[RowReader], list[_T]]
 ) -> Roster[_T]:
-    def spelt(notes: list[Note], most: int = _MOST_NOTES) -> list[str]:
+    def messages(notes: list[Note], most: int = _MOST_NOTES) -> list[str]:
         more = [(0, f"and {len(notes) - most:,} more")] if notes[most:] else []
         return [
             printable(f"{source}:{line}: {text}" if line else f"{source}: {text}")
@@ -107,10 +94,10 @@ def _roster(
     try:
         entries = read(reader := open_reader())
     except Refusal as refusal:
-        raise BadInput(*spelt([(refusal.line, refusal.cause)])) from None
+        raise BadInput(*messages([(refusal.line, refusal.cause)])) from None
     if reader.errors:
-        raise BadInput("\n".join(spelt(reader.errors)))
-    return Roster(entries, spelt(reader.warnings), spelt(reader.left_out, MAX_ROWS))
+        raise BadInput("\n".join(messages(reader.errors)))
+    return Roster(entries, messages(reader.warnings), messages(reader.left_out, MAX_ROWS))
 
 
 def _bytes(source: str | Path) -> tuple[bytes, str]:
@@ -132,37 +119,12 @@ def _bytes(source: str | Path) -> tuple[bytes, str]:
 def _file(data: bytes, encoding: str | None, kind: Kind) -> FileReader:
     if len(data) > MAX_BYTES:
         raise Refusal(TOO_LARGE)
-    if not data.startswith(_WORKBOOKS):
-        rows, separator = text_rows(decode(data, encoding), kind)
-        return FileReader(Table(rows, kind), separator)
-    from barlang.roster.workbook import sheets_in  # Slow to import, and text has no need of it.
+    if data.startswith(_WORKBOOKS):
+        from barlang.roster.workbook import best_sheet  # Slow to import, and text needs none of it.
 
-    tables = {name: _sheet(rows, kind) for name, rows in sheets_in(data).items()}
-
-    def fit(name: str) -> tuple[bool, bool]:
-        """A sheet of the wanted kind is best, and then one that is of no other kind."""
-        table = tables[name][0]
-        is_named = kind is Kind.BAN and re.search(r"\bban|black|tilt|fekete", plain(name))
-        return bool(is_named) or table.looks_like is kind, table.looks_like is None
-
-    best, *others = sorted(tables, key=fit, reverse=True) or [""]
-    if others and fit(best) == fit(others[0]):
-        both = f"the sheets {best!r} and {others[0]!r} could both be the {kind} list"
-        raise Refusal(f"{both}: hide or delete all but one")
-    reader = FileReader(*tables.get(best, (Table([], kind), "")))
-    if others:
-        reader.warnings.append((0, f"only the sheet {best!r} is read"))
-    return reader
-
-
-def _sheet(rows: list[Row], kind: Kind) -> tuple[Table, str]:
-    """A Hungarian Excel opens a comma-separated file with each whole line in one cell."""
-    separator = ""
-    if 2 * sum(not row.filled[1:] and holds_cells(row.text) for row in rows) > len(rows):
-        lines = {row.line: " ".join(row.text.splitlines()) for row in rows}
-        text = "\n".join(lines.get(at + 1, "") for at in range(rows[-1].line))
-        rows, separator = text_rows(text, kind)
-    return Table(rows, kind), separator
+        return best_sheet(data, kind)
+    rows, separator = text_rows(decode(data, encoding), kind)
+    return FileReader(Table(rows, kind), separator)
 
 
 def _records(records: _Records, kind: Kind) -> RowReader:

@@ -38,14 +38,47 @@ class Field(StrEnum):
     # Known to be none of the above. As a heading, "nem" means gender.
     OTHER = (
         "ssz|sor(szam)?|nr|id|shift|muszak|table|asztal|date|datum|notes?|megjegyzes|reason|ok"
-        "|nem|(nick|user)name|becenev|paid|fizetett"
+        "|nem|(nick|user)name|becenev|paid|fizetett|city|town|varos|lakhely|country|club|gender"
+        "|team|csapat|comments?"
+    )
+
+
+class Word(StrEnum):
+    """The words that titles and totals are made of, by what they stand for."""
+
+    LIST = (
+        "players|guests|dealers|names|staff|crew|shift|roster|banned|(black|ban)?list|table|room"
+        "|group|team|untitled|jatekosok|vendegek|oszto[ik]|nevek|nevsora?|(ki)?tiltott(ak)?|muszak"
+        "|szemelyzet|beosztas|kartyabarlang|(vendeg|jatekos|oszto|nev|tilto|fekete)?lista(ja)?"
+        "|asztal|terem|csoport|csapat|tabla(zat)?|nevtelen|croupiers|employees|krupiek|dolgozok"
+        r"|alkalmazottak|(sheet|munka(lap)?|column|oszlop)\d*|(lap|table|tabelle)\d+"
+    )
+    # April, May, June, Julius and August are left out: they are given names too.
+    CALENDAR = (
+        "(mon|tues|wednes|thurs|fri|satur|sun)day|(hetfo|kedd|szerda|csutortok|pentek|szombat)i?"
+        "|vasarnapi?|januar|january|februar|february|marcius|march|aprilis|majus|junius|july"
+        r"|augusztus|sz?eptember|o[ck]tober|november|december|20\d\d"
+    )
+    SUM = r"(sub)?totals?|overall|summary|σ|\w*osszesen|(mind|veg|resz)?ossz(ege?|es)?|egyutt"
+    STATISTIC = (
+        "m(ax|in)im(um|alis)|average|avg|mean|median|std|(std?)?dev(iation)?|varianc(e|ia)|number"
+        "|(high|low|larg|small|bigg|rich|poor)est|percentile|cheaters|referees|csalok|birok"
+        r"|atl(ag(os|a)?)?|leg\w+bb|szoras|modusz|kozepertek|aranya|darab(szam)?|letszam|szama"
+    )
+    SUM_OR_NAME = "sz?um(ma)?|pool|pot"
+    STATISTIC_OR_NAME = "count|max|min|most|least|mode|range|top|arany"
+    PEOPLE = "players?|guests?|dealers?|names?|people|rows?|jatekos(ok)?|vendeg(ek)?|osztok?|fo|db"
+    FILLER = (
+        r"\d+(st|nd|rd|th)?|[a-z]|[iv]+|the|our|of|for|all|in|per|set|sec|columns|ban|today|tonight"
+        "|day|night|evening|morning|poker|grand|sub|standard|st|value|prize|ante|till|az|[ae]n|mai?"
+        f"|est[ei]|delutani?|ertek|szemelyek|tet|kassza|{Field.MONEY}|{Field.AMOUNT}"
     )
 
 
 class Flag(NamedTuple):
     value: bool
     kind: Kind | None
-    """Whose word it is, or None for a plain yes or no."""
+    """The kind of list that has this word, or None for a plain yes or no."""
 
 
 NAMES = (Field.NAME, Field.NAME_PART, Field.PERSON)
@@ -65,7 +98,7 @@ _HEADING = re.compile("|".join(f"(?P<{field.name}>{field.value})" for field in F
 _HEADING_FILLER = re.compile(
     r"\b(is|a|az|e|s|the|of|in|full|teljes|player|guest|dealer|jatekos|vendeg|oszto|starting"
     r"|initial|kezdo|indulo|hozott|usd|dollars?|dollarban|flag|sum|what|your?|how|much|do|are"
-    r"|bring|columns)\b"
+    r"|bring|columns|format)\b"
 )
 
 # Ron is a name, and RON is money.
@@ -76,43 +109,22 @@ UNCALCULATED = "#UNCALCULATED!"
 _DIGITS = r"[.,]?\d(?:[-+\d.,'’/eE]|\s\d{3})*+|(?<=[$ ])-"
 _NUMBER = re.compile(rf"[-−+]?{CURRENCY}?\s*[-−]?(?:{_DIGITS})\s*{CURRENCY}?")
 
-_PEOPLE = "players?|guests?|dealers?|names?|people|rows?|jatekos(ok)?|vendeg(ek)?|osztok?|fo|db"
-_LISTS = (
-    "players|guests|dealers|names|staff|crew|shift|roster|banned|(black|ban)?list|table|room|group"
-    r"|sheet\d*|jatekosok|vendegek|oszto[ik]|nevek|nevsora?|(ki)?tiltott(ak)?|szemelyzet|muszak"
-    r"|beosztas|kartyabarlang|(vendeg|jatekos|oszto|nev|tilto|fekete)?lista(ja)?|asztal|terem"
-    r"|csoport|tabla(zat)?|munka(lap)?\d*|(column|oszlop)\d*|untitled|nevtelen|team|csapat"
+_KNOWN_WORD = re.compile("|".join(f"(?P<{word.name}>{word.value})" for word in Word))
+SUMMARIES = {Word.SUM, Word.STATISTIC}
+_SUMMARIES_OR_NAMES = {Word.SUM_OR_NAME, Word.STATISTIC_OR_NAME}
+# `3 rows` and `Max of money`.
+_SUMMARY_PHRASE = re.compile(
+    rf"^\d+ ({Word.PEOPLE})\b|\b({'|'.join(_SUMMARIES_OR_NAMES)}) (of|money|wallet|penz)\b"
 )
-# April, May, June, Julius and August are left out: they are given names too.
-_CALENDAR = (
-    "(mon|tues|wednes|thurs|fri|satur|sun)day|(hetfo|kedd|szerda|csutortok|pentek|szombat)i?"
-    "|vasarnapi?|januar|january|februar|february|marcius|march|aprilis|majus|junius|july"
-    r"|augusztus|sz?eptember|o[ck]tober|november|december|20\d\d"
-)
-_SUMS = "(sub)?totals?|overall|(mind)?ossz(esen|ege?|es)?|(veg|resz)osszeg|egyutt|σ|summary"
-_STATISTICS = (
-    "m(ax|in)imum|average|avg|mean|median|std?|(std?)?dev(iation)?|varianc(e|ia)|(high|low|larg|small|bigg"
-    r"|rich|poor)est|number|cheaters|referees|atlag(os|a)?|leg\w+bb|m(ax|in)imalis|szoras|modusz"
-    "|percentile|kozepertek|aranya?|darab(szam)?|letszam|szama|csalok|birok"
-)
-_ALSO_NAMES = "sz?um(ma)?|count|max|min|most|least|mode|range|top"
-_FILLERS = (
-    r"\d+(st|nd|rd|th)?|[a-z]|[iv]+|the|our|of|for|all|in|per|set|sec|columns|ban|today|tonight|day"
-    "|night|evening|morning|poker|grand|sub|standard|money|wallet|amount|value|usd|az|[ae]n|mai?"
-    "|est[ei]|delutani?|penz|vagyon|ertek|szemelyek|tet|ante|till|kassza"
-)
-_WORDS = "|".join((_PEOPLE, _LISTS, _CALENDAR, _SUMS, _STATISTICS, _ALSO_NAMES, _FILLERS))
-_ONLY_KNOWN = re.compile(rf"(?>(?:{_WORDS})\b ?)+")
-_SURE_SUMMARY = rf"{_SUMS}|{_STATISTICS}|^\d+ ({_PEOPLE})|({_ALSO_NAMES}) (of|money|wallet|penz)"
-_MAY_BE_SUMMARY = re.compile(rf"\b({_SUMS}|{_STATISTICS}|^({_ALSO_NAMES})$)\b")
 _DATE = re.compile(r"(?=.*20\d\d\b)((\d+|[a-z]{1,2}|april|may|june|julius|august)\b ?){3,}")
 _COUNT = re.compile(
     rf"((number of )?(players|guests|dealers|rows|count|letszam|\w+k szama) )?"
-    rf"(?P<count>\d{{1,6}})( ({_PEOPLE}))?"
+    rf"(?P<count>\d{{1,6}})( ({Word.PEOPLE}))?"
 )
 # The small words of a name, such as `van` and `dr.`.
 PARTICLE = re.compile(r"v[ao]n|d[aeiou]|de[lnr]|l[ae]|te[nr]|bin|[ae]l\b.*|d['’].*|[a-zö]+\.|'?t")
 _ACCENT, _WORD = re.compile("[\u0300-\u036f\ufe0f]"), re.compile(r"[^\W_]+")
+_SEPARATOR = re.compile("[\t;|,]")
 _LONGEST = 80
 
 
@@ -120,7 +132,6 @@ def quoted(text: str) -> str:
     return f"'{text}'" if len(text) <= _LONGEST else f"'{text[:_LONGEST]}...'"
 
 
-@lru_cache(maxsize=1 << 10)
 def plain(text: str) -> str:
     """Only the words, without accents and capitals: `Csaló-e?` gives `csalo e`."""
     return " ".join(_WORD.findall(_fold(text[:_LONGEST])))
@@ -128,10 +139,6 @@ def plain(text: str) -> str:
 
 def _fold(text: str) -> str:
     return _ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold()
-
-
-def _has(pattern: str, text: str) -> bool:
-    return bool(re.search(rf"\b(?:{pattern})\b", plain(text)))
 
 
 @lru_cache(maxsize=1 << 10)
@@ -164,7 +171,8 @@ def is_value(text: str) -> bool:
 
 def holds_cells(text: str) -> bool:
     """True for what is several cells rather than one, such as `Kiss Pál;70`."""
-    return any(is_value(part.strip(' "')) for part in re.split("[\t;|,]", text, maxsplit=9)[1:])
+    parts = _SEPARATOR.split(text, maxsplit=9)[1:]
+    return bool(parts) and any(is_value(part.strip(' "')) for part in parts)
 
 
 def is_prose(text: str) -> bool:
@@ -179,36 +187,46 @@ def is_full_name(text: str) -> bool:
     return len(words) > 1 and words[0][0].isupper() and words[1][0].isupper()
 
 
-def mentions_list(text: str) -> bool:
-    return _has(f"{_LISTS}|{_CALENDAR}", text)
+def words_in(text: str) -> frozenset[Word | None]:
+    """What the text's words stand for. None is among them if a word is not known."""
+    return frozenset().union(*map(_meanings, text[:_LONGEST].split()))
 
 
-def is_all_known(text: str) -> bool:
-    """True if each word is one that titles and totals use."""
-    return bool(_ONLY_KNOWN.fullmatch(plain(text)))
+@lru_cache(maxsize=1 << 12)
+def _meanings(word: str) -> frozenset[Word | None]:
+    found = map(_KNOWN_WORD.fullmatch, plain(word).split())
+    return frozenset(Word[str(each.lastgroup)] if each else None for each in found)
+
+
+def is_only_a_name(text: str) -> bool:
+    """True if it has a word that is not known, and none that could make it a total or a date."""
+    words = words_in(text)
+    return None in words and words.isdisjoint(SUMMARIES) and Word.CALENDAR not in words
 
 
 def is_title(text: str) -> bool:
     """True for `Table 1` and `May 15, 2031`, but not for `Staff Péter`, `Péntek` or `Dealer 1`."""
-    if not is_all_known(text):
-        return bool(_DATE.fullmatch(plain(text)))
-    return _has(_LISTS, text) or (_has(_CALENDAR, text) and " " in plain(text))
+    if None in (words := words_in(text)):
+        return Word.CALENDAR in words and bool(_DATE.fullmatch(plain(text)))
+    return Word.LIST in words or (Word.CALENDAR in words and " " in plain(text))
 
 
 def is_summary(text: str) -> bool:
     """True for `Kék szoba összesen`, `Legtöbb` and `(3 rows)`, but not for `Max`."""
-    if not is_all_known(text):
-        return "osszesen" in plain(text)
-    return _has(_SURE_SUMMARY, text)
+    if None in (words := words_in(text)):
+        return Word.SUM in words and "osszesen" in plain(text)
+    return bool(words & SUMMARIES or _SUMMARY_PHRASE.search(plain(text)))
 
 
 def may_be_summary(text: str) -> bool:
     """True for `Max` and `Total Pest` too, which may be names as well."""
-    return bool(_MAY_BE_SUMMARY.search(plain(text)))
+    words = words_in(text)
+    return bool(words & SUMMARIES or (None not in words and words & _SUMMARIES_OR_NAMES))
 
 
 def is_sum(text: str) -> bool:
-    return _has(f"{_SUMS}|sz?um(ma)?", text) and not _has(_STATISTICS, text)
+    words = words_in(text)
+    return bool(words & {Word.SUM, Word.SUM_OR_NAME}) and Word.STATISTIC not in words
 
 
 def count_in(text: str) -> int | None:

@@ -1,20 +1,21 @@
 """Tells a file's people from its titles, totals and unused rows, and refuses a row in doubt."""
 
+import math
 import re
 from contextlib import suppress
 
 from barlang.roster import cells
-from barlang.roster.cells import UNCALCULATED, Field, Kind, flag_of, is_full_name, quoted
+from barlang.roster.cells import SUMMARIES, Field, Kind, Word, flag_of, is_full_name, quoted
 from barlang.roster.names import are_numbered, bare_name
 from barlang.roster.people import RowReader
 from barlang.roster.table import HEAD_ROWS, Row, Table
-from barlang_shared.game.money import CENT, DOLLAR, MAX_DOLLARS, Money, exact
+from barlang_shared.game.money import DOLLAR, MAX_DOLLARS, Money, exact
 from barlang_shared.game.player import Player
 
 _NO_NAME = re.compile(r"|0|\d+[.)]|[-–*•.…]+")
 _BRACKETED_NOTE = re.compile(r"[(\[][a-z]")
 _COMMENT_IT = "start its line with #"
-_FLAG_IT = "give it a yes or no"
+_FLAG_IT = "give it a yes or no in a cheater column"
 _GUARD_IT = "put an apostrophe before the name"
 
 
@@ -33,9 +34,9 @@ class FileReader(RowReader):
         # Among full names, a first or last row without one may be a title or a total.
         self._has_full_names = 2 * sum(map(is_full_name, names)) > len(names)
         people = (row.line for row in reversed(table.rows) if _is_person(table.name_in(row)))
-        self._last_full_name = next(people, 0)
+        self._last_person = next(people, 0) if self._has_full_names else math.inf
         # Of the wallets so far: their sum, each sum on the way, the least and the greatest.
-        self._sum, self._sums, self._extremes = 0, {0}, (MAX_DOLLARS * DOLLAR, 0)
+        self._sum, self._sums, self._least, self._most = 0, {0}, MAX_DOLLARS * DOLLAR, 0
 
     def _name(self, row: Row, name: str) -> str | None:
         if not self._lines and not row.is_comment and cells.count_in(row.text) is not None:
@@ -49,10 +50,11 @@ class FileReader(RowReader):
         return None
 
     def _player(self, row: Row, name: str) -> Player:
-        player, (least, most) = super()._player(row, name), self._extremes
-        self._sum += player.wallet
+        player = super()._player(row, name)
+        self._sum += (wallet := player.wallet)
         self._sums.add(self._sum)
-        self._extremes = min(least, player.wallet), max(most, player.wallet)
+        if not self._least <= wallet <= self._most:
+            self._least, self._most = min(self._least, wallet), max(self._most, wallet)
         return player
 
     def _finish(self) -> None:
@@ -84,51 +86,55 @@ class FileReader(RowReader):
             return "a comment or a rule"
         if name[:1] == "'":
             return ""
-        has_money = cells.is_number(table.cell(row, Field.MONEY))
-        is_lone_heading = not row.filled[1:] and cells.field_of(name) is Field.NAME
-        if is_lone_heading or (name.lower() in self._headings and not has_money):
+        is_lone_heading = row.is_lone and cells.field_of(name) is Field.NAME
+        is_heading = is_lone_heading or name.lower() in self._headings
+        if is_heading and not cells.is_number(table.cell(row, Field.MONEY)):
             return "the header again"
         flag = flag_of(row.cell(table.flag))
         has_own_flag = bool(flag) and table.flag not in row.merged
+        is_amid_list = self._lines and not self._says_no and row.line <= self._last_person
+        if (has_own_flag or is_amid_list) and cells.is_only_a_name(name):
+            return ""  # Most rows end here.
         is_word = any(map(str.isalpha, name))
         label = name if is_word else " ".join(c for c in row.filled if not cells.is_value(c))
         if cells.is_summary(label):
             return "a total" if self._is_labelled_total(row, label, has_own_flag) else ""
-        self._check_for_errors(row)
         if self._kind is Kind.PLAYER and self._is_total_by_figure(row, label, bool(flag)):
             return "a total"
         if not has_own_flag and cells.is_title(row.text):
-            if has_money and is_word and not self._says_no:
+            if is_word and cells.is_number(table.cell(row, Field.MONEY)) and not self._says_no:
                 raise _doubt(row, "a title", _FLAG_IT)
             return "a title"
-        is_row_number = self._kind is Kind.PLAYER and row.text.isdecimal()
+        is_row_number = self._kind is Kind.PLAYER and row.is_lone and row.text.isdecimal()
         if (is_row_number or _NO_NAME.fullmatch(name)) and self._figure(row) == 0:
             is_used = (has_own_flag and flag and flag.value) or any(map(is_full_name, row.cells))
             is_used = is_used or (self._noted and any(map(str.isalpha, label)))
             return "" if is_used else "an unused row"
-        is_first = not (self._lines or self.errors or table.header or row.filled[1:])
-        return "a title" if is_first and self._is_caption(row) else ""
+        is_first = not (self._lines or self.errors or table.header)
+        return "a title" if is_first and row.is_lone and self._is_caption(row) else ""
 
     def _is_caption(self, row: Row) -> bool:
         """For a lone cell that opens a list with no header, and has words that are not known."""
         text, is_full = row.text, is_full_name(row.text)
         if cells.field_of(text) is Field.PERSON or re.fullmatch(r"\S+:", text):
             return True
-        is_phrase = cells.is_prose(text) and not is_full
-        if is_phrase and (self._kind is Kind.PLAYER or cells.mentions_list(text)):
-            return not any(map(cells.is_number, text.split()[-1:]))
+        # In `Lista Péter` only the last word could name a list.
+        words = cells.words_in(text.split()[-1] if is_full else text)
+        names_a_list = bool(words & {Word.LIST, Word.CALENDAR})
+        if cells.is_prose(text) and not is_full and (self._kind is Kind.PLAYER or names_a_list):
+            return not cells.is_number(text.split()[-1])
         if self._kind is Kind.DEALER:  # Elsewhere a title lacks money, or bans nobody.
             is_set_apart = [each.line - row.line for each in self._table.rows[:3]] == [0, 2, 3]
             is_unlike_rest = self._says_no or (self._has_full_names and not is_full)
-            names_a_list = cells.mentions_list(text.split()[-1] if is_full else text)
             if is_set_apart or is_unlike_rest or names_a_list:
                 raise _doubt(row, "a title", "write the heading name above it")
         return False
 
     def _is_labelled_total(self, row: Row, label: str, has_flag: bool) -> bool:
         """For a row with a label such as `Total`, `Átlag` or `Maximum`. Only a sum is checked."""
-        if self._kind is Kind.BAN:  # Nobody may be dropped, so it takes a figure.
-            return any(map(cells.is_number, row.text.split()[1:])) and cells.is_all_known(label)
+        if self._kind is Kind.BAN:  # Without a figure, it may be somebody who must stay out.
+            has_figure = any(map(cells.is_number, row.text.split()[1:]))
+            return has_figure and None not in cells.words_in(label)
         if re.fullmatch("cheaters|referees|csalok|birok", cells.plain(row.text)):
             raise ValueError(f"{quoted(label)} heads a part of the list: give each row a flag")
         figure, is_sum = self._figure(row), cells.is_sum(label)
@@ -145,22 +151,21 @@ class FileReader(RowReader):
 
     def _is_total_by_figure(self, row: Row, label: str, has_flag: bool) -> bool:
         """For a row whose label is missing, is not known, or is a name too, as `Max` is."""
-        is_hinted = cells.may_be_summary(label)
-        is_below = self._has_full_names and row.line > self._last_full_name
-        is_odd = is_below or (self._says_no and not has_flag and not is_full_name(label))
-        if not self._lines or not (is_hinted or is_odd or not label):
+        may_be_label = cells.may_be_summary(label)
+        is_below = row.line > self._last_person
+        lacks_flag = self._says_no and not has_flag and (may_be_label or not is_full_name(label))
+        if not self._lines or (label and not (may_be_label or is_below or lacks_flag)):
             return False
-        figure, people = self._figure(row) or -1, len(self._lines)
-        is_sum = not label or (is_hinted and cells.is_sum(label))
-        is_mean = abs(figure * people - self._sum) < people * CENT
-        fits = is_mean or figure in (self._sum, people * DOLLAR, *self._extremes)
-        if has_flag:  # The greatest of a column of flags is a flag too.
-            is_in_doubt = is_hinted and is_below and fits and not is_sum
-        elif (is_sum and self._adds_up(figure)) or (is_hinted and fits and self._says_no):
+        figure = self._figure(row) or -1
+        is_sum = not label or (may_be_label and cells.is_sum(label))
+        fits = may_be_label and (figure in (self._least, self._most) or self._adds_up(figure))
+        if has_flag:  # The greatest of a column of 0 and 1 looks like a flag.
+            is_digit = row.cell(self._table.flag).isdecimal()
+            is_in_doubt = is_digit and is_below and fits and not is_sum
+        elif (is_sum and self._adds_up(figure)) or (fits and lacks_flag):
             return True
         else:
-            is_set_apart = is_below and row.line > self._lines[-1] + 1
-            is_in_doubt = fits or self._says_no or is_set_apart or (is_below and is_hinted)
+            is_in_doubt = is_below or lacks_flag or fits or bool(cells.words_in(label) & SUMMARIES)
         if is_in_doubt and label and figure > 0:
             raise _doubt(row, "a total", _GUARD_IT if has_flag else _FLAG_IT)
         return False
@@ -175,8 +180,8 @@ class FileReader(RowReader):
         return None
 
     def _check_for_errors(self, row: Row) -> None:
-        for cell in map(row.cell, self._table.read) if "#" in row.text else ():
-            if cell == UNCALCULATED:
+        for cell in map(row.cell, self._table.read) if "#" in "".join(row.cells) else ():
+            if cell == cells.UNCALCULATED:
                 raise ValueError("a formula has no saved value: save the file from a spreadsheet")
             if re.fullmatch(cells.SPREADSHEET_ERROR, cell):
                 raise ValueError(f"a cell has the spreadsheet error {cell}: correct it")
@@ -184,6 +189,7 @@ class FileReader(RowReader):
     def _check_cells(self, row: Row, name: str) -> None:
         """Catch a row whose cells are not where they would be read from."""
         table, header = self._table, self._table.header
+        self._check_for_errors(row)
         if row.fault:
             raise ValueError(row.fault)
         if row.merged and {*row.merged} & {*table.name, table.places.get(Field.MONEY)}:
@@ -204,7 +210,7 @@ class FileReader(RowReader):
             if not self._noted and (header or cells.is_value(cell)):
                 remedy = "add one, or put quotes around a cell with a separator in it"
                 raise ValueError(f"{quoted(cell)} has no heading: {remedy}")
-        if "\n" in name or not (self._noted or (header and row.filled[1:])):
+        if "\n" in name or (not self._noted and (not header or row.is_lone)):
             _check_for_values(name, self._kind)
 
 

@@ -17,7 +17,13 @@ _FORMULA = r"""(?='*[\s"]*[-=+@－＝＋＠])"""
 # What is left of an accent that was saved or read in the wrong encoding.
 _GARBLED = re.compile(r"[\ufffd‚‡‰‹˘ˇ¨¤¦¸˝˛]|[ÃĂ][¡©³¶¼]|[ÅĹ][‘±]|\w\xa0[a-z]")
 _NOTE = re.compile(r"\s*(?:[(\[{<=](?!\d{1,3}\))|\s[-–—/]|[-–—]\s|[–—:;|\t]|\s\s(?=[a-z]))[-/>\s]*")
-_NOTE_WORD = re.compile(r" (?:cheat|csal[ot]|owes|banned|kitilt|tartoz)|\S+ \S+ \d|^\d+ \d")
+# With a capital, a note looks like one more name, so only its word gives it away.
+_NOTE_WORD = re.compile(
+    r" (?:cheat|owes|debt|banned|barred|stole\b|thief|theft|fraud|liar|drunk|fight|rude\b"
+    r"|csal[aot]|lop(?:ott|as|\b)|tolvaj|ados|tartoz|(?:ki)?tilt|vereked|reszeg|hazu[dg]|hamis(?!h))"
+    r"|\S+ \S+ \d|^\d+ \d"
+)
+_SHOUTED_NOTE = re.compile(r"[a-zá-ű] \w+[a-zá-ű] (?![IVX]+\b)[A-ZÁÉÍÓÖŐÚÜŰ]{3,}\b")
 _NAMESAKE = re.compile(r"(?: \(\d{1,3}\)){1,2}$")
 # Letters and digits, joined as in `Kiss-Tóth` or `O'Neil`, or an abbreviation.
 _WORD_OF_A_NAME = re.compile(
@@ -33,7 +39,7 @@ def are_numbered(names: list[str]) -> bool:
 
 def bare_name(cell: str, *, numbered: bool, noted: bool) -> str:
     """Raises ValueError, with the cause."""
-    name = cell
+    name = _ESCAPE.sub("", cell) if "\\" in cell else cell
     if not name[:1].isalpha():
         if mark := (_MARK_OR_NUMBER if numbered else _MARK).match(name):
             name = name[mark.end() :]
@@ -43,7 +49,6 @@ def bare_name(cell: str, *, numbered: bool, noted: bool) -> str:
             return re.sub(f";'{_FORMULA}", ";", name[1:])
         if found := _QUOTED.fullmatch(name):
             name = "".join(found.groups("")).replace("''", "'")
-    name = _ESCAPE.sub("", name)
     if _GARBLED.search(name):
         remedy = "save the file as UTF-8, or name its encoding with --encoding"
         raise ValueError(f"the accents of {quoted(name)} are garbled: {remedy}")
@@ -58,13 +63,14 @@ def guarded(name: str) -> str:
     >>> print(*map(guarded, ["=x", "Total", "'t Hart"]))
     '=x 'Total 't Hart
     """
-    return "'" * _needs_guard(name) + re.sub(f";{_FORMULA}", ";'", name)
+    escaped = _ESCAPE.sub(r"\g<0>\g<0>", name)
+    return "'" * _needs_guard(name) + re.sub(f";{_FORMULA}", ";'", escaped)
 
 
 def _needs_guard(name: str) -> bool:
     is_word = name.lstrip("'")[:1].isalpha() and not name[0] == name[-1] == "'"
     is_label = cells.is_summary(name) or cells.may_be_summary(name)
-    return not is_word or is_label or bool(_GARBLED.search(name) or _ESCAPE.search(name))
+    return not is_word or is_label or bool(_GARBLED.search(name))
 
 
 def _has_note(name: str) -> bool:
@@ -74,7 +80,8 @@ def _has_note(name: str) -> bool:
     is_odd = not all(map(_WORD_OF_A_NAME.fullmatch, words)) or cells.is_prose(name)
     small = [word for word in words if word.islower() and not cells.PARTICLE.fullmatch(word)]
     has_remark = bool(small and not name.islower()) or bool({"and", "és"} & {*words})
-    return is_odd or has_remark or bool(_NOTE_WORD.search(cells.plain(" ".join(words))))
+    has_note_word = _NOTE_WORD.search(cells.plain(" ".join(words))) or _SHOUTED_NOTE.search(name)
+    return is_odd or has_remark or bool(has_note_word)
 
 
 def _without_note(text: str) -> str:

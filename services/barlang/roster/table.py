@@ -5,21 +5,12 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from barlang.roster import cells
-from barlang.roster.cells import (
-    AMOUNTS,
-    FLAGS,
-    NAMES,
-    TERMS,
-    Field,
-    Kind,
-    field_of,
-    flag_of,
-    quoted,
-)
+from barlang.roster.cells import FLAGS, NAMES, TERMS, Field, Kind, field_of, flag_of, quoted
 from barlang_shared.game.strategy import STRATEGIES
 from barlang_shared.numbers import OTHER_CURRENCIES
 
 MAX_ROWS = 100_000
+MAX_COLUMNS = 256
 MAX_BYTES = 20 * 2**20
 TOO_MANY_ROWS = f"more than {MAX_ROWS:,} rows: split the file"
 TOO_LARGE = f"larger than {MAX_BYTES // 2**20} MB: split the file, or delete what is not needed"
@@ -62,20 +53,24 @@ class Row(NamedTuple):
         return [*filter(None, self.cells)]
 
     @property
+    def is_lone(self) -> bool:
+        return len(self.cells) - self.cells.count("") < 2
+
+    @property
     def text(self) -> str:
         return " ".join(filter(None, self.cells))
 
 
 def find_header(rows: list[Row]) -> int | None:
     """The place of the fullest header. One behind a `#`, as NumPy writes it, is the last resort."""
-    best, found = (False, 0), None
+    best, found = (False, -1), None
     first = True  # No row of values has come yet.
     for place, row in enumerate(rows[:HEAD_ROWS]):
         known = {field_of(cell) for cell in row.filled} - {None}
         rank = not row.is_comment and len(known) > 1, len(known)
         if rank > best and (first or not row.is_comment) and _is_header(row, first):
             best, found = rank, place
-        elif not row.is_comment and row.filled[1:] and any(map(cells.is_value, row.cells)):
+        elif not (row.is_comment or row.is_lone) and any(map(cells.is_value, row.cells)):
             first = False
             if best[0]:
                 break
@@ -92,7 +87,10 @@ def _is_header(row: Row, first: bool) -> bool:
         # In a sentence, one known word proves nothing.
         is_sentence = any(cell.lstrip("# ").count(" ") > 1 for cell in filled)
         fields = {*map(field_of, filled)} - {None, Field.OTHER, Field.PERSON}
-        return len(filled) > 1 and (len(fields) > is_sentence or Field.HONEST in fields)
+        # Unknown headings count too: the third may turn the flags round, as `honest` does.
+        is_unknown = len(filled) > 2 and not (is_sentence or any(map(cells.is_value, filled)))
+        is_known = len(fields) > is_sentence or Field.HONEST in fields
+        return is_unknown or (is_known and not row.is_lone)
     if len(filled) == 1:
         is_other = field_of(filled[0]) is Field.OTHER and not cells.is_title(filled[0])
         return first and bool(sure - {Field.PERSON} or is_other)
@@ -124,7 +122,7 @@ class Table:
         return " ".join(filter(None, map(row.cell, self.name)))
 
     def cell(self, row: Row, column: Field) -> str:
-        return row.cell(self.places.get(column))
+        return row.cell(self.places[column]) if column in self.places else ""
 
     @property
     def read(self) -> set[int | None]:
@@ -140,7 +138,7 @@ class Table:
             raise Refusal(self._faults[0], line)
 
     def _place_in_order(self) -> None:
-        rows = [row for row in self._sample if row.filled[1:]] or self._sample
+        rows = [row for row in self._sample if not row.is_lone] or self._sample
         at = min((row.cells.index(row.filled[0]) for row in rows), default=0)
         at += self._is_numbered(at, rows)
         second = self._column(at + 1)
@@ -188,7 +186,7 @@ class Table:
             if found[each][1:]:
                 both = " and ".join(quoted(header.cells[place]) for place in found[each][:2])
                 self._faults.append(f"{both} could both be the {each.name.lower()}: rename one")
-            heading = header.cell(self.places.get(each)) if each in AMOUNTS else ""
+            heading = header.cell(self.places.get(each)) if each in cells.AMOUNTS else ""
             if re.search(OTHER_CURRENCIES, heading, re.I) or _SCALE.search(cells.plain(heading)):
                 self._faults.append(f"the column {quoted(heading)} is not in dollars: convert it")
         for place in found[None] + found[Field.ROLE]:
@@ -209,9 +207,11 @@ class Table:
             names = self._column(self.name[0])
             is_short = 2 * sum(" " in name.replace(". ", "") for name in names) < len(names)
             is_next = not heading and place == self.name[0] + 1
+            is_beside = abs(place - self.name[0]) == 1
+            may_be_part = is_beside or re.search("name|nev", cells.plain(heading))
             if is_short and is_next:
                 self.name.append(place)
-            elif is_part or is_next or (is_short and re.search("name|nev", cells.plain(heading))):
+            elif is_part or is_next or (is_short and may_be_part):
                 remedy = "head the two first name and last name, or head it note"
                 self._faults.append(f"{column} may be the rest of the name or a note: {remedy}")
 
@@ -250,7 +250,7 @@ def _split_at_header(rows: list[Row]) -> tuple[list[Row], Row | None, list[Row]]
     if below and header.cells[1:] and _continues(header, below[0]):
         header = _stacked(header, below.pop(0))
     # A lone `Name` places no column.
-    is_lone_name = not header.filled[1:] and field_of(header.text) is Field.NAME
+    is_lone_name = header.is_lone and field_of(header.text) is Field.NAME
     return above, None if is_lone_name else header, below
 
 

@@ -1,4 +1,4 @@
-"""Rows of an .xlsx, .xls or .ods workbook, with each cell as a person would have typed it."""
+"""The list in an .xlsx, .xls or .ods workbook, with each cell as a person would have typed it."""
 
 import io
 import re
@@ -7,9 +7,10 @@ from collections.abc import Iterator
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from barlang.roster.cells import UNCALCULATED, typed
-from barlang.roster.table import MAX_BYTES, TOO_LARGE, Refusal, Row
-from barlang.roster.text import COMMENT
+from barlang.roster.cells import UNCALCULATED, Kind, holds_cells, plain, typed
+from barlang.roster.file_rows import FileReader
+from barlang.roster.table import MAX_BYTES, TOO_LARGE, Refusal, Row, Table
+from barlang.roster.text import COMMENT, text_rows
 from barlang_shared.numbers import OTHER_CURRENCIES
 
 # What cells show beyond their values, by sheet and place. `{}` stands for the value.
@@ -37,7 +38,36 @@ _XLS_ERROR = re.compile(
 )
 
 
-def sheets_in(data: bytes) -> dict[str, list[Row]]:
+def best_sheet(data: bytes, kind: Kind) -> FileReader:
+    tables = {name: _table(rows, kind) for name, rows in _sheets(data).items()}
+
+    def fit(name: str) -> tuple[bool, bool]:
+        """A sheet of the wanted kind is best, and then one that is of no other kind."""
+        looks_like = tables[name][0].looks_like
+        is_named = kind is Kind.BAN and re.search(r"\bban|black|tilt|fekete", plain(name))
+        return bool(is_named) or looks_like is kind, looks_like is None
+
+    best, *others = sorted(tables, key=fit, reverse=True) or [""]
+    if others and fit(best) == fit(others[0]):
+        both = f"the sheets {best!r} and {others[0]!r} could both be the {kind} list"
+        raise Refusal(f"{both}: hide or delete all but one")
+    reader = FileReader(*tables.get(best, (Table([], kind), "")))
+    if others:
+        reader.warnings.append((0, f"only the sheet {best!r} is read"))
+    return reader
+
+
+def _table(rows: list[Row], kind: Kind) -> tuple[Table, str]:
+    """A Hungarian Excel opens a comma-separated file with each whole line in one cell."""
+    separator = ""
+    if 2 * sum(row.is_lone and holds_cells(row.text) for row in rows) > len(rows):
+        lines = {row.line: " ".join(row.text.splitlines()) for row in rows}
+        text = "\n".join(lines.get(at + 1, "") for at in range(rows[-1].line))
+        rows, separator = text_rows(text, kind)
+    return Table(rows, kind), separator
+
+
+def _sheets(data: bytes) -> dict[str, list[Row]]:
     """The visible sheets that hold anything."""
     try:
         hidden = _hidden_from_calamine(data)

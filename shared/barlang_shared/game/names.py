@@ -23,7 +23,7 @@ def clean_name(text: str) -> str:
     name = unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
     if not name:
         raise ValueError("the name is missing")
-    if len(_NAMESAKE_NUMBER.sub("", name)) > MAX_NAME_LENGTH:
+    if len(name) > MAX_NAME_LENGTH and len(_NAMESAKE_NUMBER.sub("", name)) > MAX_NAME_LENGTH:
         raise ValueError(f"the name is longer than {MAX_NAME_LENGTH} characters")
     if _UNPRINTABLE.search(name):
         raise ValueError(f"the name '{printable(name)}' holds a control character")
