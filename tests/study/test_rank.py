@@ -43,7 +43,7 @@ def test_twins_are_not_told_apart_but_both_beat_a_reckless_one(capsys, bots):
     rows = list(csv.DictReader(Path("r.csv").read_text("utf-8-sig").splitlines()))
     assert [row["ahead_of"] for row in rows] == ["csilla", "csilla", ""]
     assert "3. csilla" in Path("r.html").read_text("utf-8")
-    assert rank(capsys, *bots, "--days", 20, "--jobs", 2) == found
+    assert rank(capsys, *bots, "--days", 20, "--jobs", 2, "--csv", "r.csv") == found
 
 
 def test_a_clear_winner_is_the_best(capsys):

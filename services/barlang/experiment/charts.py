@@ -20,6 +20,7 @@ from barlang.output.charts import (
     label,
     legend,
     money_axis,
+    name_rows,
     percent_axis,
 )
 from barlang.output.document import Chart
@@ -56,7 +57,7 @@ def intervals(marks: Sequence[_Mark | None], names: list[str], say: Words, axes:
         axes.plot(float(found.mean), row, "o", color=_COLOURS[side], ms=5)
         if found.interval:
             axes.plot(found.interval, [row, row], "|-", color=_COLOURS[side], ms=9)
-    _name_rows(names, axes)
+    name_rows(names, axes)
     low, high = axes.get_xlim()
     axes.set_xlim(min(low, -0.5), max(high, 0.5))  # Ties would give an axis of cents.
     money_axis(axes.xaxis, say)
@@ -81,7 +82,7 @@ def distributions(results: _Results, say: Words, axes: "Axes") -> None:
         low, median, high = (float(result.percentiles[rank]) for rank in (5, 50, 95))
         axes.plot([low, high], [row + 0.34] * 2, color=INK, lw=1)
         axes.plot(median, row + 0.34, "o", color=INK, ms=3)
-    _name_rows(names_of(results, say), axes)
+    name_rows(names_of(results, say), axes)
     money_axis(axes.xaxis, say)
 
 
@@ -95,7 +96,7 @@ def returns(results: _Results, say: Words, axes: "Axes") -> None:
     for place, (side, shares) in enumerate(sides.items()):
         rows = [row + (place - 1) * 0.25 for row in range(len(results))]
         axes.barh(rows, [share or 0 for share in shares], 0.23, color=colours[place], label=side)
-    _name_rows(names_of(results, say), axes)
+    name_rows(names_of(results, say), axes)
     percent_axis(axes.xaxis, say)
     legend(axes)
 
@@ -105,14 +106,6 @@ def names_of(results: _Results, say: Words) -> list[str]:
         "\n".join(label(settings_phrase(dict([each]), say.lang)) for each in result.varied.items())
         for result in results
     ]
-
-
-def _name_rows(names: list[str], axes: "Axes") -> None:
-    axes.set_yticks(range(len(names)), names)
-    axes.set_ylim(len(names) - 0.45, -0.55)
-    axes.axvline(0, color=FAINT, lw=1)
-    axes.use_sticky_edges = False
-    axes.autoscale(axis="x")
 
 
 def day_by_day(found: Findings, results: Sequence[SeasonResult], say: Words) -> list[Chart]:
