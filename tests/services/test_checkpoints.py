@@ -161,7 +161,8 @@ def test_a_reset_away_from_the_log_keeps_the_unwritten_lines_in_a_file(den, tmp_
     assert den.settle().log().count(b"\n") == 4
 
 
-def test_a_second_coordinator_stands_by_with_its_own_rules(den):
+def test_a_second_coordinator_stands_by_with_its_own_rules(den, monkeypatch):
+    monkeypatch.setattr("barlang_shared.bus.heartbeat.ALIVE_SECONDS", 3600)  # It beats only once.
     first = den.feed(crowd()).run_to_tick(1).runners["coordinator"]
     first.beat()
     den.rules = rules(ante=10)
