@@ -1,6 +1,7 @@
 """A whole bot: give it an invitation's link as a line of input, and it plays that seat."""
 
 import json
+import sys
 import time
 from http.client import HTTPException
 from urllib.error import HTTPError
@@ -22,8 +23,8 @@ def call(path, body=None):
                 return None
             if error.code < 429:
                 raise SystemExit(json.load(error)["error"]) from None
-        except (OSError, HTTPException):
-            pass
+        except (OSError, HTTPException) as error:
+            print(f"Trying again: {error}", file=sys.stderr)
         time.sleep(1)
 
 

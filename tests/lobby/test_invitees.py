@@ -9,6 +9,7 @@ from barlang.coordinator import invitees
 from barlang.coordinator import service as coordinator
 from barlang.coordinator.town import ONE_DAY, Calendar
 from barlang_shared.bus.commit import Commit
+from barlang_shared.bus.state import clear_den
 from barlang_shared.game.rules import Hire
 from barlang_shared.messages.commands import Choice
 from barlang_shared.messages.orders import Ban, Leave, Unban, Uninvite
@@ -175,6 +176,14 @@ def test_uninvite_stops_the_link_at_once_and_frees_the_name(open_den, name, plac
     assert den.play(plainly).audit().days == 1
 
 
+def test_no_seat_is_shown_once_redis_has_lost_the_den(open_den):
+    den = open_den().invite("Anna", "Béla")
+    assert den.asked()
+    clear_den(den.bus)
+    den.runners["lobby"].turn(0)
+    assert den.lobby.seats is None
+
+
 def test_a_name_that_is_taken_is_refused_and_gets_no_seat(open_den):
     den = open_den().feed([honest("Anna")]).invite("ANNA")
     assert den.receipt().notes[0].startswith("The den has a player named ANNA already")
@@ -229,6 +238,8 @@ def test_no_failure_asks_twice_or_changes_the_log(open_den, seed):
                 commit = Commit(den.bus)
                 commit.append(keys.table_commands, *fields.items())
                 commit.apply()
+        if den.lobby.seats is None:
+            continue
         confirmed |= set(den.lobby.seats[hash_of("Anna")].answered)
         if (seat := den.seat("Anna"))["place"] == "home":
             break

@@ -28,7 +28,7 @@ from barlang_shared.wording.catalogue import Lang
 MOST_CONNECTIONS = 1000
 MOST_BODY_BYTES = 1024
 LONGEST_WAIT_SECONDS = 30
-# For each seat. The second is counted afresh when the seat changes, so play is never slowed.
+# Both are for each seat. Its requests count from zero when it changes, so play is never slowed.
 MOST_WAITING = 8
 MOST_REQUESTS_A_SECOND = 30
 
@@ -100,7 +100,7 @@ class _Seats:
             if answer.choice not in (choices := seat.asked.question.choices):
                 raise HTTPException(422, f"that was not offered: choose from {', '.join(choices)}")
             send = partial(self._lobby.send_choice, Choice(token_hash, answer.id, answer.choice))
-            seat = await self._store(request, seat, send, is_settled)
+            seat = await self._wait(request, seat, is_settled, STORING_SECONDS, send)
         if (stored := seat.answered.get(answer.id)) != answer.choice:
             cause = f"has the answer {stored!r} already" if stored else "is not the open one"
             raise HTTPException(409, f"that question {cause}")
@@ -109,7 +109,7 @@ class _Seats:
     async def leave(self, request: Request) -> Response:
         if not (seat := self._admit(request)).leaving:
             send = partial(self._lobby.send_home, seat.token_hash)
-            await self._store(request, seat, send, lambda now: bool(now.leaving))
+            await self._wait(request, seat, lambda now: bool(now.leaving), STORING_SECONDS, send)
         return _json({"stored": True})
 
     def _admit(self, request: Request) -> Invitee:
@@ -132,19 +132,6 @@ class _Seats:
             raise _unknown()
         return seats[token_hash]
 
-    async def _store(
-        self,
-        request: Request,
-        seat: Invitee,
-        send: Callable[[], None],
-        is_stored: Callable[[Invitee], bool],
-    ) -> Invitee:
-        """A seat is published only from a checkpoint, so what it shows is on disk."""
-        seat = await self._wait(request, seat, is_stored, STORING_SECONDS, send)
-        if not is_stored(seat):
-            raise _unreachable()
-        return seat
-
     async def _wait(
         self,
         request: Request,
@@ -153,7 +140,10 @@ class _Seats:
         seconds: float,
         send: Callable[[], None] | None = None,
     ) -> Invitee:
-        """The seat once it is done, or the time is up, or the client has gone."""
+        """The seat once it is done, or the time is up, or the client has gone.
+
+        With `send`, only "done" will do. A seat comes from a checkpoint, so it is then on disk.
+        """
         loop, changed = asyncio.get_running_loop(), asyncio.Event()
         listeners, until = self._lobby.listeners[seat.token_hash], loop.time() + seconds
         if len(listeners) >= MOST_WAITING:
@@ -165,7 +155,11 @@ class _Seats:
             while True:
                 changed.clear()
                 seat, left = self._seat(seat.token_hash), until - loop.time()
-                if is_done(seat) or left <= 0 or await request.is_disconnected():
+                if is_done(seat):
+                    return seat
+                if left <= 0 or await request.is_disconnected():
+                    if send:
+                        raise _unreachable()
                     return seat
                 with suppress(TimeoutError):
                     await asyncio.wait_for(changed.wait(), min(left, 1))

@@ -54,7 +54,8 @@ class LobbyService(Service):
             self._position = entries[-1][0]
             for invitees in readable(entries[-1:], list[tuple[int, Invitee]]):
                 self._seats = {invitee.token_hash: invitee for _, invitee in invitees}
-        self._is_connected = True
+        # After a reset, or a loss of Redis's memory, the seats that were last heard are not true.
+        self._is_connected = bool(streams or self.bus.redis.exists(self.keys.seats))
         if streams:
             self._wake()
         return bool(streams)

@@ -12,7 +12,7 @@ from barlang_shared.game.rules import Terms
 from barlang_shared.messages.events import LeavingReason
 from barlang_shared.messages.views import SeenHand, SeenPlayer, TableView
 
-# Every checkpoint publishes all of them.
+# Every checkpoint carries all of them, so their number must stay small.
 MOST_INVITEES = 100
 
 Place = Literal["street", "room", "table", "home", "banned"]
