@@ -37,7 +37,10 @@ def test_a_round_from_the_queue_to_going_home(served, page):
     expect(page.locator("#buttons")).to_be_hidden()
     served.serve("lobby")
     expect(status).to_have_text("Your turn.")
+    processes["coordinator"].kill()
     page.keyboard.press("b")
+    expect(page.get_by_text("Disconnected")).to_be_visible()
+    served.serve("coordinator")
     expect(own_cards).to_have_count(3)
 
     page.get_by_role("link", name="Magyarul").click()
@@ -57,3 +60,21 @@ def test_a_round_from_the_queue_to_going_home(served, page):
     expect(page.locator("#table")).to_be_hidden()
     forgive_lost_requests(page)
     page.errors[:] = [error for error in page.errors if "401" not in error and "503" not in error]
+
+
+def test_the_buttons_leave_a_long_hand_in_view_on_a_small_phone(served, page):
+    start_with_lobby(served)
+    anna, rival = Seat(served, " ".join(["Kővágóörsi"] * 9)), Seat(served, "W" * 100)
+    for seat in (anna, rival):
+        seat.answer(seat.question(), "play")
+    for _ in range(4):
+        assert anna.answer(anna.question(), "buy") == 200
+    page.set_viewport_size({"width": 320, "height": 568})
+    page.goto(anna.link)
+    swaps, cards = page.get_by_role("button", name="Swap the"), anna.question()["cards"]
+    expect(swaps.locator("span")).to_have_text(list(map(str, cards)))
+    total = page.locator("[data-you] .total").bounding_box()
+    assert total["y"] + total["height"] <= page.locator("#turn").bounding_box()["y"]
+    assert not faults_at_every_width(page, "main, #turn")
+    swaps.last.click()
+    expect(page.locator("[data-you] .notes")).to_have_text("bought 4 cards · swapped a card")

@@ -31,7 +31,7 @@ def page_view(seat: Invitee, lang: Lang) -> dict[str, Any]:
         "table": shown and _table(shown, say),
         "company": _company(now, say) if now and now is not shown else None,
         "result": _result(last, say) if last else None,
-        "buttons": _buttons(now, seat.asked.question, say) if now and seat.asked else None,
+        "turn": _turn(now, seat.asked.question, say) if now and seat.asked else None,
         "may_leave": not seat.leaving,
     }
 
@@ -81,7 +81,7 @@ def _player(player: SeenPlayer, view: TableView, say: Words) -> dict[str, Any]:
     if hand and not cards:
         cards = [None] * hand.card_count
     return {
-        "name": say("you", name=player.name) if is_you else player.name,
+        "name": say("you") if is_you else player.name,
         "is_you": is_you,
         "wallet": _dollars(say, player.wallet),
         "cards": [{"value": card} for card in cards],
@@ -125,17 +125,21 @@ def _result(view: TableView, say: Words) -> dict[str, Any]:
     }
 
 
-def _buttons(view: TableView, question: Question, say: Words) -> list[dict[str, str]]:
+def _turn(view: TableView, question: Question, say: Words) -> dict[str, Any]:
+    """A swap's button shows only its card, so that a long hand's buttons leave the hand in view."""
     terms, cards = view.terms, view.me.hand.cards if view.me.hand else []
     prices = {"play": terms.ante, "buy": terms.card_price, "swap": terms.swap_price}
-    buttons = []
+    buttons, swap_offer = [], None
     for choice in question.choices:
         move, _, place = choice.partition(" ")
         number = cards[int(place) - 1] if place else question.lie if move == "lie" else sum(cards)
         price = _dollars(say, prices.get(move, 0))
         label = say(f"button.{move}", number=number, price=price)
-        buttons.append({"choice": choice, "label": label, "key": place or say(f"key.{move}")})
-    return buttons
+        text, key = (number, place) if place else (label, say(f"key.{move}"))
+        buttons.append({"choice": choice, "label": label, "text": text, "key": key})
+        if place:
+            swap_offer = say("swap_offer", price=price)
+    return {"buttons": buttons, "swap_offer": swap_offer}
 
 
 def _dollars(say: Words, amount: Money, signed: bool = False) -> str:

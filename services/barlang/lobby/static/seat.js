@@ -6,17 +6,18 @@ import { bind } from "../common/bind.js";
 const WAIT_SECONDS = 10;
 const PATIENCE_MS = 1000 * (WAIT_SECONDS + 5);
 const RETRY_MS = 1000;
-// The next question may come at once, and a double tap must not answer it.
-const DOUBLE_TAP_MS = 350;
+// A new question's buttons are off for this long, so a tap meant for the last one cannot answer it.
+const LATE_TAP_MS = 350;
 
 const draw = bind(document.body);
 const find = (selector) => document.querySelector(selector);
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const token = encodeURIComponent(location.hash.slice(1));
 
-let seat, deadline;
+let seat, askedAt, deadline;
 let state = { is_connecting: true };
 let isSending = false;
+let isResending = false;
 
 /** The reply's status and JSON. The status is 0 if the lobby did not answer. */
 async function request(path, body) {
@@ -35,7 +36,13 @@ async function request(path, body) {
 
 /** Repeating a choice is safe, so it is sent until the lobby takes it or refuses it. */
 async function send(path, body) {
-  while (![200, 401, 409, 422].includes((await request(path, body)).status)) await pause(RETRY_MS);
+  while (![200, 401, 409, 422].includes((await request(path, body)).status)) {
+    isResending = true;
+    show();
+    await pause(RETRY_MS);
+  }
+  isResending = false;
+  show();
 }
 
 async function follow() {
@@ -52,41 +59,37 @@ async function follow() {
 
 function take(latest) {
   const { question } = latest;
-  const bar = find("progress");
-  if (question) {
-    const full = question.id === seat?.question?.id ? bar.max : 1;
-    bar.max = Math.max(full, question.seconds_left);
-    deadline = performance.now() + 1000 * question.seconds_left;
-  }
+  if (question && question.id !== seat?.question?.id) askedAt = performance.now();
+  if (question) deadline = performance.now() + 1000 * question.seconds_left;
   seat = latest;
 }
 
 function show() {
-  const isAsked = Boolean(seat?.question) && !state.is_offline;
-  const status = state.is_offline ? null : seat?.page.status;
-  draw({ ...seat?.page, ...state, status, is_asked: isAsked });
-  for (const button of find("#buttons").children) button.disabled = isSending;
+  const isOffline = state.is_offline || isResending;
+  const isAsked = Boolean(seat?.question) && !isOffline;
+  const status = isOffline ? null : seat?.page.status;
+  draw({ ...seat?.page, ...state, status, is_offline: isOffline, is_asked: isAsked });
   document.title = isAsked ? status : "Kártyabarlang";
   showTime();
 }
 
 function showTime() {
   const left = Math.max(0, (deadline - performance.now()) / 1000) || 0;
-  find("progress").value = left;
+  find("progress").value = (1000 * left) / (deadline - askedAt) || 0;
   find("#time b").textContent = Math.ceil(left);
+  find("#buttons").disabled = isSending || performance.now() < askedAt + LATE_TAP_MS;
 }
 
 async function choose(choice) {
-  if (isSending || !seat?.question || state.is_offline) return;
+  if (isSending || state.is_offline) return;
   isSending = true;
-  show();
-  await Promise.all([send("api/seat/answer", { id: seat.question.id, choice }), pause(DOUBLE_TAP_MS)]);
+  showTime();
+  await send("api/seat/answer", { id: seat.question.id, choice });
   isSending = false;
-  show();
 }
 
 find("#buttons").addEventListener("click", ({ target }) => {
-  const button = target.closest("button");
+  const button = target.closest("button:enabled");
   if (button) choose(button.value);
 });
 find("#leave").addEventListener("click", ({ target }) => {
