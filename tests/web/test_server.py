@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from barlang.serving import address_of, listen
-from barlang.web.server import HostGuard
+from barlang.web.server import is_allowed
 from barlang_shared.errors import BadInput
 from barlang_shared.settings import DEFAULT_PORT, load_settings
 from tests.support.redis_server import RedisServer
@@ -45,8 +45,8 @@ def test_it_checks_the_host_and_sends_a_strict_policy(brokerless):
 )
 def test_the_names_that_are_allowed(host, on_loopback, in_public):
     names = ["den.example", " https://other.example:8443/", ""]
-    assert HostGuard(None, names, any_address=False).allows(host) == on_loopback
-    assert HostGuard(None, names, any_address=True).allows(host) == in_public
+    assert is_allowed(host, names, any_address=False) == on_loopback
+    assert is_allowed(host, names, any_address=True) == in_public
 
 
 def test_its_own_port_setting_wins_over_the_common_one(monkeypatch):

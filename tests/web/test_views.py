@@ -21,7 +21,7 @@ FEED = "'my den/barlang' feed players.csv --namespace x"
 
 
 def table(**fields):
-    return FloorTable(referee=False, opening_till=usd(200), till=usd(190), ante=usd(5), **fields)
+    return FloorTable(referee=False, opening_till=usd(200), till=usd(190), **fields)
 
 
 def view_of(log, query, floor):
@@ -87,7 +87,7 @@ def test_a_day_that_closes_in_its_first_tick_keeps_its_number():
 def test_crowds_are_counted_and_not_listed():
     guests = {f"G{number}": Guest(0) for number in range(2000)}
     room = room_view(Floor(guests=guests, street=100_000, queue=[("A", False)] * 50), "en")
-    standing, street, bans = room["lobby"]
+    standing, street, bans = room["unseated"]
     assert (len(standing["people"]), standing["rest"]) == (NAMES_SHOWN, "and 1,950 more")
     assert (street["count"], bans["rest"]) == ("100,000", "nobody")
 

@@ -12,7 +12,7 @@ from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import Entry, decode_line, encode_lines, to_record
 from barlang_shared.wording.catalogue import words
-from barlang_shared.wording.sentences import line, sentence
+from barlang_shared.wording.sentences import sentence, text_lines
 from tests.support.dens import HOUSE_RULES, rules
 
 SENTENCES = {
@@ -74,7 +74,7 @@ def test_every_event_has_a_sentence_and_every_sentence_an_event(lang):
 )
 def test_a_line_reads_naturally(event, english, hungarian):
     entry = Entry(1, 2, 32, event)
-    assert (line(entry, "en"), line(entry, "hu")) == (english, hungarian)
+    assert text_lines([entry], "en") + text_lines([entry], "hu") == [english, hungarian]
 
 
 def test_an_opening_states_the_house_rules_and_logs_only_those_in_force():

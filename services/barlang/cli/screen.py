@@ -4,9 +4,8 @@ from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import Entry
 from barlang_shared.stdout import discard_output, wants_colour
 
-_DIM, _BOLD, _RED, _GREEN, _YELLOW, _BLUE, _MAGENTA, _CYAN = (
-    "2", "1", "1;31", "32", "33", "34", "35", "36",
-)  # fmt: skip
+_BOLD, _DIM, _RED, _GREEN = "1", "2", "1;31", "32"
+_YELLOW, _BLUE, _MAGENTA, _CYAN = "33", "34", "35", "36"
 
 _GROUPS: dict[str, tuple[type[ev.Event], ...]] = {
     _BOLD: (ev.DenFounded, ev.DayOpened, ev.DayClosed, ev.OpeningRefused),

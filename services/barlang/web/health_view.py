@@ -22,7 +22,7 @@ def health_view(health: Health, lang: Lang) -> View:
         lengths["street"] = health.street_entries
     if health.dead_letters:
         lengths["dead_letters"] = health.dead_letters
-    # The room's notice tells what the next day needs, so the floor is left out here.
+    # No floor is given, since the room's notice already tells what the next day needs.
     causes = waiting_for(None, health, lang)
     notes = [*causes, *warnings(health, lang)]
     view: View = {

@@ -68,7 +68,7 @@ def room_view(floor: Floor, lang: Lang, feed_command: str | None = None) -> View
         "crowded": len(floor.tables) > ROOMY_TABLES,
         "incidents": [_tile(kind, floor, say) for kind in INCIDENTS],
         "tables": [table_view(name, table, floor, say) for name, table in floor.tables.items()],
-        "lobby": [
+        "unseated": [
             _people("standing", strollers, len(standing), say),
             _people("street", queue, floor.street, say),
             _people("bans", bans, floor.banned, say),

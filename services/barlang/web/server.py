@@ -32,55 +32,43 @@ _REFUSAL = (
 def serve_page(
     mode: Mode, routes: list[Route], listener: socket.socket, settings: Settings, stop: StopSignal
 ) -> None:
-    # Live servers that would send the same page may stand in for each other. Replays may not.
+    # An open tab may go on with any live server of its language and version, but only one replay.
     live_id = f"{settings.lang}-{version('kartyabarlang')}"
     say, server_id = Words("web", settings.lang), live_id if mode == "live" else token_hex(8)
     text = render("web/page.html", say, mode=mode, minutes=TICK_MINUTES, server_id=server_id)
     files = Mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     own = [Route("/", lambda _: HTMLResponse(text)), Route("/ping", lambda _: JSONResponse({}))]
-    app = _for_own_pages(Starlette(routes=[*own, files, COMMON_FILES, *routes]), server_id)
+    app = Starlette(routes=[*own, files, COMMON_FILES, *routes])
     names = [settings.host, *(settings.allowed_hosts or "").split(",")]
     is_public = not ip_address(listener.getsockname()[0]).is_loopback
-    print(f"The floor is at {address_of(listener)}", flush=True)
-    serve(HostGuard(app, names, any_address=is_public), listener, stop)
 
-
-def _for_own_pages(app: ASGIApp, server_id: str) -> ASGIApp:
-    """An earlier server's page may have another language or log. On a 410 it reloads itself."""
-
-    async def checked(scope: Scope, receive: Receive, send: Send) -> None:
-        is_own = QueryParams(scope["query_string"]).get("server", server_id) == server_id
-        answer = app if is_own else PlainTextResponse("Reload the page.\n", 410)
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        answer: ASGIApp = app
+        if not is_allowed(Headers(scope=scope).get("host", ""), names, any_address=is_public):
+            answer = PlainTextResponse(_REFUSAL, 400)
+        elif QueryParams(scope["query_string"]).get("server", server_id) != server_id:
+            # An earlier server's page may have another language or log. On a 410 it reloads itself.
+            answer = PlainTextResponse("Reload the page.\n", 410)
         await answer(scope, receive, send)
 
-    return checked
+    print(f"The floor is at {address_of(listener)}", flush=True)
+    serve(guarded, listener, stop)
 
 
-class HostGuard:
+def is_allowed(host: str, names: list[str], any_address: bool) -> bool:
     """A foreign site can point its own name at this machine, so unknown names are refused."""
-
-    def __init__(self, app: ASGIApp, names: list[str], any_address: bool) -> None:
-        self._app, self._any_address = app, any_address
-        self._names = {_name_in(name.strip()) for name in ("localhost", *names)} - {""}
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        allowed = self.allows(Headers(scope=scope).get("host", ""))
-        app = self._app if allowed else PlainTextResponse(_REFUSAL, 400)
-        await app(scope, receive, send)
-
-    def allows(self, host: str) -> bool:
-        name = _name_in(host)
-        if name in self._names or "*" in self._names:
-            return True
-        try:
-            return ip_address(name).is_loopback or self._any_address
-        except ValueError:
-            return False
+    name, allowed = _name_in(host), {"localhost", *map(_name_in, names)} - {""}
+    if name in allowed or "*" in allowed:
+        return True
+    try:
+        return ip_address(name).is_loopback or any_address
+    except ValueError:
+        return False
 
 
 def _name_in(host: str) -> str:
     """Without a port, brackets or capitals. People also write a whole URL in the setting."""
     try:
-        return urlsplit(host if "://" in host else f"//{host}").hostname or ""
+        return urlsplit("//" + host.strip().rpartition("://")[2]).hostname or ""
     except ValueError:
         return ""

@@ -39,7 +39,6 @@ class FloorTable(msgspec.Struct, omit_defaults=True, gc=False):
     opening_till: Money
     """If the table has reopened, this is adjusted so that `till` less it is the day's result."""
     till: Money
-    ante: Money
     closed: ev.ClosingReason | None = None
     seats: list[str] = []
     hands: dict[str, Hand] = {}

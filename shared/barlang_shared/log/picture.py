@@ -125,7 +125,7 @@ class Picture:
 
     def _on_table_opened(self, event: ev.TableOpened) -> None:
         self._floor.reserve -= event.till
-        table = FloorTable(event.referee, event.till, event.till, event.ante)
+        table = FloorTable(event.referee, event.till, event.till)
         if before := self._floor.tables.get(event.table):  # Dismissed, and hired again.
             table.rounds = before.rounds
             table.opening_till -= before.till - before.opening_till

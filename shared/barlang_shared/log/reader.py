@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from io import BufferedIOBase
@@ -115,19 +115,9 @@ class Log:
             start = self._first_line(lambda entry: entry.seq >= seq and entry.day >= day)
         if self.is_file and before < sys.maxsize:
             end = self._end_of(before)
-        lines_read = blanks = 0
+        lines_read = 0
         for block in self._blocks(start, end):
-            for line in _lines(block, only):
-                try:
-                    entry = decode_line(line)
-                except ValueError as error:
-                    blanks += 1
-                    is_first = not (start or lines_read)
-                    if blanks > _MOST_BLANK_LINES or not _may_skip(line, block, is_first):
-                        place = lines_read + _place(line, block)
-                        raise self._refusal(error, start, place) from None
-                    continue
-                blanks = 0
+            for entry in self._decode(_lines(block, only), block, start, lines_read):
                 if entry.seq >= before:
                     return
                 if entry.seq >= seq and entry.day >= day:
@@ -140,13 +130,7 @@ class Log:
         """What `entries` would give, newest first. Only for a file."""
         first = self._first_line(lambda entry: entry.seq >= seq) if seq > 1 else 0
         for start, block in self._blocks_backwards(first, self._end_of(before)):
-            for line in reversed(_lines(block, only)):
-                try:
-                    entry = decode_line(line)
-                except ValueError as error:
-                    if not _may_skip(line, block, is_first=False):
-                        raise self._refusal(error, start, _place(line, block)) from None
-                    continue
+            for entry in self._decode(reversed(_lines(block, only)), block, start):
                 if seq <= entry.seq < before:
                     yield entry
 
@@ -207,24 +191,29 @@ class Log:
             return self.size()
         return self._first_line(lambda entry: entry.seq >= before, unreadable=False)
 
-    def _refusal(self, error: ValueError, offset: int, lines_after: int) -> BadInput:
-        number = lines_after + 1
-        for at in range(0, offset, BLOCK_BYTES):
-            number += self._read(at, min(BLOCK_BYTES, offset - at)).count(b"\n")
-        return BadInput(printable(f"{self.name}:{number}: not a line of an {JSON_LOG}: {error}"))
+    def _decode(
+        self, lines: Iterable[bytes], block: bytes, start: int, lines_between: int = 0
+    ) -> Iterator[Entry]:
+        """These lines of the block, which begins `lines_between` lines after the offset `start`."""
+        is_first_line = not (start or lines_between or b"\n" in block)
+        unfinished = None if is_first_line else block.rpartition(b"\n")[2]
+        has_endless_blanks = block.isspace() and block.count(b"\n") > _MOST_BLANK_LINES
+        for line in lines:
+            try:
+                yield decode_line(line)
+            except ValueError as error:
+                may_skip = len(line) <= MAX_LINE_BYTES and (line == unfinished or not line.strip())
+                if has_endless_blanks or not may_skip:
+                    number = self._line_at(start) + lines_between + block.split(b"\n").index(line)
+                    cause = f"{self.name}:{number}: not a line of an {JSON_LOG}: {error}"
+                    raise BadInput(printable(cause)) from None
+
+    def _line_at(self, offset: int) -> int:
+        sizes = ((at, min(BLOCK_BYTES, offset - at)) for at in range(0, offset, BLOCK_BYTES))
+        return 1 + sum(self._read(at, size).count(b"\n") for at, size in sizes)
 
 
 def _lines(block: bytes, only: Filter) -> list[bytes]:
     """A line that is too long passes any filter, so that it is refused."""
     is_endless = len(block) > MAX_LINE_BYTES and b"\n" not in block
     return [block] if is_endless else only.lines_in(block)
-
-
-def _may_skip(line: bytes, block: bytes, is_first: bool) -> bool:
-    """Whether it is blank, or a last line that may be still being written."""
-    is_unfinished = not is_first and block.rpartition(b"\n")[2] == line
-    return len(line) <= MAX_LINE_BYTES and (is_unfinished or not line.strip())
-
-
-def _place(line: bytes, block: bytes) -> int:
-    return block.split(b"\n").index(line)

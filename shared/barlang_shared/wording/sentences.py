@@ -89,7 +89,3 @@ def text_lines(entries: Iterable[Entry], lang: Lang) -> list[str]:
             day, tick, prefix = entry.day, entry.tick, f"{stamp(entry.day, entry.tick, lang)}  "
         lines.append(writers[type(entry.event)](prefix, entry.event))
     return lines
-
-
-def line(entry: Entry, lang: Lang) -> str:
-    return text_lines([entry], lang)[0]
