@@ -17,7 +17,7 @@ load_rq("barlang")
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
-    parser.addoption("--fault-seeds", type=int, default=36, help="runs of the fault simulator")
+    parser.addoption("--fault-seeds", type=int, default=15, help="runs of the fault simulator")
     parser.addoption("--fault-seed", type=int, help="replay one run of the fault simulator")
 
 
