@@ -42,9 +42,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from barlang.api.day import Day, play_day
-    from barlang.api.experiments import run_season, run_study
-    from barlang.api.solving import make_plan, solve
+    from barlang.api import Day, make_plan, play_day, run_season, run_study, solve
     from barlang.estimates import Estimate
     from barlang.experiment.results import (
         Effect,
@@ -71,10 +69,8 @@ else:
         "barlang_shared.game.strategy",
         "barlang.experiment.results",
         "barlang.solution.solution",
-        "barlang.api.day",
-        "barlang.api.experiments",
-        "barlang.api.solving",
         "barlang.plan.results",
+        "barlang.api",
     )
 
     def __getattr__(name):

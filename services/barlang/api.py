@@ -1,0 +1,194 @@
+"""The functions that `barlang` offers: each does what its command does, from the same request."""
+
+import os
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, SupportsFloat, SupportsIndex
+
+from barlang.experiment import premises
+from barlang.experiment.findings import Findings
+from barlang.experiment.playing import on_cores, play
+from barlang.experiment.request import (
+    DEFAULT_DAYS,
+    DEFAULT_RUNS,
+    ExperimentRequest,
+    SeasonRequest,
+    StudyRequest,
+)
+from barlang.experiment.results import Season, Study
+from barlang.experiment.season import SeasonPresenter
+from barlang.experiment.study import StudyPresenter
+from barlang.local import LocalDen
+from barlang.plan.document import PlanPresenter
+from barlang.plan.planner import decide
+from barlang.plan.request import DEFAULT_HONEST_LOSS, DEFAULT_RUIN, PlanRequest
+from barlang.plan.results import Plan
+from barlang.report.reading import sum_up_day
+from barlang.report.records import hand_rows
+from barlang.scenario_request import DayRequest
+from barlang.solution.solution import DEFAULT_ROUNDS, Solution, SolveRequest, solve_terms
+from barlang_shared.game.money import to_dollars
+from barlang_shared.game.rules import Terms
+from barlang_shared.messages.log import number
+from barlang_shared.wording.words import Words
+
+File = str | os.PathLike[str]
+People = File | Iterable[Mapping[Any, object]]
+Number = SupportsFloat | str
+Setting = Number | File | None
+Vary = Mapping[str, Iterable[Number | None]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Day:
+    """How a day went. Money is exact dollars."""
+
+    seed: int
+    ending: str
+    """The `reason` of the log's `day_closed`."""
+    house_profit: Fraction
+    """Before wages."""
+    staked: Fraction
+    rounds: int
+    hands: int
+    lies_told: int
+    lies_caught: int
+    strategy_failures: int
+    table_profits: Mapping[str, Fraction]
+    player_profits: Mapping[str, Fraction]
+    """Of all who were let in, the biggest winner first."""
+    banned: tuple[str, ...]
+    wages: Fraction = Fraction(0)
+    """Paid or not."""
+    hand_rows: tuple[dict[str, Any], ...] = field(default=(), repr=False)
+    """The rows of `barlang report --hands`, if they were asked for."""
+
+
+def play_day(
+    players: People,
+    dealers: People,
+    *,
+    banned: File | Iterable[str] = (),
+    referees: Number | None = None,
+    cheaters: Number | None = None,
+    hands: bool = False,
+    **settings: Setting,
+) -> Day:
+    """Play the day that `barlang run` would, from files or records. Nothing is printed or written.
+
+    A setting that is left out comes from the environment or `.env`, as it does for the command.
+    Raises BadInput for a bad file or setting, and another BarlangError for a broken strategy.
+    """
+    people = {"player_file": players, "dealer_file": dealers, "banned": banned}
+    request = DayRequest.of({**people, "referees": referees, "cheaters": cheaters, **settings})
+    scenario = request.scenario()
+    guests, staff, doubts = request.read_people()
+    _warn(doubts)
+    charter, guests = (
+        request.settings.charter(scenario.staff_from(staff)),
+        scenario.players_from(guests),
+    )
+    entries = number(LocalDen(charter, scenario.rules, guests, request.read_banned()).batches())
+    report = sum_up_day(entries, keep_hands=hands)
+    return Day(
+        seed=report.opening.seed,
+        ending=str(report.ending),
+        house_profit=to_dollars(report.profit),
+        staked=to_dollars(report.staked),
+        rounds=report.rounds,
+        hands=report.hands,
+        lies_told=report.lies_told,
+        lies_caught=report.lies_caught,
+        strategy_failures=report.strategy_failures,
+        table_profits={table.name: to_dollars(table.profit) for table in report.tables},
+        player_profits={player.name: to_dollars(player.profit) for player in report.ranking()},
+        banned=tuple(report.banned),
+        wages=to_dollars(report.wages_due),
+        hand_rows=tuple(hand_rows(report)),
+    )
+
+
+def run_study(
+    players: People,
+    dealers: People,
+    *,
+    days: SupportsIndex = DEFAULT_DAYS,
+    vary: Vary | None = None,
+    dealer_wage: Number | None = None,
+    referee_wage: Number | None = None,
+    jobs: SupportsIndex | None = None,
+    **settings: Setting,
+) -> Study:
+    """Do what `barlang study` does, in `jobs` processes: by default, one for each core.
+
+    `vary` gives the values to compare, such as `{"referees": [0, 2], "ante": [5, 10]}`.
+    Raises BadInput for a bad file, setting or argument, and BarlangError for a broken strategy.
+    """
+    given = dict(settings, dealer_wage=dealer_wage, referee_wage=referee_wage, days=days)
+    found = _play(StudyRequest, players, dealers, vary=vary, jobs=jobs, **given)
+    return StudyPresenter(found, "en").outcome()
+
+
+def run_season(
+    players: People,
+    dealers: People,
+    *,
+    days: SupportsIndex | None = None,
+    runs: SupportsIndex = DEFAULT_RUNS,
+    income: Number | None = None,
+    newcomers: Number | None = None,
+    vary: Vary | None = None,
+    jobs: SupportsIndex | None = None,
+    **settings: Setting,
+) -> Season:
+    """Do what `barlang season` does: play `days` in a row, `runs` times. See `run_study`."""
+    given = dict(settings, income=income, newcomers=newcomers, days=days, runs=runs)
+    found = _play(SeasonRequest, players, dealers, vary=vary, jobs=jobs, **given)
+    return SeasonPresenter(found, "en").outcome()
+
+
+def solve(*, rounds: SupportsIndex = DEFAULT_ROUNDS, **settings: Setting) -> Solution:
+    """Do what `barlang solve` does. Raises BadInput for a bad setting or argument."""
+    request = SolveRequest.of({"rounds": rounds, **settings})
+    terms = Terms.within(request.scenario().rules)
+    return solve_terms(terms, request.rounds, request.settings.seed, Words("solve", "en"))
+
+
+def make_plan(
+    players: People,
+    dealers: People,
+    *,
+    honest_loss: Number = DEFAULT_HONEST_LOSS,
+    ruin: Number = DEFAULT_RUIN,
+    runs: SupportsIndex | None = None,
+    vary: Vary | None = None,
+    jobs: SupportsIndex | None = None,
+    **settings: Setting,
+) -> Plan:
+    """Do what `barlang plan` does. It takes and raises what `run_season` does."""
+    given: dict[str, object] = {"player_file": players, "dealer_file": dealers, "runs": runs}
+    given |= {"honest_loss": honest_loss, "ruin": ruin, "vary": vary, "jobs": jobs}
+    request = PlanRequest.of(given | settings)
+    people = request.read_people()
+    base, backend = request.experiment(people), on_cores(request.jobs)
+    _warn([*people.warnings, *premises.warnings(base, "en")])
+    decision = decide(request, base, lambda experiment, _: play(experiment, backend))
+    return PlanPresenter(decision, "en").outcome()
+
+
+def _play(
+    kind: type[ExperimentRequest], players: People, dealers: People, /, **given: object
+) -> Findings:
+    request = kind.of({"player_file": players, "dealer_file": dealers, **given})
+    people = request.read_people()
+    experiment = request.experiment(people)
+    _warn([*people.warnings, *premises.warnings(experiment, "en")], depth=2)
+    return Findings(request, experiment, play(experiment, on_cores(request.jobs)))
+
+
+def _warn(doubts: Iterable[str], depth: int = 1) -> None:
+    """At the line of the user's program, which is `depth` calls above the one to this."""
+    for doubt in doubts:
+        warnings.warn(doubt, stacklevel=depth + 2)

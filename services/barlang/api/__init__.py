@@ -1,1 +1,0 @@
-"""The functions that `barlang` offers. What is here may be added to, but never changed."""
