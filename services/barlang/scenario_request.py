@@ -99,7 +99,10 @@ class ScenarioRequest(Request):
             people = dict(Headcount(**counts))
         except ValidationError as error:
             raise refusal(error, str) from None
-        settings = read_settings(**{**self.given_settings, **values}) if values else self.settings
+        # The request's own settings have passed, so a fault is in a varied value, and has no flag.
+        settings = (
+            read_settings({**self.given_settings, **values}, str) if values else self.settings
+        )
         names, calendar = [*GAME_SETTINGS], None
         if self.DAYS_IN_A_ROW:
             days, newcomers = settings.days or self.DAYS_IN_A_ROW, settings.newcomers

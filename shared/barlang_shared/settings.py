@@ -185,13 +185,6 @@ class Settings(_RuleSettings):
         is_off = str(value).lower() in ("none", "off")
         return cls.model_fields[str(info.field_name)].default if is_off else value
 
-    @field_validator("hours")
-    @classmethod
-    def _has_a_tick(cls, hours: Decimal) -> Decimal:
-        if not _ticks_in(hours):
-            raise ValueError(f"a day would have no tick, which is {TICK_MINUTES} minutes: raise it")
-        return hours
-
     @property
     def game(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in GAME_SETTINGS}
@@ -243,17 +236,13 @@ class Settings(_RuleSettings):
         given |= {
             name: from_dollars(usd) for name, usd in given.items() if isinstance(usd, Decimal)
         }
-        return Rules(**given, ticks=_ticks_in(self.hours))
+        return Rules(**given, ticks=math.ceil(self.hours * 60 / TICK_MINUTES))
 
     def charter(self, staff: Iterable[Hire], unguessable: bool = False) -> Charter:
         """A random seed is short enough to type, unless outsiders will see some of its cards."""
         random = 2**62 + secrets.randbits(62) if unguessable else secrets.randbelow(10**9)
         seed = random if self.seed is None else self.seed
         return Charter(seed, from_dollars(self.reserve), tuple(staff))
-
-
-def _ticks_in(hours: Decimal) -> int:
-    return math.ceil(hours * 60 / TICK_MINUTES)
 
 
 def _is_redis_url(url: str) -> bool:
@@ -283,7 +272,7 @@ def setting_name(setting: str) -> str:
 
 def load_settings(**flags: Any) -> Settings:
     """Read and check the settings, and register the strategies of the strategy files."""
-    settings = read_settings(**flags)
+    settings = read_settings(flags)
     try:
         load_strategy_files(settings.strategy_file)
     except BadInput as error:
@@ -291,13 +280,13 @@ def load_settings(**flags: Any) -> Settings:
     return settings
 
 
-def read_settings(**flags: Any) -> Settings:
+def read_settings(flags: dict[str, Any], name_of: Callable[[str], str] = setting_name) -> Settings:
     try:
         if "HONCHO_PROCESS_NAME" in os.environ:
             _drop_honchos_reading()
         return Settings(**flags)
     except ValidationError as error:
-        raise refusal(error, setting_name) from None
+        raise refusal(error, name_of) from None
     except (OSError, UnicodeError) as error:
         raise BadInput(f".env cannot be read as UTF-8 text: {error}") from None
 
@@ -308,8 +297,9 @@ def refusal(error: ValidationError, name_of: Callable[[str], str]) -> BadInput:
     for problem in error.errors():
         cause = problem["msg"].removeprefix("Value error, ")
         if problem["loc"]:
-            name = name_of(str(problem["loc"][0]))
-            cause = f"{name} is {problem['input']!r}: {cause[0].lower()}{cause[1:]}"
+            name, value = name_of(str(problem["loc"][0])), problem["input"]
+            shown = value if isinstance(value, Decimal) else repr(value)
+            cause = f"{name} is {shown}: {cause[0].lower()}{cause[1:]}"
         causes.append(printable(cause))
     return BadInput("\n".join(causes))
 
