@@ -15,7 +15,9 @@ from barlang.experiment.runs import Run
 from barlang.solution.solution import (
     DEFAULT_ROUNDS,
     DEFAULT_SEED,
+    FEWEST_ROUNDS,
     bank_never_pays,
+    ring_play,
     solve_table,
     table_sizes,
     verdict,
@@ -83,6 +85,8 @@ def _is_beatable(terms: Terms, has_referee: bool) -> bool:
         return False
     if not has_referee and _liars_gain(terms) > 0:
         return True
+    if ring_play(terms, terms.seats, FEWEST_ROUNDS, DEFAULT_SEED).house_gain_high < 0:
+        return True  # Most rules fall to this quick look.
     return any(  # The fullest table is the likeliest to be beaten, so it comes first.
         verdict(terms, [solve_table(terms, size, DEFAULT_ROUNDS, DEFAULT_SEED)]) != "holds"
         for size in reversed(table_sizes(terms))

@@ -78,16 +78,17 @@ class Search:
         while name != "rake" and self._runs_played < BUDGET_RUNS:
             leader = self.ranked()[0]
             untried = [
-                each
-                for each in self._neighbours(leader.candidate, name)
-                if _layout(each) not in self._tuned
+                each for each in self._neighbours(leader, name) if _layout(each) not in self._tuned
             ]
             if not untried:
                 return
             self._tune(untried, FIRST_RUNS)
 
-    def _neighbours(self, candidate: Candidate, name: str) -> list[Candidate]:
+    def _neighbours(self, leader: Trial, name: str) -> list[Candidate]:
+        candidate = leader.candidate
         values, now, dealers = self.choices[name], candidate[name], candidate["dealers"]
+        if name == "match_cap" and now == 0 and not leader.failure:
+            return []  # A bank that pays earns no more, and is never as surely safe.
         if isinstance(values, range):
             full_room = self._trials.scenario(**candidate).rules.capacity / candidate["seats"]
             steps = [now - 1, now + 1, now // 2]

@@ -145,7 +145,7 @@ def _ring_rounds(
         log: Log = []
         for place in range(players):
             dealer.seat(Player(f"Player {place}", DEEP, "ring"), log)
-        dealer.play_round(derive_chance(seed, players, number, "solve"), 0, log)
+        dealer.play_round(derive_chance(seed, players, number, "solve"), 0, log, logs_details=False)
         stakes = [event.stake for event in log if type(event) is PlayerStopped]
         yield dealer.till - DEEP, max(stakes, default=0)
 
