@@ -32,6 +32,9 @@ CLOSE = 0.07
 FINALISTS = 3
 QUICK_PROBES, FULL_PROBES = 4, 8
 
+# The failures of a den that is too hard on its guests.
+_TOO_HARD = ("honest_loss", "guests_out")
+
 _rank = attrgetter("rank")
 
 
@@ -64,7 +67,7 @@ class Search:
     def retreat(self, failed: Trial, attempt: int) -> Trial | None:
         """What to propose after a candidate has failed on unseen seeds."""
         rake = failed.candidate["rake"]
-        if failed.failure in ("honest_loss", "guests_out") and rake > self._rakes[0]:
+        if failed.failure in _TOO_HARD and rake > self._rakes[0]:
             if failed.failure == "honest_loss":
                 lower = rake + self._slack(failed, HEADROOM)
             else:
@@ -87,7 +90,7 @@ class Search:
     def _neighbours(self, leader: Trial, name: str) -> list[Candidate]:
         candidate = leader.candidate
         values, now, dealers = self.choices[name], candidate[name], candidate["dealers"]
-        if name == "match_cap" and now == 0 and not leader.failure:
+        if name == "match_cap" and now == 0 and leader.failure not in _TOO_HARD:
             return []  # A bank that pays earns no more, and is never as surely safe.
         if isinstance(values, range):
             full_room = self._trials.scenario(**candidate).rules.capacity / candidate["seats"]
@@ -144,7 +147,7 @@ class Search:
     def _next_rake(self, probes: Sequence[Trial], headroom: float) -> float | None:
         """One between the highest that was bearable and the lowest that was not, if any is left."""
         failures = {self._place(each.candidate["rake"]): each.failure for each in probes}
-        too_high = [at for at, why in failures.items() if why in ("honest_loss", "guests_out")]
+        too_high = [at for at, why in failures.items() if why in _TOO_HARD]
         high = min(too_high, default=len(self._rakes))
         low = max((at for at in failures if at < high), default=-1)
         if high - low <= 1:

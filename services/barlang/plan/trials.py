@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
 from statistics import fmean
 from typing import Any, Literal
 
@@ -38,11 +39,11 @@ class Trial:
     failure: Failure | None
     first_run: int = 0
 
-    @property
+    @cached_property
     def profit(self) -> float:
         return fmean(run.profit for run in self.runs)
 
-    @property
+    @cached_property
     def rank(self) -> tuple[int, float]:
         """Higher is better: by profit if it keeps every limit, or else by how close it came."""
         days = fmean(len(run.reserves) for run in self.runs)
@@ -64,7 +65,7 @@ class Trials:
     """Plays candidates on common seeds, and none of them twice on the same one."""
 
     def __init__(self, base: Experiment, scenario: Callable[..., Scenario], play: Play) -> None:
-        self.base, self.scenario, self._play = base, scenario, play
+        self.base, self.scenario, self._play = base, cache(scenario), play
         self.seen: dict[Candidate, list[Run]] = defaultdict(list)
         """All that the search has played."""
         self._unseen_run = FIRST_UNSEEN_RUN
