@@ -43,7 +43,7 @@ def test_the_written_den_is_the_plans_and_keeps_its_promises(capsys, monkeypatch
     monkeypatch.chdir(folder)
     by_files = output(capsys, "season", PLAYERS, "dealers.csv", *check)
     (expected,), (season,) = (json.loads(each)["results"] for each in (by_flags, by_files))
-    assert season["house_profit"] == expected["house_profit"]
+    assert season["house_profit_mean"] == expected["house_profit_mean"]
     assert season["honest_return"] > -0.1 and season["ruin_chance"] == 0
 
 

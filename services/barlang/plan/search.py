@@ -44,6 +44,8 @@ class Search:
         self._rakes = choices["rake"]
         self._tuned: dict[Candidate, Trial] = {}
         """The best trial of each layout."""
+        self._twins: set[Candidate] = set()
+        """Layouts whose change made no difference at all."""
         self._runs_played = 0
 
     def find(self, start: Candidate) -> Trial:
@@ -55,14 +57,20 @@ class Search:
             for name in self.choices:
                 self._climb(name)
         leader = self.ranked()[0]
-        close = [each for each in self.ranked()[:FINALISTS] if _is_close(each, leader)]
-        # Where a setting changed nothing at all, one layout stands for both.
-        distinct = {each.profit: each.candidate for each in reversed(close)}
-        self._tune(reversed(distinct.values()), final_runs(leader) // 2)
+        finalists = [each for each in self.ranked()[:FINALISTS] if _is_close(each, leader)]
+        self._tune([each.candidate for each in finalists], final_runs(leader) // 2)
         return self._finish()
 
     def ranked(self) -> list[Trial]:
-        return sorted(self._tuned.values(), key=_rank, reverse=True)
+        """The first few seeds may be lucky for all, which the most played layout shows."""
+        longest = max(self._tuned.values(), key=lambda each: (len(each.runs), each.rank))
+
+        def standing(trial: Trial) -> tuple[int, float]:
+            stage, merit = trial.rank
+            luck = fmean(run.profit for run in longest.runs[: len(trial.runs)]) - longest.profit
+            return stage, merit if trial.failure else merit - luck
+
+        return sorted(self._tuned.values(), key=standing, reverse=True)
 
     def retreat(self, failed: Trial, attempt: int) -> Trial | None:
         """What to propose after a candidate has failed on unseen seeds."""
@@ -81,11 +89,16 @@ class Search:
         while name != "rake" and self._runs_played < BUDGET_RUNS:
             leader = self.ranked()[0]
             untried = [
-                each for each in self._neighbours(leader, name) if _layout(each) not in self._tuned
+                each
+                for each in self._neighbours(leader, name)
+                if _layout(each) not in {*self._tuned, *self._twins}
             ]
             if not untried:
                 return
-            self._tune(untried, FIRST_RUNS)
+            for each, runs in zip(untried, self._trials.explore(untried, FIRST_RUNS), strict=True):
+                if runs == leader.runs and leader.failure != "beatable":
+                    self._twins.add(_layout(each))
+            self._tune([each for each in untried if _layout(each) not in self._twins], FIRST_RUNS)
 
     def _neighbours(self, leader: Trial, name: str) -> list[Candidate]:
         candidate = leader.candidate
@@ -110,7 +123,7 @@ class Search:
 
     def _finish(self) -> Trial:
         """A leader may owe its place to a few lucky runs, so it has to keep it over more."""
-        while len((leader := self.ranked()[0]).runs) < final_runs(leader) * 0.7:
+        while not _is_final(leader := self.ranked()[0]):
             if self._runs_played >= BUDGET_RUNS:
                 self._tuned = {_layout(leader.candidate): leader}
             self._tune([leader.candidate], min(final_runs(leader), 4 * len(leader.runs)))
@@ -132,7 +145,7 @@ class Search:
                 own[-1].candidate.but(rake=rake)
                 for own in (probes[_layout(each)] for each in due)
                 if (rake := self._next_rake(own, headroom)) is not None
-                and (not is_quick or self._is_promising(own[-1], rake))
+                and self._is_promising(own[-1], rake)
             ]
 
     def _is_promising(self, trial: Trial, rake: float) -> bool:
@@ -140,9 +153,10 @@ class Search:
         leader, rise = self.ranked()[0], float(rake - trial.candidate["rake"])
         staked = fmean(run.honest.staked + run.cheaters.staked for run in trial.runs)
         most = trial.profit + max(0, rise) * staked
-        if not trial.failure and most < trial.profit * (1 + CLOSE / 2):
+        if not (trial.failure or _is_final(trial)) and most < trial.profit * (1 + CLOSE / 2):
             return False
-        return bool(leader.failure) or most > leader.profit * (1 - CLOSE / 2)
+        is_exempt = bool(leader.failure) or len(trial.runs) > FIRST_RUNS
+        return is_exempt or most > leader.profit * (1 - CLOSE / 2)
 
     def _next_rake(self, probes: Sequence[Trial], headroom: float) -> float | None:
         """One between the highest that was bearable and the lowest that was not, if any is left."""
@@ -193,6 +207,11 @@ def with_value(candidate: Candidate, name: str, value: object, choices: Choices)
 def final_runs(trial: Trial) -> int:
     hands = max(1, fmean(run.hands for run in trial.runs))
     return min(max(int(FINAL_HANDS / hands), FEWEST_FINAL_RUNS), MOST_FINAL_RUNS)
+
+
+def _is_final(trial: Trial) -> bool:
+    """The goal moves a little with each run that is played, so most of it will do."""
+    return len(trial.runs) >= 0.7 * final_runs(trial)
 
 
 def _most_referees(choices: Choices, dealers: int) -> int:
