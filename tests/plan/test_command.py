@@ -13,9 +13,10 @@ from barlang.cli.main import main
 from barlang.roster import read_dealers
 from barlang_shared.game.money import DOLLAR
 from barlang_shared.game.rules import Hire
-from tests.support.served import DEALERS, PLAYERS
+from tests.support.served import DEALERS, PLAYERS, ROOT, SERVICES
+from tests.support.waiting import wait_until
 
-SMALL = {"days": 2, "hours": 0.5, "capacity": 8, "seats": 4, "match_cap": 0, "runs": 20, "seed": 1}
+SMALL = {"days": 2, "hours": 0.3, "capacity": 8, "seats": 4, "match_cap": 0, "runs": 20, "seed": 1}
 FLAGS = [f"--{name.replace('_', '-')}={value}" for name, value in SMALL.items()]
 
 
@@ -24,8 +25,8 @@ def output(capsys, *words):
     return capsys.readouterr().out
 
 
-def plan(capsys, *flags, dealers=DEALERS):
-    return output(capsys, "plan", PLAYERS, dealers, *FLAGS, *flags)
+def plan(capsys, *flags, dealers=DEALERS, where=("--jobs=1",)):
+    return output(capsys, "plan", PLAYERS, dealers, *FLAGS, *where, *flags)
 
 
 def test_the_written_den_is_the_plans_and_keeps_its_promises(capsys, monkeypatch):
@@ -38,7 +39,7 @@ def test_the_written_den_is_the_plans_and_keeps_its_promises(capsys, monkeypatch
     hired = [Hire("Kiss, Piroska", True, ante=11 * DOLLAR // 2), Hire("Tóth Gábor", True)]
     assert read_dealers(folder / "dealers.csv").entries == hired
 
-    check = ["--seed=2", "--runs=100", "--json"]
+    check = ["--seed=2", "--runs=100", "--jobs=1", "--json"]
     by_flags = output(capsys, "season", PLAYERS, "staff.csv", *found["flags"], "--days=2", *check)
     monkeypatch.chdir(folder)
     by_files = output(capsys, "season", PLAYERS, "dealers.csv", *check)
@@ -48,8 +49,8 @@ def test_the_written_den_is_the_plans_and_keeps_its_promises(capsys, monkeypatch
 
 
 def test_python_and_any_number_of_jobs_give_one_plan(capsys):
-    printed = json.loads(plan(capsys, "--jobs=2", "--json"))
-    found = barlang.make_plan(PLAYERS, DEALERS, jobs=1, **SMALL)
+    printed = json.loads(plan(capsys, "--referees=2", "--json", where=["--jobs=2"]))
+    found = barlang.make_plan(PLAYERS, DEALERS, jobs=1, referees=2, **SMALL)
     assert json.loads(json.dumps(asdict(found))) == printed
     assert isinstance(found, barlang.Plan) and isinstance(found.runners_up[0], barlang.RunnerUp)
 
@@ -58,17 +59,43 @@ def test_a_den_that_should_not_open_gets_a_command_that_does(capsys):
     shown = plan(capsys, "--dealer-wage=500", "--write=den")
     assert shown.startswith("Do not open") and not any(Path("den").iterdir())
     command = shlex.split(re.search(r"barlang (plan .*)", shown)[1])
-    assert output(capsys, *command, "--seed=1", "--runs=20").startswith("Open ")
+    assert output(capsys, *command, "--seed=1", "--runs=20", "--jobs=1").startswith("Open ")
 
 
 def test_only_an_untouched_plan_is_replaced(capsys):
-    quick = ["--dealers=1", "--referees=1", "--rake=0", "--honest-loss=1", "--write=den"]
+    quick = ["--dealers=1", "--referees=1", "--rake=0.1", "--honest-loss=1", "--write=den"]
     plan(capsys, *quick)
     plan(capsys, *quick)
-    with Path("den/.env").open("a") as env:
-        env.write("BARLANG_REDIS_URL=redis://:secret@127.0.0.1\n")
-    assert main(["plan", str(PLAYERS), str(DEALERS), *FLAGS, *quick]) == 2
-    assert "--force" in capsys.readouterr().err and "secret" in Path("den/.env").read_text()
+    for name, line in ("dealers.csv", "mine,dealer"), (".env", "REDIS_URL=redis://:mine@host"):
+        with Path("den", name).open("a") as edited:
+            print(line, file=edited)
+        assert main(["plan", str(PLAYERS), str(DEALERS), *FLAGS, *quick]) == 2
+        assert f"{name} is already there" in capsys.readouterr().err
+        assert "mine" in Path("den", name).read_text()
+
+
+def test_workers_make_the_same_plan_and_honcho_serves_its_den(capsys, served):
+    given = ["--dealers=2", "--referees=1", "--vary=rake=0.01,0.02", "--honest-loss=1", "--json"]
+    given += ["--newcomers=2", "--dealer-wage=1", "--stop-at-bust"]
+    found = json.loads(plan(capsys, *given))
+    served.start(["jobs"])
+    queue = ["--queue", "--redis-url", served.settings["redis_url"], "--write", served.folder]
+    assert json.loads(plan(capsys, *given, where=queue)) == found
+
+    del served.settings["dealers"], served.settings["hours"]
+    options = ["-d", served.folder, "-f", ROOT / "Procfile", "start", *SERVICES]
+    honcho = served.spawn(*options, program=("-m", "honcho"))
+    try:
+        wait_until(lambda: served.log.exists() and served.events(), "the founding")
+        served.command("feed", PLAYERS)
+        wait_until(lambda: len(served.events("day_closed")) == 2, "both days")
+    finally:
+        honcho.terminate()
+        honcho.wait(timeout=20)
+    Path(".env").unlink()
+    by_flags = [*found["flags"], "--days=2", "--seed=7", "--quiet", "--log-dir=run"]
+    output(capsys, "run", PLAYERS, DEALERS, *by_flags)
+    assert served.log.read_bytes() == Path("run/events.jsonl").read_bytes()
 
 
 @pytest.mark.parametrize(

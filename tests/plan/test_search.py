@@ -74,7 +74,7 @@ def test_it_earns_nearly_as_much_as_the_best_of_every_den(wage, referee_wage, fi
             profits.append(staked * edge - 30 * wages)
     model = Model(filled=filled)
     found = plan(model, dealer_wage=wage, referee_wage=referee_wage, capacity=capacity)
-    assert found.open and -0.05 < found.honest_return
+    assert found.open and found.honest_return > -0.05
     assert found.profit > 0.95 * max(profits)
 
 

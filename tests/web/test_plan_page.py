@@ -13,7 +13,7 @@ from tests.web.legibility import faults_at_every_width
 @pytest.mark.parametrize(("lang", "sign"), [("en", "Approved by"), ("hu", "Jóváhagyta")])
 def test_it_is_one_sheet_of_paper_and_fits_a_phone(page, lang, sign):
     flags = ["--days=2", "--hours=0.5", "--runs=20", "--seed=1", "--match-cap=0", "--html=p.html"]
-    assert main(["plan", str(PLAYERS), str(DEALERS), *flags, f"--lang={lang}"]) == 0
+    assert main(["plan", str(PLAYERS), str(DEALERS), *flags, "--jobs=1", f"--lang={lang}"]) == 0
     page.set_content(Path("p.html").read_text("utf-8"))
     assert faults_at_every_width(page, "body") == {}
     assert sign in page.inner_text("body") and page.locator("tbody tr").count() > 5

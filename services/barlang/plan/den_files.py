@@ -4,6 +4,7 @@ import json
 import os
 import re
 from decimal import Decimal
+from hashlib import sha256
 from pathlib import Path
 
 from barlang.output.spreadsheets import to_csv
@@ -17,20 +18,25 @@ from barlang_shared.settings import GAME_SETTINGS, OVERNIGHT_SETTINGS, ROSTER_SE
 
 SETTINGS_FILE, DEALER_FILE = ".env", "dealers.csv"
 
-_HEADING = "# The den of `barlang plan`."
+_HEADING = "# The den of `barlang plan`. The checksum of its dealer file: "
 _FROM_THE_DEN = (*GAME_SETTINGS, *OVERNIGHT_SETTINGS)
 _NAMES = "|".join(map(variable, ("dealers", "days", *_FROM_THE_DEN, *ROSTER_SETTINGS)))
-_AS_WRITTEN = re.compile(rf"{re.escape(_HEADING)}\n(({_NAMES})=.*\n)+")
+_AS_WRITTEN = re.compile(rf"{re.escape(_HEADING)}(\w+)\n(({_NAMES})=.*\n)+")
 
 
 def den_targets(folder: Path) -> list[Target]:
-    """An earlier plan is replaced, unless its `.env` has gained a line, such as a password."""
+    """An earlier plan is replaced, unless its dealer file has been edited or its `.env` has gained
+    a line, such as a password."""
     env = folder / SETTINGS_FILE
 
-    def is_earlier_plan(_: Path) -> bool:
-        return env.is_file() and bool(_AS_WRITTEN.fullmatch(env.read_text("utf-8", "replace")))
+    def earlier_checksum() -> str | None:
+        found = env.is_file() and _AS_WRITTEN.fullmatch(env.read_text("utf-8", "replace"))
+        return found[1] if found else None
 
-    return [Target(env, is_earlier_plan), Target(folder / DEALER_FILE, is_earlier_plan)]
+    return [
+        Target(env, lambda _: bool(earlier_checksum())),
+        Target(folder / DEALER_FILE, lambda it: _checksum(it.read_bytes()) == earlier_checksum()),
+    ]
 
 
 def write_den(decision: Decision, folder: Path) -> None:
@@ -46,10 +52,15 @@ def write_den(decision: Decision, folder: Path) -> None:
         values["encoding"] = encoding
     if files := request.settings.strategy_file:
         values["strategy_file"] = os.pathsep.join(str(file.resolve()) for file in files)
-    lines = [_HEADING, *(f"{variable(name)}={_quoted(value)}" for name, value in values.items())]
-    staff = decision.trials.base.staff_of(scenario)
-    save(folder / DEALER_FILE, to_csv(list(map(_row, staff)), "en"))
+    staff = to_csv(list(map(_row, decision.trials.base.staff_of(scenario))), "en")
+    lines = [_HEADING + _checksum(staff)]
+    lines += [f"{variable(name)}={_quoted(value)}" for name, value in values.items()]
+    save(folder / DEALER_FILE, staff)
     save(folder / SETTINGS_FILE, "".join(f"{line}\n" for line in lines).encode())
+
+
+def _checksum(content: bytes) -> str:
+    return sha256(content).hexdigest()[:12]
 
 
 def _row(hire: Hire) -> dict[str, object]:

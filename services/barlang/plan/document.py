@@ -157,7 +157,7 @@ class PlanPresenter:
             value = rival.trial.candidate.get(rival.changed)
             if rival.changed == "dealers" and value > den.candidate["dealers"]:
                 more = _mean(theirs, "hands") / max(1, _mean(own, "hands")) - 1
-                if more < 0.5 / den.candidate["dealers"] and not den.failure:
+                if more < 0.25 / den.candidate["dealers"] and not den.failure:
                     yield say("why.tables", more=say.percent(more, decimals=0, signed=True))
             elif rival.changed == "referees" and value == 0 and _mean(own, "caught"):
                 yield say(

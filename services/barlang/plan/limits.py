@@ -29,6 +29,10 @@ from barlang_shared.game.rules import Hire, Rules, Terms
 Failure = Literal["honest_loss", "guests_out", "beatable", "profit", "ruin"]
 FAILURES: tuple[Failure, ...] = get_args(Failure)
 
+# A plan stays under what a season accepts. It cannot ask for none: even with no rake, one guest
+# now and then wins all the others' money.
+MOST_EMPTIED = 0.7 * GUESTS_OUT_ACCEPTED
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -40,10 +44,10 @@ class Limits:
     ) -> Failure | None:
         """The first limit that these runs do not keep with `headroom` to spare."""
         why = objection(runs, self.ruin)
-        emptied = high([run.ending == "no_guests" for run in runs], headroom)
+        emptied = fmean(run.ending == "no_guests" for run in runs)
         if honest_loss(runs, headroom) > self.honest_loss:
             return "honest_loss"
-        if why not in (None, "ruined") or emptied > GUESTS_OUT_ACCEPTED:
+        if why not in (None, "ruined") or emptied > MOST_EMPTIED:
             return "guests_out"
         if is_beatable(rules, staff):
             return "beatable"

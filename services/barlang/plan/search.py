@@ -27,6 +27,7 @@ FEWEST_FINAL_RUNS, MOST_FINAL_RUNS = 8, 48
 BUDGET_RUNS = 600
 # In standard deviations of a run. It is more than the confirmation asks, so that few plans fail it.
 HEADROOM = 0.6
+MANY_RUNS, LESS_HEADROOM = 24, 0.4
 # Two runs may be off by this share, so a layout that is less far behind gets a second look.
 CLOSE = 0.07
 FINALISTS = 3
@@ -132,7 +133,7 @@ class Search:
     def _tune(self, starts: Iterable[Candidate], runs: int) -> None:
         """All the layouts take each step together, so that their runs are played side by side."""
         is_quick = runs == FIRST_RUNS
-        headroom = 0 if is_quick else HEADROOM
+        headroom = 0 if is_quick else HEADROOM if runs < MANY_RUNS else LESS_HEADROOM
         due = list(starts)
         probes: dict[Candidate, list[Trial]] = {_layout(each): [] for each in due}
         for _ in range(QUICK_PROBES if is_quick else FULL_PROBES):
