@@ -35,9 +35,12 @@ def test_every_frame_has_the_floor_of_its_tick(index_of):
 
 
 def test_the_marks_of_a_very_long_day_are_thinned(index_of, monkeypatch):
-    every = index_of(PLAYED.log()).marks[1]["lie_told"]
+    def lies():
+        return [mark for mark in index_of(PLAYED.log()).marks[1] if mark[1] == "lie_told"]
+
+    every = lies()
     monkeypatch.setattr("barlang.web.replay.MOST_MARKS", 5)
-    thinned = index_of(PLAYED.log()).marks[1]["lie_told"]
+    thinned = lies()
     assert 3 <= len(thinned) <= 5 < len(every) and set(thinned) < set(every)
 
 

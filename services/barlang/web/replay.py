@@ -3,6 +3,7 @@
 import os
 import zlib
 from array import array
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import BinaryIO
@@ -37,8 +38,9 @@ class ReplayIndex:
     def __init__(self, log: Log, spool: BinaryIO, only_day: int | None = None) -> None:
         self.days: dict[int, range] = {}
         """The frames of each day."""
-        self.marks: dict[int, dict[str, list[tuple[int, str]]]] = {}
-        """For each day and each kind of incident, the ticks that have one, and at which table."""
+        self.marks: defaultdict[int, list[tuple[int, str, str]]] = defaultdict(list)
+        """Each day's incidents in order: the tick, the kind and the table."""
+        self._last_marked: dict[tuple[int, str], int] = {}
         self._log, self._spool, self._frame_ends = log, spool, array("q", [0])
         last_day = self._read(only_day)
         spool.flush()
@@ -97,20 +99,16 @@ class ReplayIndex:
         size = self._spool.write(zlib.compress(msgspec.json.encode(floor), 1))
         self._frame_ends.append(self._frame_ends[-1] + size)
         for kind, incident in floor.incidents.items():
-            marks = self.marks.setdefault(floor.day, {}).setdefault(kind, [])
-            if not marks or incident.tick - marks[-1][0] > floor.ticks // MOST_MARKS:
-                marks.append((incident.tick, incident.event.table))
+            last = self._last_marked.get((floor.day, kind))
+            if last is None or incident.tick - last > floor.ticks // MOST_MARKS:
+                self._last_marked[floor.day, kind] = incident.tick
+                self.marks[floor.day].append((incident.tick, kind, incident.event.table))
 
 
 def replay_routes(index: ReplayIndex, lang: Lang) -> list[Route]:
-    say = Words("web", lang)
+    say, marks = Words("web", lang), index.marks
     listed = [
-        {
-            "day": day,
-            "name": say("day", day=day),
-            "last": len(frames) - 1,
-            "marks": index.marks.get(day, {}),
-        }
+        {"day": day, "name": say("day", day=day), "last": len(frames) - 1, "marks": marks[day]}
         for day, frames in index.days.items()
     ]
 

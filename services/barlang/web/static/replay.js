@@ -76,22 +76,16 @@ function dayNumbered(number) {
   return logged.find(({ day }) => day === Number(number));
 }
 
+/** Marks of one shape may overlap, so each is told how far it is from the one before. */
 function marksOf({ day, last, marks }) {
-  const all = Object.entries(marks).flatMap(([kind, list]) =>
-    list.map(([tick, table]) => {
-      return { kind, day, tick, table, time: timeOf(tick), place: tick / (last || 1) };
-    }),
-  );
-  // Marks of one shape may overlap, so each is told how far its neighbours are.
-  const isLine = ({ kind }) => kind === "lie_told";
-  all.sort((one, other) => one.tick - other.tick);
-  return [all.filter(isLine), all.filter((mark) => !isLine(mark))].flatMap((row) =>
-    row.map((mark, index) => ({
-      ...mark,
-      before: mark.place - (row[index - 1]?.place ?? -1),
-      after: (row[index + 1]?.place ?? 2) - mark.place,
-    })),
-  );
+  const previous = { line: -1, dot: -1 };
+  return marks.map(([tick, kind, table]) => {
+    const shape = kind === "lie_told" ? "line" : "dot";
+    const place = tick / (last || 1);
+    const gap = place - previous[shape];
+    previous[shape] = place;
+    return { kind, day, tick, table, time: timeOf(tick), place, gap };
+  });
 }
 
 function goTo(day, tick) {
