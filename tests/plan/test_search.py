@@ -155,3 +155,8 @@ def test_rules_are_beatable_by_a_ring_or_by_liars_whom_nobody_checks(
 ):
     monkeypatch.setattr(limits, "DEFAULT_ROUNDS", 2000)
     assert limits.is_beatable(rules(**settings), [Hire("A", referee)]) is expected
+
+
+def test_a_small_den_is_found_where_larger_ones_only_seemed_to_last():
+    found = plan(Model(lambda scenario, number: scenario.dealers > 1 and number % 4 == 3), seats=4)
+    assert found.open and found.settings["dealers"] == 1

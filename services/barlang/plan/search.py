@@ -23,10 +23,11 @@ FIRST_RUNS = 2
 # The finalists get about this many hands, since a quiet den's runs are both quick and uneven.
 FINAL_HANDS = 1_200_000
 FEWEST_FINAL_RUNS, MOST_FINAL_RUNS = 8, 48
-# Beyond this count the search only finishes its leader.
+# Beyond this count the search settles for the first den that holds up.
 BUDGET_RUNS = 600
 # In standard deviations of a run. It is more than the confirmation asks, so that few plans fail it.
 HEADROOM = 0.6
+# Many runs tell the mean better, so they need less.
 MANY_RUNS, LESS_HEADROOM = 24, 0.4
 # Two runs may be off by this share, so a layout that is less far behind gets a second look.
 CLOSE = 0.07
@@ -52,15 +53,15 @@ class Search:
     def find(self, start: Candidate) -> Trial:
         """The best candidate. If none keeps the limits, the one that came closest."""
         self._tune([start], FIRST_RUNS)
-        tried = 0
-        while tried < len(self._tuned) and self._runs_played < BUDGET_RUNS:
-            tried = len(self._tuned)
-            for name in self.choices:
-                self._climb(name)
+        while self._sweep():
+            pass
         leader = self.ranked()[0]
         finalists = [each for each in self.ranked()[:FINALISTS] if _is_close(each, leader)]
         self._tune([each.candidate for each in finalists], final_runs(leader) // 2)
-        return self._finish()
+        leader = self._finish()
+        while self._sweep():  # More runs may have brought a new leader, with new neighbours.
+            leader = self._finish()
+        return leader
 
     def ranked(self) -> list[Trial]:
         """The first few seeds may be lucky for all, which the most played layout shows."""
@@ -86,9 +87,16 @@ class Search:
         self._tuned.pop(_layout(failed.candidate), None)
         return self._finish() if self._tuned else None
 
+    def _sweep(self) -> bool:
+        """Change each setting in turn, and tell whether that led to any new layout."""
+        known = len(self._tuned)
+        for name in self.choices:
+            if name != "rake":
+                self._climb(name)
+        return len(self._tuned) > known
+
     def _climb(self, name: str) -> None:
-        while name != "rake" and self._runs_played < BUDGET_RUNS:
-            leader = self.ranked()[0]
+        while (leader := self.ranked()[0]).failure or self._runs_played < BUDGET_RUNS:
             untried = [
                 each
                 for each in self._neighbours(leader, name)
@@ -97,7 +105,7 @@ class Search:
             if not untried:
                 return
             for each, runs in zip(untried, self._trials.explore(untried, FIRST_RUNS), strict=True):
-                if runs == leader.runs and leader.failure != "beatable":
+                if runs == leader.runs[:FIRST_RUNS] and leader.failure != "beatable":
                     self._twins.add(_layout(each))
             self._tune([each for each in untried if _layout(each) not in self._twins], FIRST_RUNS)
 
@@ -107,13 +115,15 @@ class Search:
         if name == "match_cap" and now == 0 and leader.failure not in _TOO_HARD:
             return []  # A bank that pays earns no more, and is never as surely safe.
         if isinstance(values, range):
+            steps = [now - 1, now + 1, now // 2, now - now // 4]
             full_room = self._trials.scenario(**candidate).rules.capacity / candidate["seats"]
-            steps = [now - 1, now + 1, now // 2]
             if name == "referees":
                 steps += [0, 1, dealers]
             elif now < full_room:
                 steps += [min(2 * now, ceil(full_room), values[-1]), now + now // 4]
-            values = [step for step in [*steps, now - now // 4] if step in values]
+            if leader.failure:  # The smallest den is the cheapest, and the gentlest on its guests.
+                steps.append(1)
+            values = [step for step in steps if step in values]
         found = [with_value(candidate, name, value, self.choices) for value in values]
         if name == "seats":  # Smaller tables may take more of them.
             for each in list(found):
@@ -126,7 +136,9 @@ class Search:
         """A leader may owe its place to a few lucky runs, so it has to keep it over more."""
         while not _is_final(leader := self.ranked()[0]):
             if self._runs_played >= BUDGET_RUNS:
-                self._tuned = {_layout(leader.candidate): leader}
+                proven = [each for each in self.ranked() if _is_final(each) and not each.failure]
+                if proven or leader.failure:
+                    return (proven or [leader])[0]
             self._tune([leader.candidate], min(final_runs(leader), 4 * len(leader.runs)))
         return leader
 
