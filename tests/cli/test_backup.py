@@ -1,7 +1,10 @@
 """`barlang backup` and `restore`, on a real Redis."""
 
+import errno
 import random
 from pathlib import Path
+from unittest.mock import Mock
+from zipfile import ZipFile
 
 import pytest
 
@@ -100,3 +103,27 @@ def test_a_backup_replaces_no_other_file_and_takes_no_other_den(den, barlang):
     barlang("backup logs/checkpoint --force", expect=2)
     assert "no checkpoint of the den 'other'" in barlang("backup a.zip --namespace other", expect=2)
     assert Path("notes.txt").read_text() == "mine"
+
+
+def test_only_a_dens_own_files_are_taken_from_an_archive(den, den_in, barlang):
+    strays = ["../day-1.html", "/day-2.html", "checkpoint/day-3.html", "queued/../../den.reset"]
+    with ZipFile("den.zip", "a") as archive:
+        for name in [*strays, "queued/1.jsonl/x", "den.id/day-4.html", ".env"]:
+            archive.writestr(name, "stray")
+    barlang("restore den.zip --namespace copy --log-dir inner/copy")
+    assert b"stray" not in files_in(".").values()
+    assert den_in("copy", "inner/copy").settle().log() == WHOLE_DAY
+
+
+def test_other_users_can_read_neither_a_backup_nor_what_is_restored(den, barlang):
+    barlang("restore den.zip --namespace copy --log-dir copy")
+    for path in (Path("den.zip"), Path("copy"), *files_in("copy")):
+        assert not path.stat().st_mode & 0o007, path
+
+
+def test_an_order_that_a_full_disk_cannot_keep_is_still_said_to_be_queued(
+    den, barlang, monkeypatch
+):
+    """After an error the operator would repeat it, and it would count twice."""
+    monkeypatch.setattr("os.fsync", Mock(side_effect=OSError(errno.ENOSPC, "No space left")))
+    assert "repeat the command with `--id" in barlang("ban Valaki")

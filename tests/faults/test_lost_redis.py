@@ -74,6 +74,8 @@ def test_three_days_are_those_of_run_though_the_broker_is_killed(new_den, kind):
             den.bus.redis.save()
     assert wait_for_the_end(den) == log_of_run(den)
     assert aggregator.output().count("resumes from the checkpoint") == 2
+    for path in (den.log.parent, *den.log.parent.iterdir()):
+        assert not path.stat().st_mode & 0o007, f"other users can read the seed in {path}"
 
 
 @pytest.mark.parametrize("kind", ["stock", "fakeredis"])

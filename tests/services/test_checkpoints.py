@@ -1,12 +1,14 @@
 """A den outlives its Redis. The services take turns in one process, on fakeredis."""
 
 import json
+import shutil
 
 import pytest
 
 from barlang.aggregator.checkpoint import keep_queued
 from barlang.aggregator.ending import end_den
 from barlang.aggregator.folder import LogFolder
+from barlang.aggregator.writer import LogWriter
 from barlang.audit import audit
 from barlang.coordinator.town import Calendar
 from barlang.local import LocalDen
@@ -16,7 +18,7 @@ from barlang_shared.bus.watch import read_floor
 from barlang_shared.errors import BadInput
 from barlang_shared.game.money import from_dollars
 from barlang_shared.messages.log import encode_lines, number
-from barlang_shared.messages.orders import Ban, Receipt
+from barlang_shared.messages.orders import Ban, Receipt, Unban
 from tests.support.dens import Played, charter, crowd, fake_bus, rules
 from tests.support.in_process import InProcessDen
 from tests.support.snapshots import dump, restore
@@ -172,3 +174,33 @@ def test_a_second_coordinator_stands_by_with_its_own_rules(den, monkeypatch):
     assert "standing by" in second.trouble
     days = [json.loads(line) for line in den.settle().log().splitlines() if b"day_opened" in line]
     assert [day["ante"] for day in days] == ["5"] * 4
+
+
+def test_queued_orders_keep_their_order_though_redis_is_emptied_between_them(den):
+    den.settle()
+    for order in ([Ban("Valaki")], [Unban("Valaki")]):
+        den.bus.redis.flushall()
+        submit(den.bus, order)
+        keep_queued(LogFolder(den.path), order)
+    den.start("aggregator")
+    assert bans(den.settle()) == ["Valaki"]
+    assert read_floor(den.bus).banned == 0
+
+
+def test_a_reset_of_a_den_that_was_founded_by_mistake_spares_the_real_one(den, tmp_path):
+    den.feed(crowd()).run_to_tick(3).close()
+    den.bus.redis.flushall()
+    InProcessDen(den.bus, tmp_path / "wrong").settle().close()
+    shutil.rmtree(tmp_path / "wrong")
+    trouble = den.settle().runners["aggregator"].trouble
+    reset(den)
+    assert den.settle().log() == WHOLE_DAY
+    assert f"Redis holds another, whose log is in {tmp_path / 'wrong'}" in trouble
+
+
+def test_the_log_of_a_run_is_moved_aside_for_a_new_den(den):
+    with LogWriter(den.path, "run", "en") as log:
+        log.add(*Played(crowd(4)).finish().batches)
+    logged = den.log()
+    assert den.settle().feed(crowd()).settle().log() == WHOLE_DAY
+    assert (den.path / "earlier" / "1" / "events.jsonl").read_bytes() == logged

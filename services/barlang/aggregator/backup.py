@@ -1,5 +1,6 @@
 """A backup: a ZIP archive of a den's checkpoint and log, made from the log folder alone."""
 
+import re
 import secrets
 import shutil
 import tempfile
@@ -27,6 +28,8 @@ from barlang_shared.messages.codec import encode
 from barlang_shared.wording.catalogue import Lang
 
 _BLOCK_BYTES = 1 << 20
+# No other member of an archive is ever written to disk.
+_UNPACKED = re.compile(rf"events\.(jsonl|log)|day-[^/]*\.html|{QUEUED}/\d+\.jsonl")
 # What `zipfile` raises for a damaged archive, depending on where the damage is.
 _DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeError, ValueError)
 
@@ -84,7 +87,7 @@ def restore_backup(bus: Bus, folder: LogFolder, path: Path, lang: Lang, force: b
         unpacked = Path(tempfile.mkdtemp(prefix=".restore-", dir=folder.path))
     try:
         with folder.explained(), ZipFile(path) as archive:
-            archive.extractall(unpacked, [n for n in archive.namelist() if _is_unpacked(n)])
+            archive.extractall(unpacked, filter(_UNPACKED.fullmatch, archive.namelist()))
         if not is_at_home(folder, bus):  # Otherwise its aggregator must be halted first.
             folder.lock()
         rest = end_den(bus, folder, lang) if force else None
@@ -114,10 +117,6 @@ def _read_backup(path: Path) -> Snapshot:
             printable(f"{path} is not a sound backup ({cause}), so nothing was changed")
         ) from None
     return snapshot
-
-
-def _is_unpacked(name: str) -> bool:
-    return name in LOGS or Path(name).match(PAGES) or name.startswith(f"{QUEUED}/")
 
 
 def _install(bus: Bus, folder: LogFolder, unpacked: Path, snapshot: Snapshot) -> None:

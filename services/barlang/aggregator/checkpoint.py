@@ -14,6 +14,7 @@ from pathlib import Path
 import msgspec
 
 from barlang.aggregator.folder import CHECKPOINT, QUEUED, Lengths, LogFolder
+from barlang_shared.bus.commit import MESSAGE
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.inbox import readable
 from barlang_shared.bus.keys import STATE_FORMAT
@@ -106,6 +107,10 @@ def queued_orders(folder: LogFolder) -> dict[str, bytes]:
     return orders
 
 
+def parts_of(queued: dict[str, bytes]) -> list[bytes]:
+    return [part for order in queued.values() for part in order.splitlines()]
+
+
 def find_folder(bus: Bus, configured: Path) -> LogFolder:
     """For a command: the folder that the aggregator uses, if that is on this machine."""
     den_id, used = bus.den_id(), read_log_folder(bus)
@@ -115,8 +120,12 @@ def find_folder(bus: Bus, configured: Path) -> LogFolder:
 
 def is_at_home(folder: LogFolder, bus: Bus) -> bool:
     """Whether the folder holds the den of this Redis and namespace, even if Redis has lost it."""
-    header, owner = read_header(folder), folder.owner()
-    return bool(owner and (owner == bus.den_id() or (header and header.is_of(bus))))
+    if not (owner := folder.owner()):
+        return False
+    if owner == bus.den_id():
+        return True
+    header = read_header(folder)
+    return bool(header and header.is_of(bus)) and not _holds_another_den(bus, folder)
 
 
 def unwritten_entries(bus: Bus, position: LogPosition) -> list[Entry]:
@@ -141,11 +150,17 @@ def reconcile(bus: Bus, folder: LogFolder) -> None:
         clear_den(bus)
         in_redis = None
     migrate_den(bus)
-    if position := read_position(bus):
+    owner, header, position = folder.owner(), read_header(folder), read_position(bus)
+    if owner and header and _holds_another_den(bus, folder):
+        raise BarlangError(
+            f"{folder.path} belongs to one den, and Redis holds another, whose log is in "
+            f"{read_log_folder(bus)}: set BARLANG_LOG_DIR to that. If the den in Redis was founded "
+            "by mistake, `barlang reset` ends it, and leaves this folder's den as it is"
+        )
+    if position:
         folder.check(position.marker, position.lengths)
-    if not (owner := folder.owner()):
+    if not owner:
         return
-    header = read_header(folder)
     if in_redis != owner and header and not header.is_of(bus):
         raise BarlangError(
             f"{folder.path} belongs to the den {header.namespace!r} at {header.address}. If this "
@@ -170,6 +185,10 @@ def resume(bus: Bus, folder: LogFolder) -> None:
     folder.check(position.marker, position.lengths)
     den = snapshot.hashes["den"]
     den.pop(b"halted", None)
+    # These go ahead of any orders that were given after Redis had lost them.
+    snapshot.streams[bus.keys.short(bus.keys.orders)] += [
+        (b"*", {MESSAGE: order}) for order in parts_of(queued_orders(folder))
+    ]
     if (last := folder.last_entry()) and last.seq > position.seq:
         den[b"replay_until"] = encode((last.day, last.tick))
     resume_from(bus, snapshot)
@@ -187,6 +206,14 @@ def _read_checkpoint(folder: LogFolder) -> Snapshot:
         "second den, give it a BARLANG_LOG_DIR of its own. Otherwise restore a backup, or start "
         "over with `barlang reset`, which keeps the log"
     )
+
+
+def _holds_another_den(bus: Bus, folder: LogFolder) -> bool:
+    """Whether Redis holds a den that has begun a log elsewhere, and that no reset has ended."""
+    den_id = bus.den_id()
+    if not den_id or den_id == folder.owner() or folder.was_reset(den_id):
+        return False
+    return read_position(bus) is not None
 
 
 def _has_gone_back(bus: Bus, folder: LogFolder, header: Header, position: LogPosition) -> bool:

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Callable, Iterator
@@ -28,6 +29,19 @@ LOGS = (TEXT_LOG, JSON_LOG)
 Lengths = tuple[int, int]
 
 _ENTRIES_A_READ = 10_000
+# `run` and `play` put their own names in `den.id`.
+_SERVED_ID = re.compile("[0-9a-f]{16}")
+
+
+@contextmanager
+def private_files() -> Iterator[None]:
+    """Files made meanwhile are for their owner and group alone: the seed gives away every card."""
+    usual = os.umask(0o077)
+    os.umask(usual | 0o007)
+    try:
+        yield
+    finally:
+        os.umask(usual)
 
 
 def new_marker(den_id: str) -> str:
@@ -71,10 +85,11 @@ class LogFolder:
             self._lock = None
 
     def owner(self) -> str | None:
-        """The id of the den to which the folder belongs. A den that was reset has given it up."""
+        """The id of the served den whose folder this is. A den that was reset has given it up."""
         den_id = den_in(self.path)
-        is_empty = not (self._size(JSON_LOG) or self._size(CHECKPOINT))
-        return None if not den_id or is_empty or self.was_reset(den_id) else den_id
+        if not den_id or not _SERVED_ID.fullmatch(den_id) or self.was_reset(den_id):
+            return None
+        return den_id if self._size(JSON_LOG) or self._size(CHECKPOINT) else None
 
     def was_reset(self, den_id: str) -> bool:
         """Whether this folder holds, or once held, that den, and `barlang reset` has ended it."""

@@ -8,6 +8,7 @@ from msgspec import Raw
 
 from barlang.aggregator.checkpoint import (
     LogPosition,
+    parts_of,
     queued_orders,
     read_position,
     reconcile,
@@ -146,9 +147,8 @@ class AggregatorService(SingleService):
     def _checkpoint(self) -> None:
         """Save the den, and only then confirm its orders and show its seats."""
         bus, keys, began = self.bus, self.keys, time.monotonic()
-        queued = queued_orders(self._folder)
-        for orders in queued.values():
-            append_orders(bus, orders.splitlines())
+        if queued := queued_orders(self._folder):
+            append_orders(bus, parts_of(queued))
         snapshot = read_snapshot(bus)
         den = snapshot.hashes["den"]
         self.check_fences(den)

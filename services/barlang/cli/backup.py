@@ -9,7 +9,7 @@ import redis
 from barlang.aggregator.backup import is_backup, restore_backup, write_backup
 from barlang.aggregator.checkpoint import find_folder, read_header, read_position
 from barlang.aggregator.ending import end_den
-from barlang.aggregator.folder import CHECKPOINT, LogFolder
+from barlang.aggregator.folder import CHECKPOINT, LogFolder, private_files
 from barlang.cli.connection import reach
 from barlang.output.targets import Target, check_targets, saving
 from barlang.request import Request, option, positional
@@ -41,7 +41,7 @@ class ResetRequest(Request):
 def backup(request: BackupRequest) -> None:
     folder = _folder_to_back_up(request.settings)
     check_targets([Target(request.file, is_backup)], [folder.path / CHECKPOINT], request.force)
-    with saving(request.file) as file:
+    with private_files(), saving(request.file) as file:
         write_backup(folder, file)
 
 
@@ -66,7 +66,7 @@ def _folder_to_back_up(settings: Settings) -> LogFolder:
 
 def restore(request: RestoreRequest) -> None:
     settings, folder = request.settings, LogFolder(request.settings.served_log_dir)
-    with reach(settings) as bus:
+    with private_files(), reach(settings) as bus:
         _tell_of(restore_backup(bus, folder, request.file, settings.lang, request.force))
     print(
         f"Restored the den {bus.namespace!r} at {bus.address}, with its log in {folder.path}. "
@@ -75,7 +75,7 @@ def restore(request: RestoreRequest) -> None:
 
 
 def reset(request: ResetRequest) -> None:
-    with reach(request.settings) as bus:
+    with private_files(), reach(request.settings) as bus:
         bus.den_id()  # Fail before the question, not after it.
         den = f"the den {bus.namespace!r} at {bus.address}"
         if not request.yes:

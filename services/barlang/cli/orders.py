@@ -1,6 +1,6 @@
 """`barlang feed`, `open`, `close`, `ban`, `unban`, `hire` and `dismiss`."""
 
-import os
+from contextlib import suppress
 from typing import ClassVar
 
 from barlang.aggregator.checkpoint import find_folder, is_at_home, keep_queued
@@ -119,15 +119,16 @@ def give(
         part.lang = settings.lang
     with reach(settings, "nothing was sent: ") as bus:
         folder = find_folder(bus, settings.served_log_dir)
-        can_keep = is_at_home(folder, bus) and os.access(folder.path, os.W_OK)
+        can_keep = is_at_home(folder, bus)
         receipt = give_order(bus, parts, order_id, patience)
     if receipt is None:
-        notes = [queued or say("orders", "queued", settings.lang)]
+        note = queued or say("orders", "queued", settings.lang)
         if can_keep:
-            keep_queued(folder, parts)
-        else:
-            notes.append(say("orders", "queued.unsaved", settings.lang, id=order_id))
-        return notes
+            # Redis has the order, so after an error here the operator would give it twice.
+            with suppress(BarlangError):
+                keep_queued(folder, parts)
+                return [note]
+        return [note, say("orders", "queued.unsaved", settings.lang, id=order_id)]
     if receipt.outcome != "done":
         raise (BarlangError if receipt.outcome == "impossible" else BadInput)(*receipt.notes)
     return receipt.notes

@@ -96,7 +96,10 @@ def dealer(request: DealerRequest) -> None:
 
 
 def aggregator(request: AggregatorRequest) -> None:
-    _serve("aggregator", _aggregator, request.settings)
+    from barlang.aggregator.folder import private_files
+
+    with private_files():
+        _serve("aggregator", _aggregator, request.settings)
 
 
 def jobs(request: JobsRequest) -> None:
