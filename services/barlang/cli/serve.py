@@ -3,36 +3,28 @@
 import shlex
 import sys
 import threading
-import time
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import redis
 
-from barlang.coordinator.town import Calendar
 from barlang.request import Request, option
 from barlang_shared.bus.connection import UNREACHABLE, Bus, address
 from barlang_shared.bus.runner import Runner
 from barlang_shared.bus.service import Service
-from barlang_shared.errors import BadInput
-from barlang_shared.game.money import from_dollars
-from barlang_shared.game.rules import Charter
 from barlang_shared.logger import Outlet, log_to_stderr, logger
 from barlang_shared.messages.log import Entry
 from barlang_shared.settings import (
     BROKER_SETTINGS,
     DEFAULT_REDIS_URL,
     GAME_SETTINGS,
-    MOST_NEWCOMERS,
     OVERNIGHT_SETTINGS,
     ROSTER_SETTINGS,
     Settings,
 )
 from barlang_shared.signals import StopSignal
 
-SERVED_TICK_SECONDS = 2.0
 STANDARD_OUTPUT, STANDARD_ERROR = 1, 2
 
 
@@ -79,8 +71,11 @@ class LobbyRequest(Request):
 
 
 def coordinator(request: CoordinatorRequest) -> None:
+    from barlang.cli.coordinator import build_coordinator
+
     dealers = request.settings.dealers or request.default_dealers
-    _serve("coordinator", _coordinator, request.settings.model_copy(update={"dealers": dealers}))
+    settings = request.settings.model_copy(update={"dealers": dealers})
+    _serve("coordinator", partial(build_coordinator, feed_hint=_feed_command(settings)), settings)
 
 
 def security(request: ServiceRequest) -> None:
@@ -155,70 +150,6 @@ def _serve(role: str, build: Callable[[Bus, Settings], Service], settings: Setti
     service = build(bus, settings)
     logger.info("%s serves %r at %s", service.heartbeat.name, settings.namespace, bus.address)
     Runner(service).run(stop.wait)
-
-
-def _coordinator(bus: Bus, settings: Settings) -> Service:
-    from barlang.cli.rosters import dealers_from
-    from barlang.coordinator.service import CoordinatorService
-    from barlang.roster import read_dealers
-    from barlang.roster.street_entry import feed_in
-
-    try:
-        staff = dealers_from(settings.dealers, settings) if settings.dealers else []
-    except BadInput as error:
-        if not _is_founded(bus):
-            raise
-        logger.warning("%s\nThis den has its staff already, so it goes on.", error)
-        staff = []
-
-    logger.info("the dealer file for a new den is %s", settings.dealers or "not set")
-
-    def charter() -> Charter:
-        """A reset should found the den with the file as it is by then, if that can be read."""
-        hires = staff
-        if settings.dealers and settings.dealers.is_file():
-            with suppress(BadInput):
-                hires = read_dealers(settings.dealers, settings.encoding).entries
-        return settings.charter(hires, unguessable=True)
-
-    pace = SERVED_TICK_SECONDS if settings.tick_seconds is None else settings.tick_seconds
-    seed_is_set = settings.seed is not None
-    read_entry = partial(feed_in, encoding=settings.encoding)
-    return CoordinatorService(
-        bus,
-        charter,
-        settings.rules(),
-        pace,
-        seed_is_set,
-        _feed_command(settings),
-        read_entry,
-        _calendar(settings),
-        settings.move_seconds,
-    )
-
-
-def _calendar(settings: Settings) -> Calendar:
-    days, newcomers = settings.days or 1, settings.newcomers
-    if days == 1 and (settings.income or newcomers):
-        logger.warning(
-            "BARLANG_INCOME and BARLANG_NEWCOMERS count only between days in a row: "
-            "set BARLANG_DAYS to 2 or more"
-        )
-    if newcomers * (days - 1) > MOST_NEWCOMERS:
-        raise BadInput(
-            f"BARLANG_NEWCOMERS of {newcomers} a day is too many: keep to {MOST_NEWCOMERS:,} in all"
-        )
-    return Calendar(days, from_dollars(settings.income), newcomers)
-
-
-def _is_founded(bus: Bus) -> bool:
-    """honcho starts the broker and the aggregator beside this process, so they get a moment."""
-    for _ in range(15):
-        with suppress(redis.RedisError):
-            if bus.den_id():
-                return True
-        time.sleep(0.2)
-    return False
 
 
 def _feed_command(settings: Settings) -> str:

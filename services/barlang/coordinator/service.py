@@ -1,32 +1,24 @@
-"""The coordinator as a process on Redis: founding, pace, back-pressure and commits."""
+"""The coordinator as a process on Redis: what it starts next, and when."""
 
-import secrets
 import time
 from collections.abc import Callable
 
 from barlang.coordinator.charge import Standby, differences
-from barlang.coordinator.coordinator import Coordinator
-from barlang.coordinator.den import Den
 from barlang.coordinator.outbox import Outgoing
-from barlang.coordinator.state import DenState
+from barlang.coordinator.store import found_den, load_coordinator, store
 from barlang.coordinator.street import ReadEntry, StreetInbox
-from barlang.coordinator.town import ONE_DAY, Calendar, Town
-from barlang_shared.bus.commit import MESSAGE, Commit, load_tracked
-from barlang_shared.bus.connection import Bus, eviction_risk
+from barlang.coordinator.town import ONE_DAY, Calendar
+from barlang_shared.bus.commit import MESSAGE
+from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.heartbeat import redis_time
 from barlang_shared.bus.inbox import Inbox, Letter
-from barlang_shared.bus.keys import STATE_FORMAT
 from barlang_shared.bus.service import HALTED, NoDen, SingleService
-from barlang_shared.errors import BarlangError
-from barlang_shared.game.player import Player
-from barlang_shared.game.rules import Charter, Hire, Rules
+from barlang_shared.game.rules import Charter, Rules
 from barlang_shared.game.strategy_files import loaded_digest
 from barlang_shared.logger import logger
-from barlang_shared.messages.codec import decoder, encode
-from barlang_shared.messages.commands import Answer, Choice, Progress, TableCommand
-from barlang_shared.messages.events import Batch
-from barlang_shared.messages.orders import Leave, Order, Receipt, Uninvite
-from barlang_shared.messages.seats import Invitee
+from barlang_shared.messages.codec import decoder
+from barlang_shared.messages.commands import Answer, Choice, Progress
+from barlang_shared.messages.orders import Leave, Order, Uninvite
 
 _EARLY_ENDS = {
     "unpaid_wages": "it could not pay its wages",
@@ -80,33 +72,12 @@ class CoordinatorService(SingleService):
         try:
             self.find_den()
         except NoDen:
-            self._found()
+            found_den(bus, self._wanted, self._rules)
             self.find_den()
         self._take_charge()
-        state, charter = bus.redis.hmget(keys.coordinator, "state", "charter")
-        if state is None:
-            raise NoDen
-        self._founded = decoder(Charter)(charter)
+        self.coordinator, self._founded = load_coordinator(bus, self._rules, self._calendar)
         replay_until = bus.redis.hget(keys.den, "replay_until") or b"[0,0]"
         self._replay_until: tuple[int, int] = decoder(tuple[int, int])(replay_until)
-        town = Town(
-            self._calendar,
-            load_tracked(bus, keys.town_fed, Player),
-            load_tracked(bus, keys.town_people, Player),
-            load_tracked(bus, keys.town_at_home, str),
-        )
-        den = Den(
-            decoder(DenState)(state),
-            load_tracked(bus, keys.staff, Hire),
-            load_tracked(bus, keys.standing, Player),
-            town,
-            self._rules,
-        )
-        self.coordinator = Coordinator(
-            den,
-            load_tracked(bus, keys.seen_orders, Receipt),
-            load_tracked(bus, keys.invitees, Invitee),
-        )
         self._invitees = self.coordinator.invitees
         self._invitees.renew_deadlines(redis_time(bus) + self._move_seconds)
         self._note_differences()
@@ -128,7 +99,7 @@ class CoordinatorService(SingleService):
             self._announce()
             return False
         commit = self.begin()
-        self._store(commit, self.coordinator, outgoing or [])
+        store(commit, self.keys, self.coordinator, outgoing or [])
         if self._taken:
             commit.append(self.keys.taken_orders, (MESSAGE, self._taken.fields[MESSAGE]))
         if self._needs_checkpoint or state.is_open != was_open:
@@ -243,43 +214,6 @@ class CoordinatorService(SingleService):
         commit.apply()
         if strategies not in (None, loaded_digest().encode()):
             logger.warning("the strategy files have changed, and the workers need the new ones")
-
-    def _found(self) -> None:
-        """The aggregator replaces this den if the log folder holds one that Redis has lost."""
-        if risk := eviction_risk(self.bus):
-            raise BarlangError(f"no den is founded here. {risk}")
-        coordinator, outgoing = Coordinator.found(self._wanted, self._rules)
-        commit = Commit(self.bus, watch_keys=True)
-        commit.fence(self.keys.den, "id", "")
-        commit.put(self.keys.den, {"id": secrets.token_hex(8), "format": STATE_FORMAT})
-        commit.put(self.keys.coordinator, {"charter": encode(self._wanted)})
-        self._store(commit, coordinator, outgoing)
-        commit.apply()
-
-    def _store(self, commit: Commit, coordinator: Coordinator, outgoing: list[Outgoing]) -> None:
-        keys, den = self.keys, coordinator.den
-        commit.put(keys.coordinator, {"state": encode(den.state)})
-        commit.save(keys.staff, den.staff)
-        commit.save(keys.standing, den.standing)
-        commit.save(keys.seen_orders, coordinator.seen_orders)
-        commit.save(keys.invitees, coordinator.invitees.by_name)
-        commit.save(keys.town_fed, den.town.fed)
-        commit.save(keys.town_people, den.town.people)
-        commit.save(keys.town_at_home, den.town.at_home)
-        batches = []
-        for message in outgoing:
-            if isinstance(message, TableCommand):
-                commit.send(keys.table_commands, message)
-            elif isinstance(message, Batch):
-                batches.append(message)
-            elif isinstance(message, Receipt):
-                commit.send(keys.unsaved, message)
-                if message.outcome == "refused":  # Its sender may not have waited for this.
-                    logger.warning("a feed is refused. %s", " ".join(message.notes))
-            else:
-                commit.send(keys.door_commands, message)
-        if batches:
-            commit.send(keys.events, batches)
 
     def _note_differences(self) -> None:
         notes = differences(self.coordinator.den, self._founded, self._wanted, self._seed_is_set)
