@@ -93,6 +93,7 @@ def test_a_backup_from_mid_day_ends_elsewhere_as_run_does(new_den, kind):
 
     start_broker(elsewhere, kind)
     elsewhere.command("restore", "den.zip")
-    assert elsewhere.status()["open"]
+    assert elsewhere.events("round_started")
+    assert not elsewhere.events("day_closed")
     elsewhere.serve(*SERVICES)
     assert wait_for_the_end(elsewhere) == log_of_run(elsewhere)

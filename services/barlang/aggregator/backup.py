@@ -87,7 +87,7 @@ def restore_backup(bus: Bus, folder: LogFolder, path: Path, lang: Lang, force: b
         unpacked = Path(tempfile.mkdtemp(prefix=".restore-", dir=folder.path))
     try:
         with folder.explained(), ZipFile(path) as archive:
-            archive.extractall(unpacked, filter(_UNPACKED.fullmatch, archive.namelist()))
+            archive.extractall(unpacked, [n for n in archive.namelist() if _UNPACKED.fullmatch(n)])
         if not is_at_home(folder, bus):  # Otherwise its aggregator must be halted first.
             folder.lock()
         rest = end_den(bus, folder, lang) if force else None
