@@ -122,6 +122,7 @@ def test_a_player_who_is_like_a_total_stays(reader, row):
         ("Priezvisko;Név;Pénz/Lee;Ann;5", "1: the column 'Priezvisko' may be the rest of the name"),
         ("# who,dough,fair/Ann Lee,5,yes", "1: there is no name (név) column"),
         ("Név;Pénz/;Ft/Ann Lee;5", "1: the column 'Pénz (Ft)' is not in dollars"),
+        (f"{WITH_MARKS}/;80;", "4: the name is missing"),
         (f"{WITH_WORDS}/,,TRUE", "4: the name is missing"),
     ],
 )

@@ -146,6 +146,7 @@ def test_a_column_that_is_not_read_is_named(reader, text, column):
         ("June 20\nBob 6\n", [("June", "20"), ("Bob", "6")]),
         ("Gál - Kiss Éva 5\n", [("Gál - Kiss Éva", "5")]),
         ("Player,5,no\nName,6,no\n", [("Player", "5"), ("Name", "6")]),
+        ("name,money\nÉva,5\n007,5\nÖrs,6\n", [("Éva", "5"), ("007", "5"), ("Örs", "6")]),
         ("name,money\n007,5\n#1 Fan,6\n", [("007", "5"), ("#1 Fan", "6")]),
         ('name,money,note\nÖrs,5,"first\n# second"\nPál,6\n', [("Örs", "5"), ("Pál", "6")]),
     ],

@@ -28,7 +28,7 @@ class FileReader(RowReader):
         self._ragged = len({len(row.cells) for row in head}) > 1
         headings = (table.name_in(table.header), table.header.text) if table.header else ()
         self._headings = {heading.lower().lstrip("# ") for heading in headings}
-        # In a ban list, a note may follow a name. In a player file that serves as one, few do.
+        # A ban list may have notes after its names, unless it is a player file.
         is_player_file = table.looks_like is Kind.PLAYER and self._has_flags
         self._noted = self._kind is Kind.BAN and not is_player_file
         # Among full names, a first or last row without one may be a title or a total.
@@ -51,10 +51,9 @@ class FileReader(RowReader):
 
     def _player(self, row: Row, name: str) -> Player:
         player = super()._player(row, name)
-        self._sum += (wallet := player.wallet)
+        self._sum += player.wallet
         self._sums.add(self._sum)
-        if not self._least <= wallet <= self._most:
-            self._least, self._most = min(self._least, wallet), max(self._most, wallet)
+        self._least, self._most = min(self._least, player.wallet), max(self._most, player.wallet)
         return player
 
     def _finish(self) -> None:
@@ -65,15 +64,16 @@ class FileReader(RowReader):
             if count not in (None, people):
                 cause = f"this line announces {count:,} rows, but there are {people:,}: correct it"
                 self.errors.append((row.line, f"{cause}, or {_COMMENT_IT}"))
-            elif not (row.is_comment or cells.is_title(row.filled[0])) and self._fits_columns(row):
+            elif not row.is_comment and self._looks_like_a_person(row):
                 cause = f"{quoted(row.text)} stands above the header: move it below"
                 self.errors.append((row.line, f"{cause}, or {_COMMENT_IT}"))
             else:
                 self.left_out.append((row.line, f"{quoted(row.text)} is left out as a title"))
         super()._finish()
 
-    def _fits_columns(self, row: Row) -> bool:
-        first = row.filled[0]
+    def _looks_like_a_person(self, row: Row) -> bool:
+        if cells.is_title(first := row.filled[0]):
+            return False
         if self._noted:
             return not (cells.is_prose(first) or re.search(r"\s\d|^\d|:", row.text))
         has_money = cells.is_number(self._table.cell(row, Field.MONEY)) and ":" not in first
@@ -97,6 +97,7 @@ class FileReader(RowReader):
             return ""  # Most rows end here.
         is_word = any(map(str.isalpha, name))
         label = name if is_word else " ".join(c for c in row.filled if not cells.is_value(c))
+        label = label or ("" if _NO_NAME.fullmatch(name) else name)  # 007 is a name.
         if cells.is_summary(label):
             return "a total" if self._is_labelled_total(row, label, has_own_flag) else ""
         if self._kind is Kind.PLAYER and self._is_total_by_figure(row, label, bool(flag)):
@@ -123,7 +124,8 @@ class FileReader(RowReader):
         names_a_list = bool(words & {Word.LIST, Word.CALENDAR})
         if cells.is_prose(text) and not is_full and (self._kind is Kind.PLAYER or names_a_list):
             return not cells.is_number(text.split()[-1])
-        if self._kind is Kind.DEALER:  # Elsewhere a title lacks money, or bans nobody.
+        # Only a dealer file is at risk: a title has no money to play with, and bans nobody.
+        if self._kind is Kind.DEALER:
             is_set_apart = [each.line - row.line for each in self._table.rows[:3]] == [0, 2, 3]
             is_unlike_rest = self._says_no or (self._has_full_names and not is_full)
             if is_set_apart or is_unlike_rest or names_a_list:
@@ -138,7 +140,7 @@ class FileReader(RowReader):
         if re.fullmatch("cheaters|referees|csalok|birok", cells.plain(row.text)):
             raise ValueError(f"{quoted(label)} heads a part of the list: give each row a flag")
         figure, is_sum = self._figure(row), cells.is_sum(label)
-        # A totals row may count the cheaters, but says no yes or no.
+        # A totals row may have the number of cheaters in the flag column, but never a yes or no.
         if has_flag and row.cell(self._table.flag)[0] not in "01-–":
             if self._lines and (not is_sum or figure == self._sum):
                 raise _doubt(row, "a total", _GUARD_IT)
@@ -151,23 +153,22 @@ class FileReader(RowReader):
 
     def _is_total_by_figure(self, row: Row, label: str, has_flag: bool) -> bool:
         """For a row whose label is missing, is not known, or is a name too, as `Max` is."""
-        may_be_label = cells.may_be_summary(label)
-        is_below = row.line > self._last_person
-        lacks_flag = self._says_no and not has_flag and (may_be_label or not is_full_name(label))
-        if not self._lines or (label and not (may_be_label or is_below or lacks_flag)):
+        if not (self._lines and (figure := self._figure(row))):
             return False
-        figure = self._figure(row) or -1
-        is_sum = not label or (may_be_label and cells.is_sum(label))
+        if not label:
+            return figure == self._sum and not has_flag
+        may_be_label, is_sum = cells.may_be_summary(label), cells.is_sum(label)
         fits = may_be_label and (figure in (self._least, self._most) or self._adds_up(figure))
+        is_below = row.line > self._last_person
         if has_flag:  # The greatest of a column of 0 and 1 looks like a flag.
-            is_digit = row.cell(self._table.flag).isdecimal()
-            is_in_doubt = is_digit and is_below and fits and not is_sum
-        elif (is_sum and self._adds_up(figure)) or (fits and lacks_flag):
+            if is_below and fits and not is_sum and row.cell(self._table.flag).isdecimal():
+                raise _doubt(row, "a total", _GUARD_IT)
+            return False
+        if fits and (self._says_no or (is_sum and self._adds_up(figure))):
             return True
-        else:
-            is_in_doubt = is_below or lacks_flag or fits or bool(cells.words_in(label) & SUMMARIES)
-        if is_in_doubt and label and figure > 0:
-            raise _doubt(row, "a total", _GUARD_IT if has_flag else _FLAG_IT)
+        lacks_flag = self._says_no and (may_be_label or not is_full_name(label))
+        if is_below or lacks_flag or fits or cells.words_in(label) & SUMMARIES:
+            raise _doubt(row, "a total", _FLAG_IT)
         return False
 
     def _adds_up(self, figure: Money) -> bool:

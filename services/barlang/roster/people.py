@@ -132,7 +132,7 @@ class RowReader:
 
     @cached_property
     def _decimal_marks(self) -> set[str]:
-        amounts = {row.cell(place) for row in self._table.rows for place in self._places}
+        amounts = {row.cell(place) for place in self._places for row in self._table.rows}
         if not any(re.search(r"[.,]\d{3}", amount) for amount in amounts):
             return set()  # No amount needs them.
         return decimal_marks_in(amounts) or {*_DECIMAL_MARKS.get(self._separator, "")}

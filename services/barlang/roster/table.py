@@ -62,7 +62,7 @@ class Row(NamedTuple):
 
 
 def find_header(rows: list[Row]) -> int | None:
-    """The place of the fullest header. One behind a `#`, as NumPy writes it, is the last resort."""
+    """The row with the most known headings. One behind a `#` counts if there is no other."""
     best, found = (False, -1), None
     first = True  # No row of values has come yet.
     for place, row in enumerate(rows[:HEAD_ROWS]):
@@ -160,7 +160,7 @@ class Table:
         found: dict[Field | None, list[int]] = {each: [] for each in (None, *Field)}
         for place, heading in enumerate(header.cells):
             found[field_of(heading)].append(place)
-        # A vague heading counts only where no exact one stands beside it.
+        # `Amount` and `Player` count only where there is no `Money` or `Name` column.
         found[Field.MONEY] = found[Field.MONEY] or found[Field.AMOUNT]
         parts = found[Field.NAME_PART]
         whole = found[Field.NAME] = found[Field.NAME] or ([] if parts[1:] else found[Field.PERSON])
@@ -229,7 +229,7 @@ class Table:
         return numbered and not all(map(cells.is_value, self._column(place + 1)))
 
     def _whose(self, place: int) -> Kind | None:
-        """Whose words a column holds: a player's (csaló) or a dealer's (bíró, a surname too)."""
+        """The kind of list that a column's words belong to. A few `Bíró`s may be surnames."""
         kinds = [flag.kind for flag in map(flag_of, self._column(place)) if flag]
         if Kind.PLAYER not in kinds and 2 * len(kinds) < len(self._column(place)):
             return None
@@ -249,7 +249,7 @@ def _split_at_header(rows: list[Row]) -> tuple[list[Row], Row | None, list[Row]]
         header = _stacked(above.pop(), header)
     if below and header.cells[1:] and _continues(header, below[0]):
         header = _stacked(header, below.pop(0))
-    # A lone `Name` places no column.
+    # A lone `Name` says nothing of the columns beside it, so they are taken in order.
     is_lone_name = header.is_lone and field_of(header.text) is Field.NAME
     return above, None if is_lone_name else header, below
 
@@ -272,7 +272,7 @@ def _continues(header: Row, row: Row) -> bool:
 
 
 def _stacked(upper: Row, lower: Row) -> Row:
-    """The heading that says less goes in brackets, where a currency is still noticed."""
+    """One header of two rows, such as `Pénz (Ft)`. The unknown heading goes in brackets."""
     headings = []
     for top, below in zip_longest(upper.cells, lower.cells, fillvalue=""):
         if not field_of(top) or (field_of(below) and not _UNIT.fullmatch(below)):

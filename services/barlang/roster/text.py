@@ -61,7 +61,7 @@ def text_rows(text: str, kind: Kind) -> tuple[list[Row], str]:
     text = re.sub("[│┃║]", "|", re.sub("\r\r\n|\r\n?", "\n", text))
     declared = _DECLARED.match(text)
     separator = declared[1] if declared else _separator(text)
-    # One more than a list may have, with its titles and subtotals.
+    # A list may have as many left-out rows as people. One row more shows that it is too long.
     rows = [*islice(_cut(text[declared.end() if declared else 0 :], separator), 2 * MAX_ROWS + 1)]
     if separator == "," and find_header(rows) is None:
         rows = doubt_decimal_commas(rows)
@@ -75,7 +75,7 @@ def _separator(text: str) -> str:
         return [row for row in islice(_cut(text, separator), HEAD_ROWS) if not row.is_comment]
 
     def score(separator: str) -> tuple[bool, int, int]:
-        """Whether it gives a header, in how many rows a known cell, and how many rows it cuts."""
+        """Best is one that gives a header, then the most rows with a known cell, then any rows."""
         rows = [row for row in head(separator) if row.cells[1:]]
         clean = [row.cells for row in rows if not any(map(holds_cells, row.cells))]
         known = sum(any(is_value(cell) or field_of(cell) for cell in row) for row in clean)
@@ -85,15 +85,20 @@ def _separator(text: str) -> str:
     lines = [row.text for row in head(" ")]
     sample = "".join(lines).replace("$ -", "")  # That dash is a zero.
     best = max((each for each in _SEPARATORS if each in sample), key=score, default=" ")
-    # Commas are decimal marks if a header or a $ follows a space, or spaces set more values apart.
+    # Commas are decimal marks if the header has none, if one stands in ` $85,50`, or if more
+    # lines end in a value after a space than after a comma.
     ends = [found[1] for line in lines if (found := re.search(r"[^,] (\S+)$", line))]
-    is_plain = any(headings_in(line)[1:] for line in lines[:3] if "," not in line)
-    is_plain |= any(re.search(r"[^,] \$\d+,\d", line) for line in lines)
-    has_decimal_commas = score(",") < (is_plain, 0 if is_plain else sum(map(is_value, ends)), 0)
+    shows_spaces = any(headings_in(line)[1:] for line in lines[:3] if "," not in line)
+    shows_spaces |= any(re.search(r"[^,] \$\d+,\d", line) for line in lines)
+    has_decimal_commas = score(",") < (
+        shows_spaces,
+        0 if shows_spaces else sum(map(is_value, ends)),
+        0,
+    )
     # A program writes as many tabs in every line; a typist, as many as line the columns up.
     tabs = {line.count("\t") for line in lines} - {0}
-    is_typed = len(tabs) > 1 and any("\t\t" in line for line in lines)
-    by_spaces = {",": has_decimal_commas, "\t": is_typed}.get(best)
+    tabs_align = len(tabs) > 1 and any("\t\t" in line for line in lines)
+    by_spaces = {",": has_decimal_commas, "\t": tabs_align}.get(best)
     return " " if by_spaces or not any(score(best)) else best
 
 
