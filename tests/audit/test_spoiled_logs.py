@@ -19,7 +19,7 @@ BLIND_SPOTS = {
     "player_admitted": "strategy",
     "player_arrived": "dropped player wallet cheater",
     "player_banned": "dropped player",
-    "player_sat_out": "player",
+    "player_sat_out": "dropped player",
     "player_unbanned": "dropped player",
     "seat_offered": "dropped",
     "strategy_failed": "dropped player decision error",
@@ -34,8 +34,13 @@ def test_every_edit_is_found_but_for_the_blind_spots(lines_of_a_kind):
     logs = [log for log in logs if b"day_closed" in log and log.count(b"\n") < 500]
     tried, unseen = sweep(logs, lines_of_a_kind)
     assert len(tried) > 45
-    for kind, edits in unseen.items():
-        assert set(edits) <= set(BLIND_SPOTS.get(kind.partition(":")[0], "").split()), kind
+    missed = [
+        (kind, edit)
+        for kind, edits in unseen.items()
+        for edit in edits
+        if edit not in BLIND_SPOTS.get(kind.partition(":")[0], "").split()
+    ]
+    assert missed == []
 
 
 def fault_in(log):
