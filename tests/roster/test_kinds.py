@@ -120,6 +120,7 @@ def test_a_player_who_is_like_a_total_stays(reader, row):
         ("# name,money,fair/Ann Lee,5,yes", "1: the column 'fair' may be the cheater or a note"),
         ("Name,Vorname,money/Lee,Ann,5", "1: the column 'Vorname' may be the rest of the name"),
         ("Priezvisko;Név;Pénz/Lee;Ann;5", "1: the column 'Priezvisko' may be the rest of the name"),
+        ("Név;Pénz;Apellido/Ann;5;Lee", "1: the column 'Apellido' may be the rest of the name"),
         ("# who,dough,fair/Ann Lee,5,yes", "1: there is no name (név) column"),
         ("Név;Pénz/;Ft/Ann Lee;5", "1: the column 'Pénz (Ft)' is not in dollars"),
         (f"{WITH_MARKS}/;80;", "4: the name is missing"),

@@ -207,8 +207,7 @@ class Table:
             names = self._column(self.name[0])
             is_short = 2 * sum(" " in name.replace(". ", "") for name in names) < len(names)
             is_next = not heading and place == self.name[0] + 1
-            is_beside = abs(place - self.name[0]) == 1
-            may_be_part = is_beside or re.search("name|nev", cells.plain(heading))
+            may_be_part = abs(place - self.name[0]) == 1 or all(" " not in v for v in values)
             if is_short and is_next:
                 self.name.append(place)
             elif is_part or is_next or (is_short and may_be_part):
