@@ -25,7 +25,7 @@ Family = dict[str, tuple[Command, str]]
 # imported only when its command is chosen, which keeps start-up quick.
 COMMANDS = {
     "run": ("run.run", "play one day in this process, with no Redis"),
-    "broker": ("broker.broker", "serve the configured Redis address"),
+    "broker": ("serve.broker", "serve the configured Redis address"),
     "serve": ("serve.SERVICES", "run one service until it is signalled"),
     "feed": ("orders.feed", "put the players of one or more files on the street"),
     "tail": ("tail.tail", "show the den's log as it is written"),

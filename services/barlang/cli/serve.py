@@ -1,4 +1,4 @@
-"""`barlang serve`. Each service imports only what it needs."""
+"""`barlang broker` and `serve`. Each service imports only what it needs."""
 
 import shlex
 import sys
@@ -26,6 +26,10 @@ from barlang_shared.settings import (
 from barlang_shared.signals import StopSignal
 
 STANDARD_OUTPUT, STANDARD_ERROR = 1, 2
+
+
+class BrokerRequest(Request):
+    SETTINGS = ("redis_url", "data_dir", "bind")
 
 
 class ServiceRequest(Request):
@@ -68,6 +72,13 @@ class WebRequest(Request):
 
 class LobbyRequest(Request):
     SETTINGS = (*BROKER_SETTINGS, "lobby_host", "lobby_port", "lang")
+
+
+def broker(request: BrokerRequest) -> None:
+    from barlang.broker.server import serve_broker
+
+    log_to_stderr("broker")
+    serve_broker(request.settings, StopSignal())
 
 
 def coordinator(request: CoordinatorRequest) -> None:
