@@ -47,6 +47,7 @@ def clock(monkeypatch):
 def test_two_invitations_open_a_day_that_is_played_to_its_end(open_den):
     den = open_den(ticks=4).invite("Anna")
     assert (den.asked(), den.seat("Anna")["place"]) == ([], "street")
+    assert den.receipt().notes[-1] == "The day opens when a second player is in the queue."
     assert den.invite("Béla").asked() == ["Anna"]
     assert den.seat("Anna")["question"]["choices"] == ["play", "pass"]
     den.play(plainly)

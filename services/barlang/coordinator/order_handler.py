@@ -102,7 +102,10 @@ class OrderHandler:
         state = self._state
         # A feed has done its work, whether or not a day follows.
         was_fed = bool(state.pending_order.notes)
-        if obstacle := self._den.open_day():
+        obstacle = self._den.open_day()
+        if obstacle == "too_few_players" and state.pending_order.invitee:
+            self._note("invite.alone")
+        elif obstacle:
             cause = say("orders", f"obstacle.{obstacle}", state.pending_order.lang)
             self._note("open.refused", cause=cause)
         else:
