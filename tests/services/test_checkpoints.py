@@ -58,6 +58,19 @@ def test_the_den_resumes_when_redis_comes_back_empty_or_older(den, is_empty, cap
     assert not (den.path / "earlier").exists()
 
 
+def test_a_coordinator_asks_for_no_feed_on_behalf_of_a_den_that_was_replaced(den, caplog):
+    caplog.set_level("INFO", "barlang")
+    den.feed(crowd()).run_to_tick(2).bus.redis.flushall()
+    coordinator = den.start("coordinator")
+    coordinator.turn(0)  # It founds a den on the empty Redis.
+    caplog.clear()
+    # The aggregator resumes the real den just as the coordinator has found nothing to do.
+    coordinator.service._street.take_next = lambda: den.start("aggregator").turn(0)
+    coordinator.turn(0)
+    assert "resumes from the checkpoint" in caplog.text
+    assert "the den is closed" not in caplog.text
+
+
 def test_an_order_is_confirmed_only_once_it_would_outlast_redis(den):
     den.settle()
     aggregator = den.runners.pop("aggregator")

@@ -227,7 +227,8 @@ class CoordinatorService(SingleService):
         waiting = (self.den_id, state.day)
         if self.coordinator.has_more_to_play or state.awaited or self._announced == waiting:
             return
-        if not self.bus.redis.hexists(self.keys.den, "checkpoint"):
+        self.check_fences(den := self.bus.redis.hgetall(self.keys.den))
+        if b"checkpoint" not in den:
             return  # The aggregator may yet replace this den with one that Redis has lost.
         self._announced = waiting
         if state.days_in_a_row and state.outcome in _EARLY_ENDS:

@@ -80,11 +80,8 @@ class Service(ABC):
         self.den_id = den_id = str(den[b"id"].decode())
         return den_id
 
-    def check_den(self) -> None:
-        """Raises Fenced if what is in memory is stale."""
-        self.check_fences(self.bus.redis.hgetall(self.keys.den))
-
     def check_fences(self, den: dict[bytes, bytes]) -> None:
+        """Raises Fenced if what is in memory is stale. `den` is the hash at `keys.den`."""
         if any(den.get(field.encode(), b"") != known for field, known in self._fences.items()):
             raise Fenced
 
