@@ -16,6 +16,7 @@ FAULTS = {
     "chance of its own": "return random.random() < 0.5",
     "not True or False": "return 'yes'",
     "gave no answer": "time.sleep(600)",
+    "seconds (faulty.py:6)": "return sum(range(10**13)) > 0",  # It never lets go of the GIL.
 }
 
 
@@ -35,10 +36,9 @@ def refusal(capsys, command, body, *flags):
     return said.err
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
 @pytest.mark.parametrize("cause", FAULTS)
-def test_a_study_names_the_cause(capsys, impatient, cause, jobs):
-    assert cause in refusal(capsys, "study", FAULTS[cause], f"--jobs={jobs}")
+def test_a_study_names_the_cause(capsys, impatient, cause):
+    assert cause in refusal(capsys, "study", FAULTS[cause], "--jobs=1")
 
 
 @pytest.mark.parametrize("command", ["season --runs=2", "rank"])
@@ -47,13 +47,14 @@ def test_so_do_the_other_commands(capsys, command):
     assert "keeps state" in refusal(capsys, name, FAULTS["keeps state"], "--jobs=2", *flags)
 
 
-def test_one_that_will_not_be_interrupted_is_named_by_the_parent(capsys, impatient):
-    assert "gave no answer" in refusal(capsys, "study", STUBBORN, "--jobs=2")
+@pytest.mark.parametrize("flags", ["--jobs=1", "--jobs=2", "--jobs=2 --days=1"])
+def test_one_that_will_not_be_interrupted_is_named_by_the_parent(capsys, impatient, flags):
+    assert "gave no answer" in refusal(capsys, "study", STUBBORN, *flags.split())
 
 
-@pytest.mark.parametrize("play", [run_study, run_season])
-def test_python_gets_an_error_and_may_mend_the_strategy(play):
-    settings = {"strategy": "faulty", "hours": 0.5, "days": 2, "jobs": 2, "seed": 1}
+@pytest.mark.parametrize(("play", "jobs"), [(run_study, 1), (run_study, 2), (run_season, 1)])
+def test_python_gets_an_error_and_may_mend_the_strategy(play, jobs):
+    settings = {"strategy": "faulty", "hours": 0.5, "days": 2, "jobs": jobs, "seed": 1}
     settings |= {"runs": 2} if play is run_season else {}
     with pytest.raises(BarlangError, match="'faulty' is broken"):
         play(*FILES, strategy_file=write_strategy("faulty", "return 1 / 0"), **settings)

@@ -1,7 +1,7 @@
 """`barlang study`, `barlang rank` and `barlang season`."""
 
 import sys
-from typing import Self
+from typing import Any, Self
 
 from pydantic import model_validator
 
@@ -27,7 +27,7 @@ class Queueable(ExperimentRequest):
 
     def backend(self) -> Backend:
         if not self.queue:
-            return on_cores(self.jobs)
+            return on_cores(self.jobs, always_fork=bool(self.settings.strategy_files))
         from barlang.jobs.dispatch import on_workers  # Loads redis.
 
         return on_workers(self.settings, lambda news: print(f"barlang: {news}", file=sys.stderr))
@@ -44,7 +44,9 @@ class ExperimentCommand(Queueable, Outputs):
 
 
 class StudyCommand(StudyRequest, ExperimentCommand):
-    """Example: barlang study players.csv dealers.csv --vary referees=0,2,4 --vary ante=5,10"""
+    """Example: barlang study players.csv dealers.csv --vary referees=0,2,4 --vary ante=5,10
+    (to compare strategies with one another, such as a class's bots, use barlang rank)
+    """
 
     SETTINGS = (*StudyRequest.SETTINGS, "lang", *BROKER_SETTINGS)
 
@@ -73,7 +75,7 @@ def season(request: SeasonCommand) -> None:
     _carry_out(request, SeasonPresenter)
 
 
-def _carry_out(request: ExperimentCommand, presenter: type[Presenter]) -> None:
+def _carry_out(request: ExperimentCommand, presenter: type[Presenter[Any]]) -> None:
     lang, code = request.settings.lang, request.settings.strategy_files
     delivery = Delivery.checked(presenter.TOPIC, request, [*request.file_names, *code])
     people = request.read_people()
