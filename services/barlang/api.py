@@ -128,7 +128,7 @@ def run_study(
     """
     given = dict(settings, dealer_wage=dealer_wage, referee_wage=referee_wage, days=days)
     found = _play(StudyRequest, players, dealers, vary=vary, jobs=jobs, **given)
-    return StudyPresenter(found, "en").outcome()
+    return Study(**StudyPresenter(found, "en").summary())
 
 
 def run_season(
@@ -146,7 +146,7 @@ def run_season(
     """Do what `barlang season` does: play `days` in a row, `runs` times. See `run_study`."""
     given = dict(settings, income=income, newcomers=newcomers, days=days, runs=runs)
     found = _play(SeasonRequest, players, dealers, vary=vary, jobs=jobs, **given)
-    return SeasonPresenter(found, "en").outcome()
+    return Season(**SeasonPresenter(found, "en").summary())
 
 
 def solve(*, rounds: SupportsIndex = DEFAULT_ROUNDS, **settings: Setting) -> Solution:

@@ -127,6 +127,15 @@ def test_one_run_gives_no_chance_and_no_safe_reserve(capsys):
     assert "95%" not in said and "99%" not in said and "cannot tell what reserve is safe" in said
 
 
+@pytest.mark.parametrize(("runs", "stated"), [(19, 0), (20, 1), (99, 1), (100, 2)])
+def test_the_json_has_only_the_reserves_that_its_runs_can_carry(capsys, runs, stated):
+    size = {"runs": runs, "days": 1, "hours": 0.02}
+    (record,) = season(capsys, "--jobs=1", *(f"--{k}={v}" for k, v in size.items()))["results"]
+    (result,) = short(**size).results
+    needs = [float(result.reserve_needed), float(result.reserve_needed_99)][:stated]
+    assert [record["reserve_needed"], record["reserve_needed_99"]] == [*needs, None, None][:2]
+
+
 def test_the_honest_return_is_what_the_report_adds_up_to(capsys):
     (result,) = season(capsys, "--runs=1", "--days=1")["results"]
     replay(result["best_run_command"])
@@ -148,14 +157,14 @@ def test_the_result_does_not_depend_on_how_it_ran(capsys, served):
     for result, record in zip(found.results, alone["results"], strict=True):
         for key in ("varied", "ruin_chance", "ruin_chance_low", "ruin_chance_high"):
             assert record[key] == getattr(result, key)
-        assert record["reserve_needed"] == float(result.reserve_needed)
+        assert record["house_profit_mean"] == float(result.house_profit.mean)
 
 
 def test_the_files_have_the_figures_and_a_fan_for_each_combination(capsys):
     found = season(capsys, "--vary=ante=5,6,9000", "--csv=s.csv", "--xlsx=s.xlsx", "--html=s.html")
     rows = list(csv.DictReader(Path("s.csv").read_text("utf-8-sig").splitlines()))
-    needs = [result["reserve_needed"] for result in found["results"]]
-    assert [float(row["reserve_needed"]) for row in rows] == needs
+    profits = [result["house_profit_mean"] for result in found["results"]]
+    assert [float(row["house_profit_mean"]) for row in rows] == profits
     page = Path("s.html").read_text("utf-8")
     assert re.findall('aria-label="The reserve by day: (.*?)"', page) == ["ante=5", "ante=6"]
     assert "With ante=9000, not one round was played" in found["answer"]

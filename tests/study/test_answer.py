@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from barlang import play_day, run_study
+from barlang import Study, play_day, run_study
 from barlang.experiment.findings import Findings
 from barlang.experiment.judgement import Comparison
 from barlang.experiment.request import StudyRequest
@@ -32,7 +32,7 @@ def invented(*profits):
     day = partial(Run, rounds=1, guests=[40], brought=10**6 * DOLLAR)
     runs = [[day(honest=Takings(-gain * DOLLAR)) for gain in each] for each in profits]
     found = Findings(request, request.experiment(request.read_people()), runs)
-    return StudyPresenter(found, "en").outcome()
+    return Study(**StudyPresenter(found, "en").summary())
 
 
 def page(capsys, *flags, files=FILES):
@@ -98,6 +98,22 @@ def test_a_few_days_give_counts_and_no_percentiles(capsys):
     assert "of 2" in text and "100.0%" not in text and "Percentiles" not in text
     assert "Percentiles" in page(capsys, "--days", 20, "--hours", 0.1)
     assert "one day cannot tell whether the den pays" in short(days=1).answer
+
+
+def test_the_json_has_no_percentile_of_a_few_days_and_no_chance_without_its_interval(capsys):
+    (few,) = study(capsys, "--days", 2)["results"]
+    assert [few[f"house_profit_p{rank}"] for rank in (5, 25, 50, 75, 95)] == [None] * 5
+    chances = [key for key in few if key.endswith("_chance")]
+    assert [few[f"{key}_high"] - few[f"{key}_low"] > 0.6 for key in chances] == [True] * 3
+    (enough,) = study(capsys, "--days", 20, "--hours", 0.1)["results"]
+    assert enough["worst_day_profit"] <= enough["house_profit_p5"] < enough["house_profit_p95"]
+
+
+def test_what_is_ruled_out_does_not_count_as_paying():
+    modest, ruinous = [100, 101, 102], [300_000, 300_001, 300_003]
+    assert "clearly pays under 1 of 2 combinations, not" in invented(modest, ruinous).answer
+    assert "pays only where it may not last" in invented([-9, 0, 9], ruinous).answer
+    assert "the den pays at first, but may not last" in invented(ruinous).answer
 
 
 def test_guests_who_are_cleaned_out_are_pointed_out():

@@ -2,9 +2,11 @@ from itertools import pairwise
 
 import pytest
 
+from barlang import play_day
 from barlang.scenario import with_cheaters, with_referees
 from barlang_shared.errors import BadInput
 from barlang_shared.game.rules import Hire
+from tests.study.studies import FILES
 from tests.support.dens import crowd, honest
 
 STAFF = [Hire("A", till=1200), Hire("B", referee=True), Hire("C"), Hire("D", referee=True)]
@@ -40,5 +42,5 @@ def test_half_a_player_is_rounded_up():
 
 @pytest.mark.parametrize("share", [-0.1, 1.5, float("nan")])
 def test_an_impossible_share_is_refused(share):
-    with pytest.raises(BadInput, match="from 0 to 1"):
-        with_cheaters(crowd(), share)
+    with pytest.raises(BadInput, match="cheaters is"):
+        play_day(*FILES, cheaters=share)

@@ -100,6 +100,17 @@ def test_a_study_points_to_the_fair_contest(capsys, bots, strategies, contestant
     assert len(rank(capsys, *words[2:], files=files)["results"]) == contestants
 
 
+@pytest.mark.parametrize(
+    ("flag", "contestants"),
+    [("--vary=strategy=anna,csilla", 3), ("--vary=strategy=anna,odds", 4), ("--strategy=anna", 3)],
+)
+def test_so_does_a_study_in_which_the_bots_never_meet(capsys, bots, flag, contestants):
+    assert main(["study", *FILES, *SHORT, "--days=2", "--jobs=1", *bots, flag]) == 0
+    second_line = capsys.readouterr().out.splitlines()[1]
+    words = shlex.split(re.search(r"`barlang rank (.*?)`", second_line)[1])
+    assert len(rank(capsys, *words[2:], "--days=2")["results"]) == contestants
+
+
 def test_a_ranking_speaks_hungarian(capsys, bots):
     assert main(["rank", *FILES, *SHORT, *bots, "--jobs=1", "--lang=hu", "--details"]) == 0
     said = capsys.readouterr().out

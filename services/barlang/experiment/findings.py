@@ -16,6 +16,8 @@ from barlang_shared.game.money import to_dollars
 # With fewer runs, nothing that happens once in twenty has been seen. People are then shown no
 # chance and no percentile.
 ENOUGH_RUNS = 20
+# With fewer, the reserve that 99% needed is merely the largest that was seen.
+RUNS_FOR_99 = 100
 
 
 class Findings:

@@ -2,23 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import fields
-from fractions import Fraction
-from typing import Any, ClassVar, Literal
+from functools import partial
+from typing import Any, ClassVar, Generic, Literal, TypeVar
 
-from barlang.estimates import Estimate, estimate, is_clear, margin
+from barlang.estimates import Estimate, is_clear, margin
 from barlang.experiment import premises
 from barlang.experiment.findings import Findings
+from barlang.experiment.records import flat_row, scenario_record
 from barlang.experiment.request import users_strategies
-from barlang.experiment.results import (
-    Effect,
-    Replay,
-    Result,
-    Season,
-    SeasonResult,
-    StrategyResult,
-    Study,
-)
+from barlang.experiment.results import Effect, Result, SeasonResult, StrategyResult
 from barlang.experiment.verdict import Verdict
 from barlang.output.document import Block, Cell, Commands, Document, Record, Shown, Table, Text
 from barlang_shared.game.money import DOLLAR
@@ -33,8 +25,10 @@ Row = list[tuple[str, Cell | str]]
 
 DOUBT = " ?"
 
+R = TypeVar("R", bound=Result | SeasonResult)
 
-class Presenter(ABC):
+
+class Presenter(ABC, Generic[R]):
     TOPIC: ClassVar[str]
     UNIT: ClassVar[Literal["day", "run"]]
 
@@ -42,10 +36,11 @@ class Presenter(ABC):
         self.found, self.lang = found, lang
         self.say, self.shared = Words(self.TOPIC, lang), Words("experiment", lang)
         self.verdict = Verdict(found, self.UNIT, lang)
+        self.results: tuple[R, ...] = tuple(map(self._result, found.places))
 
     @abstractmethod
-    def outcome(self) -> Study | Season:
-        """What Python gets."""
+    def _result(self, place: int) -> R:
+        """The figures of one scenario."""
 
     @abstractmethod
     def _answer(self) -> tuple[str, list[str], list[str]]:
@@ -59,34 +54,48 @@ class Presenter(ABC):
     def _premises(self) -> tuple[list[str], list[str]]:
         """What was played, and what else a page says was assumed."""
 
+    def summary(self) -> dict[str, Any]:
+        """The fields of a Study or a Season."""
+        experiment, best = self.found.experiment, self.found.best()
+        return {
+            "answer": " ".join(self._sentences()),
+            "seed": experiment.seed,
+            **self.found.request.size(),
+            "best": None if best is None else self.results[best],
+            "warnings": tuple(premises.warnings(experiment, self.lang)),
+            "results": self.results,
+        }
+
     def document(self) -> Document:
-        found, shared, outcome = self.found, self.shared, self.outcome()
-        (headline, *lead), (played, assumed) = self._sentences(), self._premises()
+        found, shared, summary = self.found, self.shared, self.summary()
+        played, assumed = self._premises()
         played.insert(1, premises.people_and_wages(found.experiment, self.lang))
-        whole = {"seed": outcome.seed, **found.request.size()}
-        records = [self._record(place, outcome.results[place]) for place in found.places]
         assumed += premises.assumptions(found, self.lang)
+        blocks = [
+            *self._blocks(),
+            Text([" ".join(played)]),
+            Commands(shared("replays"), self._replays(), shown="details"),
+            Text(assumed, shared("assumed"), shown="page"),
+        ]
+        results = [scenario_record(found, *each) for each in enumerate(self.results)]
+        record = {
+            "best": summary["best"] and summary["best"].varied,
+            "rounds": sum(result.rounds for result in self.results),
+            "hands": sum(result.hands for result in self.results),
+            "results": results,
+        }
+        return self._document(blocks, summary | record, [flat_row(found, r) for r in results])
+
+    def _document(self, blocks: list[Block], record: Record, rows: Sequence[Record]) -> Document:
+        headline, *lead = self._sentences()
         return Document(
             lang=self.lang,
             title=self.say("title"),
             headline=headline,
             lead=lead,
-            blocks=[
-                *self._blocks(),
-                Text([" ".join(played)]),
-                Commands(shared("replays"), self._replays(), shown="details"),
-                Text(assumed, shared("assumed"), shown="page"),
-            ],
-            record={
-                "answer": outcome.answer,
-                **whole,
-                "rounds": sum(result.rounds for result in outcome.results),
-                "hands": sum(result.hands for result in outcome.results),
-                "best": outcome.best and outcome.best.varied,
-                "warnings": outcome.warnings,
-                "results": records,
-            },
-            rows=[_row(record, whole) for record in records],
+            blocks=blocks,
+            record=record,
+            rows=rows,
         )
 
     def _sentences(self) -> list[str]:
@@ -98,20 +107,25 @@ class Presenter(ABC):
         else:
             clause, after, advice = self._answer()
             after += premises.changing_referees(experiment, self.lang)
-            after += self.verdict.ranking() + self._try_rank() + advice
+            after = [*self.verdict.ranking(), *self._try_rank(), *after, *advice]
         return [premises.assuming(experiment, clause, self.lang), *after]
 
     def _try_rank(self) -> list[str]:
         """For someone who seems to be comparing strategies with one another."""
         found, loaded = self.found, set(users_strategies())
-        mixed = {each.strategy for field in found.strategies if len(field) > 1 for each in field}
-        if not mixed and (len(loaded) < 2 or loaded & found.experiment.strategies()):
+        played = found.experiment.strategies()
+        if any(len(field) > 1 for field in found.strategies):
+            key = "try.rank"
+        elif len(loaded) > 1 or (loaded & played and len(played) > 1):
+            key = "try.rank.apart" if loaded & played else "try.rank.unplayed"
+        else:
             return []
         known = loaded | {player.strategy for player in found.experiment.players}
         changes = dict.fromkeys(("strategy", *OVERNIGHT_SETTINGS))
-        changes["against"] = ",".join(sorted(mixed - known)) or None
+        if len(played) > 1:
+            changes["against"] = ",".join(sorted(played - known)) or None
         command = found.request.command("rank", changes, vary=False)
-        return [self.shared("try.rank" if mixed else "try.rank.unplayed", command=command)]
+        return [self.shared(key, command=command)]
 
     def _table(
         self,
@@ -151,9 +165,12 @@ class Presenter(ABC):
             return Cell(mean, float(found.mean), reach)
         return Cell(mean + DOUBT, margin=reach)
 
+    def _one_of(self, found: Estimate, figures: int) -> Cell:
+        """Among so many figures, one needs to lie further from zero to be clear."""
+        return self._figure(found, is_clear(found, self.found.experiment.runs, figures))
+
     def _mean_profit(self, place: int) -> Cell:
-        profits = self.found.profits
-        return self._figure(estimate(profits.samples[place]), profits.pays[place] != 0)
+        return self._figure(self.results[place].house_profit, self.found.profits.pays[place] != 0)
 
     def _chance(self, share: float) -> str:
         """A small sample gives only the count."""
@@ -187,8 +204,7 @@ class Presenter(ABC):
         if len(listed) == len(found.places):
             return []
 
-        def figure(mean: Estimate) -> Cell:
-            return self._figure(mean, is_clear(mean, found.experiment.runs, len(listed)))
+        figure = partial(self._one_of, figures=len(listed))
 
         def row(place: int, each: StrategyResult) -> Row:
             ranks = {other.strategy: other.rank or 0 for other in found.strategies[place]}
@@ -224,59 +240,6 @@ class Presenter(ABC):
                     amount = self.shared("before_wages", amount=amount, after=after)
                 said.append((f"{name}: {amount}", replay.command))
         return said
-
-    def _record(self, place: int, result: Result | SeasonResult) -> dict[str, Any]:
-        experiment, scenario = self.found.experiment, self.found.scenarios[place]
-        staff, players = experiment.staff_of(scenario), experiment.players_of(scenario)
-        people = {
-            "referees": sum(hire.referee for hire in staff),
-            "cheaters": sum(player.cheater for player in players) / len(players),
-            "dealers": len(staff),
-        }
-        return {
-            "varied": result.varied,
-            "settings": scenario.settings | people,
-            **figures_of(result),
-            "effects": [figures_of(effect) for effect in result.effects],
-            "strategies": [figures_of(each) for each in result.strategies],
-        }
-
-
-def figures_of(result: Result | SeasonResult | Effect | StrategyResult) -> dict[str, Any]:
-    """Each field under its own name, but none with a value a run. Money is a number of dollars."""
-    record: dict[str, object] = {}
-    for field in fields(result):
-        name, value = field.name, getattr(result, field.name)
-        if field.type in (Estimate, Estimate | None):
-            low, high = (value and value.interval) or (None, None)
-            record |= {f"{name}_mean": value and float(value.mean), f"{name}_low": low}
-            record[f"{name}_high"] = high
-        elif isinstance(value, Replay):
-            record[f"{name}_profit"] = float(value.house_profit)
-            record |= {f"{name}_seed": value.seed, f"{name}_command": value.command}
-        elif name == "percentiles":
-            record |= {f"house_profit_p{rank}": float(profit) for rank, profit in value.items()}
-        elif isinstance(value, Fraction):
-            record[name] = float(value)
-        elif isinstance(value, str | int | float | None) or name == "ahead_of":
-            record[name] = value
-    return record
-
-
-def _row(record: dict[str, Any], whole: Record) -> Record:
-    """The record with no nesting, for a spreadsheet. A lone strategy gets no columns."""
-    figures = dict(record)
-    varied, settings = figures.pop("varied"), figures.pop("settings")
-    groups = [("effect", "setting", each) for each in figures.pop("effects")]
-    if len(strategies := figures.pop("strategies")) > 1:
-        groups += [("strategy", "strategy", each) for each in strategies]
-    nested = {
-        f"{kind}_{each[name]}_{key}": ", ".join(value) if key == "ahead_of" else value
-        for kind, name, each in groups
-        for key, value in each.items()
-        if key != name
-    }
-    return {**{name: settings[name] for name in varied}, **figures, **whole, **settings, **nested}
 
 
 def _spans(ranks: list[int]) -> str:

@@ -4,49 +4,31 @@ from functools import partial
 
 from barlang.estimates import is_clear, sign
 from barlang.experiment import charts, premises
-from barlang.experiment.presenter import figures_of
+from barlang.experiment.records import figures_of
 from barlang.experiment.study import StudyPresenter
 from barlang.output.charts import label
-from barlang.output.document import Chart, Document, Text
-
-# How many players and cheaters a strategy has changes from day to day.
-_NOT_FIXED = ("players", "cheaters")
+from barlang.output.document import Block, Chart, Document, Text
 
 
 class RankPresenter(StudyPresenter):
     TOPIC = "rank"
 
     def document(self) -> Document:
-        found, say, experiment = self.found, self.say, self.found.experiment
-        field = found.ranking(0)
-        headline, *lead = self._sentences()
-        whole = {"seed": experiment.seed, "days": experiment.runs}
-        figures = [
-            {name: value for name, value in figures_of(each).items() if name not in _NOT_FIXED}
-            for each in field
+        found, experiment = self.found, self.found.experiment
+        played = self.say("played", days=self.shared("days", experiment.runs))
+        blocks: list[Block] = [
+            *self._strategies(),
+            *self._charts(),
+            Text([f"{played} {premises.people(experiment, self.lang)}"]),
+            Text(premises.assumptions(found, self.lang), self.shared("assumed"), shown="details"),
         ]
-        assumed = premises.assumptions(found, self.lang)
-        played = say("played", days=self.shared("days", experiment.runs))
-        return Document(
-            lang=self.lang,
-            title=say("title"),
-            headline=headline,
-            lead=lead,
-            blocks=[
-                *self._strategies(),
-                *self._charts(),
-                Text([f"{played} {premises.people(experiment, self.lang)}"]),
-                Text(assumed, self.shared("assumed"), shown="details"),
-            ],
-            record={
-                "answer": " ".join([headline, *lead]),
-                **whole,
-                "best": found.best_strategy(0),
-                "warnings": [],
-                "results": figures,
-            },
-            rows=[each | {"ahead_of": ", ".join(each["ahead_of"])} | whole for each in figures],
-        )
+        results = [figures_of(each, experiment.runs) for each in found.ranking(0)]
+        for each in results:
+            del each["players"], each["cheaters"]  # They change from day to day.
+        whole = {"seed": experiment.seed, "days": experiment.runs}
+        rows = [each | {"ahead_of": ", ".join(each["ahead_of"])} | whole for each in results]
+        record = self.summary() | {"best": found.best_strategy(0), "results": results}
+        return self._document(blocks, record, rows)
 
     def _sentences(self) -> list[str]:
         say, field = self.say, self.found.ranking(0)

@@ -73,8 +73,6 @@ class Result:
     daily_profits: tuple[Fraction, ...] = field(repr=False)
     percentiles: Mapping[int, Fraction]
     losing_day_chance: float
-    losing_day_chance_low: float
-    losing_day_chance_high: float
     unpaid_wages_chance: float
     table_closing_chance: float
     """That a day sees a table closed for a low till."""

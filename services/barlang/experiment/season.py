@@ -2,22 +2,13 @@
 
 from collections.abc import Container, Iterable
 from fractions import Fraction
-from functools import cached_property
 
 from barlang.coordinator.state import RUINS
-from barlang.estimates import (
-    Estimate,
-    chance_interval,
-    enough_for,
-    estimate,
-    happens_more,
-    is_clear,
-    sign,
-)
-from barlang.experiment import charts, premises
-from barlang.experiment.findings import ENOUGH_RUNS
+from barlang.estimates import Estimate, chance_interval, enough_for, estimate, happens_more, sign
+from barlang.experiment import charts
+from barlang.experiment.findings import ENOUGH_RUNS, RUNS_FOR_99
 from barlang.experiment.presenter import Presenter, Row
-from barlang.experiment.results import Season, SeasonResult
+from barlang.experiment.results import SeasonResult
 from barlang.experiment.runs import honest_return
 from barlang.experiment.verdict import sentence
 from barlang.output.document import Block, Tiles
@@ -25,33 +16,15 @@ from barlang_shared.game.money import DOLLAR, to_dollars
 from barlang_shared.wording.figures import NOTHING
 
 EMPTIED = ("no_guests",)
-# With fewer, the reserve that 99% needed is merely the largest that was seen.
-RUNS_FOR_99 = 100
 NEWCOMERS_TO_TRY = 3
 
 
-class SeasonPresenter(Presenter):
+class SeasonPresenter(Presenter[SeasonResult]):
     TOPIC, UNIT = "season", "run"
-
-    def outcome(self) -> Season:
-        experiment, best = self.found.experiment, self.found.best()
-        return Season(
-            seed=experiment.seed,
-            days=self._days,
-            runs=experiment.runs,
-            answer=" ".join(self._sentences()),
-            results=self._results,
-            best=None if best is None else self._results[best],
-            warnings=tuple(premises.warnings(experiment, self.lang)),
-        )
 
     @property
     def _days(self) -> int:
         return self.found.request.size()["days"]
-
-    @cached_property
-    def _results(self) -> tuple[SeasonResult, ...]:
-        return tuple(map(self._result, self.found.places))
 
     def _result(self, place: int) -> SeasonResult:
         found, runs = self.found, self.found.runs[place]
@@ -97,7 +70,7 @@ class SeasonPresenter(Presenter):
         return clause, after + self._reserve(), self._advice()
 
     def _alone(self) -> tuple[str, list[str]]:
-        say, (result,) = self.say, self._results
+        say, (result,) = self.say, self.results
         gains = sign(result.house_profit)
         verdict = {1: "makes", -1: "loses", 0: "unclear"}[gains]
         ruin = "ruin.few" if self.found.is_small else "ruin"
@@ -123,7 +96,7 @@ class SeasonPresenter(Presenter):
 
     def _lasting(self) -> str:
         say, runs = self.say, self.found.experiment.runs
-        lasted = [result.outcomes.count("lasted") for result in self._results]
+        lasted = [result.outcomes.count("lasted") for result in self.results]
         low, high = min(lasted), max(lasted)
         key = "some" if low == high else "range"
         key = "always" if low == runs else "never" if not high else key
@@ -163,7 +136,7 @@ class SeasonPresenter(Presenter):
 
     def _reserve(self) -> list[str]:
         """A reserve is suggested only for a den that it would keep open."""
-        say, found, results, said = self.say, self.found, self._results, []
+        say, found, results, said = self.say, self.found, self.results, []
         helped = [place for place in found.places if _reserve_helps(results[place])]
         if hopeless := [place for place in found.places if place not in helped]:
             ever = any(results[place].funded_lasting_chance for place in hopeless)
@@ -187,7 +160,7 @@ class SeasonPresenter(Presenter):
         found, say, request = self.found, self.say, self.found.request
         calendars = [scenario.calendar for scenario in found.scenarios if scenario.calendar]
         refilled = any(calendar.income or calendar.newcomers for calendar in calendars)
-        if not refilled and any(result.funded_lasting_chance < 1 for result in self._results):
+        if not refilled and any(result.funded_lasting_chance < 1 for result in self.results):
             changes = {"newcomers": NEWCOMERS_TO_TRY, **request.size()}
             return [say("try.overnight", command=request.command("season", changes))]
         if not any(found.profits.pays[place] > 0 for place in found.profits.contenders()):
@@ -211,7 +184,7 @@ class SeasonPresenter(Presenter):
         return played, assumed
 
     def _blocks(self) -> list[Block]:
-        say, found, results = self.say, self.found, self._results
+        say, found, results = self.say, self.found, self.results
         profits: list[Row] = [[(self.shared("profit"), self._mean_profit(p))] for p in found.places]
         fates = [
             [*self._fate(result), *profit, *self._needs(result)[:1]]
@@ -257,15 +230,11 @@ class SeasonPresenter(Presenter):
         ]
 
     def _guests(self, result: SeasonResult) -> Row:
-        runs, figures = self.found.experiment.runs, 2 * len(self._results)
-        honest, cheaters = (
-            self._figure(found, is_clear(found, runs, figures))
-            for found in (result.honest_profit, result.cheater_profit)
-        )
+        figures = 2 * len(self.results)
         return [
-            (self.say("honest"), honest),
+            (self.say("honest"), self._one_of(result.honest_profit, figures)),
             (self.shared("return.honest"), self.say.percent(result.honest_return, decimals=2)),
-            (self.shared("cheaters"), cheaters),
+            (self.shared("cheaters"), self._one_of(result.cheater_profit, figures)),
         ]
 
     def _ruin_span(self, result: SeasonResult) -> str:

@@ -1,15 +1,15 @@
 """A study: many independent days, and whether the den pays."""
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import partial
 from math import ceil
 
-from barlang.estimates import chance_interval, estimate, paired_difference, percentile, sign
-from barlang.experiment import charts, premises
+from barlang.estimates import estimate, paired_difference, percentile, sign
+from barlang.experiment import charts
 from barlang.experiment.findings import ENOUGH_RUNS
 from barlang.experiment.judgement import is_cleaned_out, share_bankrupt
 from barlang.experiment.presenter import Presenter, Row
-from barlang.experiment.results import Result, Study
+from barlang.experiment.results import Result
 from barlang.experiment.runs import Takings, honest_return, share_taken
 from barlang.experiment.verdict import sentence
 from barlang.output.document import Block, Chart, Table, Tiles
@@ -19,23 +19,8 @@ from barlang_shared.wording.figures import ratio
 PERCENTILES = (5, 25, 50, 75, 95)
 
 
-class StudyPresenter(Presenter):
+class StudyPresenter(Presenter[Result]):
     TOPIC, UNIT = "study", "day"
-
-    def outcome(self) -> Study:
-        experiment, best = self.found.experiment, self.found.best()
-        return Study(
-            seed=experiment.seed,
-            days=experiment.runs,
-            answer=" ".join(self._sentences()),
-            results=self._results,
-            best=None if best is None else self._results[best],
-            warnings=tuple(premises.warnings(experiment, self.lang)),
-        )
-
-    @cached_property
-    def _results(self) -> tuple[Result, ...]:
-        return tuple(map(self._result, self.found.places))
 
     def _result(self, place: int) -> Result:
         found, days = self.found, self.found.runs[place]
@@ -43,7 +28,6 @@ class StudyPresenter(Presenter):
         ordered, losing = sorted(profits), sum(profit < 0 for profit in profits)
         cheaters = Takings.total(day.cheaters for day in days)
         staked = cheaters.staked + sum(day.honest.staked for day in days)
-        low, high = chance_interval(losing, len(days))
         return Result(
             varied=found.scenarios[place].varied,
             wages=to_dollars(days[0].wages),
@@ -52,8 +36,6 @@ class StudyPresenter(Presenter):
             daily_profits=tuple(map(to_dollars, profits)),
             percentiles={percent: percentile(ordered, percent) for percent in PERCENTILES},
             losing_day_chance=losing / len(days),
-            losing_day_chance_low=low,
-            losing_day_chance_high=high,
             unpaid_wages_chance=sum(day.ending == "unpaid_wages" for day in days) / len(days),
             table_closing_chance=sum(day.busts > 0 for day in days) / len(days),
             tables_closed_share=ratio(sum(d.busts for d in days), sum(d.tables for d in days)),
@@ -86,7 +68,7 @@ class StudyPresenter(Presenter):
 
     def _takings(self) -> str:
         """A leader that chance may have picked flatters the den, so it is not quoted alone."""
-        say, results, best = self.say, self._results, self.found.best()
+        say, results, best = self.say, self.results, self.found.best()
         means = [result.house_profit.mean * DOLLAR for result in results]
         if best is None and min(means) != max(means):
             text = say("range", low=say.money(min(means)), high=say.money(max(means)))
@@ -104,7 +86,7 @@ class StudyPresenter(Presenter):
         found = self.found
         lives = {
             place: to_dollars(found.scenarios[place].reserve) / -result.house_profit.mean
-            for place, result in enumerate(self._results)
+            for place, result in enumerate(self.results)
             if found.profits.pays[place] < 0
         }
         if not lives or (found.compared and "reserve" not in found.compared):
@@ -115,7 +97,7 @@ class StudyPresenter(Presenter):
 
     def _advice(self) -> list[str]:
         found, say, said = self.found, self.say, []
-        gains = any(result.house_profit.mean > 0 for result in self._results)
+        gains = any(result.house_profit.mean > 0 for result in self.results)
         if gains or found.objections or "reserve" in found.compared:
             said.append(say("try.season", command=found.request.command("season")))
         too_good = self.verdict.edges() or any(map(is_cleaned_out, found.runs))
@@ -131,7 +113,7 @@ class StudyPresenter(Presenter):
         return played, [say("assumed.days")]
 
     def _blocks(self) -> list[Block]:
-        say, found, results = self.say, self.found, self._results
+        say, found, results = self.say, self.found, self.results
         note = self.shared("legend.compared") if found.compared else ""
         profit = self._table(
             say("table.profit"), list(map(self._profit, found.places)), "always", note=note
@@ -152,7 +134,7 @@ class StudyPresenter(Presenter):
         say, place = self.say, self.found.best() if self.found.compared else 0
         if place is None:
             return []
-        result = self._results[place]
+        result = self.results[place]
         figures: Row = [
             (say("tile.profit"), self._mean_profit(place)),
             (say("edge"), say.percent(result.house_edge, decimals=2)),
@@ -163,8 +145,8 @@ class StudyPresenter(Presenter):
         return [Tiles(figures, title)]
 
     def _profit(self, place: int) -> Row:
-        say, result = self.say, self._results[place]
-        paid = any(each.wages for each in self._results)
+        say, result = self.say, self.results[place]
+        paid = any(each.wages for each in self.results)
         return [
             *[(say("wages"), say.money(result.wages * DOLLAR))] * paid,
             (self.shared("profit"), self._mean_profit(place)),
@@ -201,7 +183,7 @@ class StudyPresenter(Presenter):
         ]
 
     def _charts(self) -> list[Chart]:
-        say, found, results = self.say, self.found, self._results
+        say, found, results = self.say, self.found, self.results
         names, height, shown = charts.names_of(results, say), charts.height_of(results), []
 
         def add(key: str, draw: Callable[..., None], *data: object, value: str = "") -> None:

@@ -1,7 +1,7 @@
 """Which scenario is best, and which strategy, in sentences."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
+from itertools import combinations
 from typing import Literal
 
 from barlang.coordinator.state import RUINS
@@ -73,14 +73,17 @@ class Verdict:
         )
 
     def pays(self) -> str:
-        pays = self._profits.pays
+        """What is ruled out does not count as paying, however much it took."""
+        say, pays, left = self._say, self._profits.pays, self._profits.contenders()
         paying, total = pays.count(1), len(pays)
         if self._found.experiment.runs == 1:
-            return self._say("verdict.too_few", played=self._played())
+            return say("verdict.too_few", played=self._played())
+        if (lasting := sum(pays[place] > 0 for place in left)) < paying:
+            return say("verdict.left" if lasting else "verdict.not_for_long", total, paying=lasting)
         if 0 < paying < total:
-            return self._say("verdict.some", total, paying=paying)
+            return say("verdict.some", total, paying=paying)
         verdict = "pays" if paying else "loses" if pays.count(-1) == total else "unclear"
-        return self._say(f"verdict.{verdict}{'.two' if total == 2 else ''}", total)
+        return say(f"verdict.{verdict}{'.two' if total == 2 else ''}", total)
 
     def edges(self) -> list[str]:
         """Where the best is the highest or the lowest that was tried, and there is more to try."""
@@ -111,7 +114,7 @@ class Verdict:
         else:
             said = [say("ranking.clear", len(ranked), leader=names[leader.strategy])]
         if len(ranked) > 2 and any(each.ahead_of for each in ranked):
-            is_sure = all(that.strategy in this.ahead_of for this, that in pairwise(ranked))
+            is_sure = all(b.strategy in a.ahead_of for a, b in combinations(ranked, 2))
             said.append(say("ranking.all" if is_sure else "ranking.some"))
         if any(each.cheaters for each in self._found.strategies[0]):
             said.append(say("ranking.cheaters"))
