@@ -1,24 +1,26 @@
-"""A document as text. A terminal gets it wrapped to its width, and a pipe gets whole lines."""
+"""A document as text. A terminal gets it wrapped to its width, and a pipe gets whole lines.
+
+Rich's layout is slow to import, so it is imported only for a terminal.
+"""
 
 import sys
 from collections.abc import Container, Iterator, Sequence
+from typing import TYPE_CHECKING
 
-import rich.table
-import rich.text
 from rich.cells import cell_len
-from rich.console import Console
-from rich.padding import Padding
 
 from barlang.output.document import COMMAND, Cell, Commands, Document, Table, Text, unbroken
 from barlang_shared.game.names import printable
 from barlang_shared.stdout import wants_colour
 from barlang_shared.wording.catalogue import say
 
+if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
+
 # Rich breaks lines even at a no-break space, so this stands in for one until the text is laid out.
 # `printable` leaves none in the text itself.
 _GLUE = "\uffff"
 _INDENT = _GAP = 2
-_ENDLESS = 1_000_000
 # In a table, a longer word may be broken.
 _LONGEST_WHOLE_WORD = 12
 # Rich takes about a millisecond for a row, so a longer table is only aligned.
@@ -26,10 +28,11 @@ _MOST_WRAPPED_ROWS = 300
 
 
 def print_document(document: Document, details: bool = False) -> None:
-    console = Console(
-        width=None if sys.stdout.isatty() else _ENDLESS,
-        color_system="standard" if wants_colour() else None,
-    )
+    console = None
+    if sys.stdout.isatty():
+        from rich.console import Console
+
+        console = Console(color_system="standard" if wants_colour() else None)
     for text in _paragraphs(document, details, console):
         print(text.replace(_GLUE, " "))
 
@@ -45,8 +48,12 @@ def aligned(rows: Sequence[Sequence[str]], figures: Container[int]) -> list[str]
     return [(" " * _GAP).join(row).rstrip() for row in zip(*columns, strict=True)]
 
 
-def _paragraphs(document: Document, details: bool, console: Console) -> Iterator[str]:
+def _paragraphs(document: Document, details: bool, console: "Console | None") -> Iterator[str]:
     def wrapped(sentence: str, style: str = "", indent: int = 0) -> str:
+        if not console:
+            return (" " * indent + printable(sentence)).rstrip()
+        import rich.text
+
         whole = COMMAND.sub(lambda found: found[0].replace(" ", _GLUE), printable(sentence))
         text = rich.text.Text(unbroken(whole, _GLUE), style, overflow="fold")
         return _laid_out(text, indent, console)
@@ -77,13 +84,16 @@ def _paragraphs(document: Document, details: bool, console: Console) -> Iterator
         yield wrapped(say("common", "more_details", document.lang), "dim")
 
 
-def _table(table: Table, console: Console) -> str:
+def _table(table: Table, console: "Console | None") -> str:
     headings = [printable(heading) for heading in table.columns]
     columns = [_column(cells) for cells in zip(*table.rows, strict=True)]
-    if len(table.rows) > _MOST_WRAPPED_ROWS:
+    if not console or len(table.rows) > _MOST_WRAPPED_ROWS:
         rows = [headings, *zip(*columns, strict=True)]
         lines = aligned(rows, figures=range(table.labels, len(headings)))
-        return "\n".join(" " * _INDENT + line.rstrip(_GLUE) for line in lines)
+        return "\n".join(" " * _INDENT + line.rstrip(" " + _GLUE) for line in lines)
+
+    import rich.table
+    import rich.text
 
     room = console.width - _INDENT - _GAP * (len(headings) - 1)
     grid = rich.table.Table.grid(padding=(0, _GAP, 0, 0))
@@ -133,10 +143,10 @@ def _colour(cell: Cell | str) -> str:
     return "green" if tone > 0 else "red" if tone < 0 else ""
 
 
-def _laid_out(
-    part: rich.text.Text | rich.table.Table, indent: int, console: Console, width: int = 0
-) -> str:
+def _laid_out(part: "RenderableType", indent: int, console: "Console", width: int = 0) -> str:
     """Returns the text for `print`, since Rich would exit the program at a closed pipe."""
+    from rich.padding import Padding
+
     usual, console.width = console.width, max(console.width, width)
     with console.capture() as capture:
         console.print(Padding.indent(part, indent))
