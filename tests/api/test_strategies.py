@@ -58,6 +58,8 @@ def cancel(*_):
     ("methods", "cause"),
     [
         ({"buys": cancel}, r"buys\(\) raised .*CancelledError: no more \(test_str.*py:\d"),
+        ({"buys": lambda *_: random.choice([])}, r"buys\(\) raised IndexError.*\(test_str"),
+        ({"buys": lambda turn: True}, r"buys\(\) raised TypeError.* 2 were given$"),
         ({"joins": lambda *_: 1}, r"joins\(\) answered 1, which is not True or False"),
         ({"swaps": lambda *_: 12}, r"swaps\(\) answered 12, which is neither a card"),
         ({"lies": lambda *_: 21}, r"lies\(\) answered 21"),

@@ -1,4 +1,5 @@
 import os
+import random
 from pathlib import Path
 from unittest.mock import patch
 
@@ -92,3 +93,20 @@ def test_a_command_takes_several_files_and_names_them_for_a_replay(how, monkeypa
 def test_python_takes_one_file_or_several(given):
     bot("a.py", "anna")
     assert play_day(PLAYERS, DEALERS, hours=0.2, seed=1, strategy_file=given, strategy="anna").hands
+
+
+def test_what_a_file_draws_as_it_loads_is_the_same_in_every_run():
+    Path("dice.py").write_text("import random\nprint(random.random(), file=open('drawn', 'a'))")
+    before = random.getstate()
+    load_strategy_files([Path("dice.py")])
+    assert random.getstate() == before
+    random.random()
+    load_strategy_files([Path("dice.py")])
+    first, second = Path("drawn").read_text().split()
+    assert first == second
+
+
+def test_a_file_that_fails_to_load_is_named_with_the_line():
+    Path("typo.py").write_text("import json\n\njson.loads('')\n")
+    with pytest.raises(BadInput, match=r"typo.py cannot be loaded: JSONDecodeError: .*\(line 3\)"):
+        load_strategy_files([Path("typo.py")])

@@ -161,7 +161,7 @@ class Dealer(Record):
     def _seat_of(self, player: Player, chance: Chance) -> Seat:
         terms, team = self.terms, player.team
         partners = [other.team for other in self.seats].count(team) - 1 if team else 0
-        # By position, as a `Turn` is.
+        # By position, since matching this many keywords would slow every round.
         return Seat(
             player.wallet,
             player.brought,

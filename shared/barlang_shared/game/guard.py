@@ -27,7 +27,7 @@ _ALL_ASKED_AGAIN = 50_000
 _SLOW_SECONDS = 0.001
 _SAMPLE_ONE_IN = 37
 _QUESTIONS_KEPT = 4096
-# A prime, to visit the kept questions in an order unlike the first.
+# A prime, so that the kept questions come again in another order.
 _STRIDE = 7919
 # How long a strategy may resist being interrupted, where `exit_when_stuck` is on.
 _GRACE_SECONDS = 1.0
@@ -54,7 +54,7 @@ class Guard:
     def __init__(self, name: str, strategy: object) -> None:
         self._name, self._strategy = name, strategy
         self._twin = type(strategy)()
-        """It is asked other questions than the strategy, so any state of theirs drifts apart."""
+        """A second instance. It hears the questions in another order, which exposes any state."""
         self._questions = 0
         self.start_afresh()
         _GUARDS[name] = self
@@ -114,10 +114,13 @@ class Guard:
         raise StrategyError(decision, None)
 
     def _on_overdue(self, seconds: float) -> None:
-        self._note(f"{self._decision}() gave no answer in {watchdog.SECONDS_ALLOWED:g} seconds")
+        self._note(
+            f"{self._decision}() gave no answer in {watchdog.SECONDS_ALLOWED:g} seconds: look for "
+            "an endless loop, or do the slow work once, when the file is loaded"
+        )
         self._has_hung = True
         if _exits_when_stuck and seconds >= _GRACE_SECONDS:
-            print(f"barlang: {self.fault}, and cannot be interrupted", file=sys.stderr, flush=True)
+            print(f"barlang: {self.fault}", file=sys.stderr, flush=True)
             os._exit(BrokenStrategy.exit_status)
 
     def _note(self, cause: str) -> None:
@@ -148,9 +151,11 @@ def faults() -> list[str]:
 
 
 def _with_place(error: BaseException) -> str:
-    place = traceback.extract_tb(error.__traceback__)[-1]
+    """The place is the last line reached in the strategy's own file, rather than in a library."""
     text = _brief(traceback.format_exception_only(error)[0].strip())
-    return f"{text} ({Path(place.filename).name}:{place.lineno})"
+    frames = traceback.extract_tb(error.__traceback__)[2:]  # Past `_answer` and `watchdog.call`.
+    own = [frame for frame in frames if frame.filename == frames[0].filename]
+    return f"{text} ({Path(own[-1].filename).name}:{own[-1].lineno})" if own else text
 
 
 def _shown(answer: object) -> str:

@@ -93,7 +93,7 @@ class Strategy:
     sees_partners = False
     """Set it to make a team of all who play by this strategy: they see one another's cards."""
 
-    # These two save time. A shipped strategy sets them, and `Guarded` does so for a user's.
+    # Off, these two save time. A built-in strategy sets its own, and `Guarded` sets a user's.
     sees_rivals = False
     """Whether `Turn.others` is filled in."""
     chooses_lies = False

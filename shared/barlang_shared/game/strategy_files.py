@@ -1,7 +1,9 @@
 """Loads the user's files of strategies. This is the only way in which the den runs outside code."""
 
 import hashlib
+import random
 import runpy
+import traceback
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -51,9 +53,15 @@ def _files_at(path: Path) -> list[Path]:
 
 def _run(file: Path) -> list[str]:
     """The names that the file registered."""
-    before = dict(STRATEGIES)
+    before, callers_chance = dict(STRATEGIES), random.getstate()
+    random.seed(0)  # Otherwise a limit that is drawn at the top of the file differs in every run.
     try:
         runpy.run_path(str(file), run_name="barlang_strategy_file")
     except (Exception, SystemExit) as error:
-        raise BadInput(f"{file} cannot be loaded: {type(error).__name__}: {error}") from error
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == str(file)]
+        cause = f"{type(error).__name__}: {error}" + (f" (line {lines[-1]})" if lines else "")
+        raise BadInput(f"{file} cannot be loaded: {cause}") from error
+    finally:
+        random.setstate(callers_chance)
     return [name for name, strategy in STRATEGIES.items() if strategy is not before.get(name)]
