@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
 import pytest
@@ -39,14 +40,19 @@ def terminal_at():
         terminal.close()
 
 
-def test_a_whole_day_from_a_pipe_agrees_with_the_log(served):
-    seat, _ = invited(served, hours=0.2, rake=0.05)
-    open_the_day(served)
+def take_all_advice(seat):
     lines = seat.link + "\n" * 200
-    done = subprocess.run(
+    return subprocess.run(
         [*PLAY, "--link", "-"], input=lines, capture_output=True, encoding="utf-8", timeout=PATIENCE
     )
+
+
+def test_a_whole_day_of_two_at_one_table_agrees_with_the_log(served):
+    seat, _ = invited(served, hours=0.2, rake=0.05)
+    with ThreadPoolExecutor() as pool:
+        done, friend = pool.map(take_all_advice, [seat, Seat(served, "Feri")])
     assert (done.returncode, done.stderr) == (0, "") and seat.token not in done.stdout
+    assert friend.stdout.count("Éva declares") == done.stdout.count("Feri declares") == 6
     served.wait_for_closing()
     served.command("audit", served.log)
     [wallet] = [e["wallet"] for e in served.events("player_left") if e["player"] == "Éva"]
@@ -80,6 +86,16 @@ def test_a_question_that_closes_is_withdrawn_and_its_keys_answer_no_other(served
     assert seat.wait_for(lambda now: now["place"] == "home")["leaving"] == "choice"
     served.wait_for_closing()
     assert [e["stake"] for e in served.events("player_stopped") if e["player"] == "Éva"] == ["5"]
+
+
+def test_one_who_never_answers_is_told_so_and_sent_home(served, terminal_at):
+    seat, _ = invited(served, move_seconds=1)
+    terminal = terminal_at(seat.link, "--no-advice")
+    terminal.until("in the queue")
+    open_the_day(served)
+    terminal.until("played no round")
+    assert b"That question has closed" in terminal.screen and terminal.process.wait(PATIENCE) == 0
+    assert seat.wait_for(lambda now: now["place"] == "home")["leaving"] == "missed"
 
 
 def test_it_outlasts_the_lobby_and_a_second_start_resumes_in_mid_round(served, terminal_at):
