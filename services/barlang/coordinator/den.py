@@ -1,6 +1,7 @@
 """The steps of a day. A step may send commands, and the next one sees the answers."""
 
 from msgspec.structs import asdict, replace
+from mypy_extensions import mypyc_attr
 
 from barlang.coordinator.outbox import Outbox
 from barlang.coordinator.state import DenState, PendingOrder, Step, TableSummary
@@ -18,6 +19,7 @@ from barlang_shared.messages.orders import in_parts
 from barlang_shared.tracked_dict import TrackedDict
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Den:
     """KartyaBarlang: the clock, the reserve, the staff, and the players who are standing."""
 

@@ -8,13 +8,14 @@ from collections.abc import Callable, Iterator
 from hashlib import blake2b
 from itertools import chain
 from struct import Struct
+from typing import Final
 
 # Each call gives a whole number in range(ROLLS).
 Chance = Callable[[], int]
-ROLLS = 1 << 32
-_PER_ROLL = 1 / ROLLS  # Exact, being a power of two.
+ROLLS: Final = 1 << 32
+_PER_ROLL: Final = 1 / ROLLS  # Exact, being a power of two.
 
-_sixteen_rolls = Struct("<16I").unpack
+_sixteen_rolls: Final = Struct("<16I").unpack
 
 
 def derive_chance(seed: int, day: int, tick: int, owner: str) -> Chance:

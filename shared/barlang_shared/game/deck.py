@@ -1,16 +1,17 @@
 """The deck."""
 
 from collections.abc import MutableSequence
+from typing import Final
 
 from mypy_extensions import mypyc_attr
 
 from barlang_shared.game.chance import Chance
 
 CARDS = range(1, 12)
-COPIES_PER_PLAYER = 2
+COPIES_PER_PLAYER: Final = 2
 
 # Bytes are quicker to copy and to draw from than a list.
-_ONE_OF_EACH = bytearray(CARDS)
+_ONE_OF_EACH: Final = bytearray(CARDS)
 
 
 class EmptyDeck(Exception):

@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
-from typing import Literal
+from typing import Final, Literal
 
 Cards = tuple[int, ...]
 
-LOWEST_WINNING = 17
-BEST_TOTAL = 21
-NATURAL_TOTALS = (21, 22)
+LOWEST_WINNING: Final = 17
+BEST_TOTAL: Final = 21
+NATURAL_TOTALS: Final = (21, 22)
 
 # Strengths, beside the winning totals themselves.
-LOSING = 0
-NATURAL = 22
+LOSING: Final = 0
+NATURAL: Final = 22
 
 
 class Move(IntEnum):

@@ -8,7 +8,7 @@ from barlang_shared.game.chance import ROLLS, Chance
 from barlang_shared.game.hand import BEST_TOTAL, NATURAL_TOTALS, Cards, strength
 from barlang_shared.game.money import Money
 from barlang_shared.game.record import Record
-from barlang_shared.game.strategy import Seat, Strategy, Turn, strategy_named, team_of
+from barlang_shared.game.strategy import STRATEGIES, Seat, Strategy, Turn, team_of
 
 # After n ticks without a game, a player stands up with a chance of n / (n + PATIENCE).
 PATIENCE = 3
@@ -56,7 +56,7 @@ class Player(Record):
 
     def plays_by(self) -> Strategy:
         """Every decision is asked of this."""
-        return strategy_named(self.strategy)
+        return STRATEGIES[self.strategy]
 
     def wants_to_sit(self, seat: Seat) -> bool:
         return self.wallet >= seat.ante and self.plays_by().sits(seat)

@@ -8,14 +8,14 @@ default that changes nothing, which the log leaves out.
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, Final, NamedTuple, Self
 
 import msgspec
 
 from barlang_shared.game.money import CENT, Money
 
 SEATS = 4
-MIN_PLAYERS = 2
+MIN_PLAYERS: Final = 2
 TICK_MINUTES = 2
 
 

@@ -136,7 +136,6 @@ class _Registry(dict[str, Strategy]):
 
 # Rosters and messages carry only these names, so neither can make a process import code.
 STRATEGIES = _Registry()
-strategy_named = STRATEGIES.__getitem__
 
 # The strategy of a `Person`, who answers for themselves.
 PERSON = "person"
@@ -144,7 +143,7 @@ PERSON = "person"
 
 def team_of(strategy: str) -> str:
     """The strategy's name if its players are a team, and otherwise nothing."""
-    is_a_team = strategy not in ("", PERSON) and strategy_named(strategy).sees_partners
+    is_a_team = strategy not in ("", PERSON) and STRATEGIES[strategy].sees_partners
     return strategy if is_a_team else ""
 
 
