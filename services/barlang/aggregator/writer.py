@@ -25,7 +25,7 @@ class LogWriter:
         lang: Lang,
         on_lines: Callable[[list[Entry], list[str]], None] | None = None,
     ) -> None:
-        self.path, self._folder = path, LogFolder(path)
+        self._path, self._folder = path, LogFolder(path)
         self._den_id, self._lang, self._on_lines = den_id, lang, on_lines
         self._seq, self._lengths = 0, (0, 0)
         self._unwritten: list[Entry] = []
@@ -56,7 +56,7 @@ class LogWriter:
             return
         if self._folder.lengths() != self._lengths:
             raise BarlangError(
-                f"the log in {self.path} was deleted or changed while it was being written: "
+                f"the log in {self._path} was deleted or changed while it was being written: "
                 "play again, and leave it alone until the end"
             )
         sentences = text_lines(entries, self._lang)

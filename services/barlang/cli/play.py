@@ -1,24 +1,30 @@
 """`barlang play`: take a seat at a table."""
 
 import sys
+from csv import DictReader
 from pathlib import Path
+from random import Random
 
 from msgspec.structs import replace
 
 from barlang.cli.rosters import players_and_dealers
-from barlang.play.crowd import made_up_people
 from barlang.play.link import play_at_link
 from barlang.play.visit import visit
 from barlang.request import Request, option, positional
+from barlang.roster import dealers_from_records, players_from_records
+from barlang.roster.samples import sample_files
 from barlang_shared.errors import BadInput
 from barlang_shared.game.money import DOLLAR, MAX_DOLLARS, from_dollars
 from barlang_shared.game.names import clean_name, name_key
 from barlang_shared.game.player import Player
+from barlang_shared.game.rules import Hire, Rules
 from barlang_shared.settings import GAME_SETTINGS, ROSTER_SETTINGS, flag, setting_name
 from barlang_shared.wording.words import Words
 
 _USUAL_WALLET = 100 * DOLLAR
 _FEWEST_ANTES = 20
+_FEWEST_TABLES, _MOST_TABLES = 2, 10
+_SAMPLES_ANTE = 5 * DOLLAR
 
 
 class PlayRequest(Request):
@@ -68,7 +74,7 @@ def _play_here(request: PlayRequest, say: Words) -> None:
     wallet = min(max(_USUAL_WALLET, _FEWEST_ANTES * rules.ante), MAX_DOLLARS * DOLLAR)
 
     if request.players is None:
-        players, staff = made_up_people(rules, charter.seed)
+        players, staff = _made_up_people(rules, charter.seed)
     elif request.dealers is None:
         raise BadInput("give a dealer file after the player file, or give neither")
     elif "-" in (request.players, request.dealers):
@@ -86,3 +92,15 @@ def _play_here(request: PlayRequest, say: Words) -> None:
     guest = Player(name, wallet if settings.money is None else from_dollars(settings.money))
     log_dir = settings.log_dir or Path("logs", "play")
     visit(guest, others, replace(charter, staff=tuple(staff)), rules, log_dir, say, settings.advice)
+
+
+def _made_up_people(rules: Rules, seed: int) -> tuple[list[Player], list[Hire]]:
+    """A seat for everyone in the room, and enough on the street to fill it twice more."""
+    tables = min(max(-(-rules.capacity // rules.seats), _FEWEST_TABLES), _MOST_TABLES)
+    files = sample_files(3 * tables * rules.seats, tables, Random(str(seed)))
+    guests, staff = (DictReader(text.splitlines()) for text in files)
+    players = players_from_records(guests).entries
+    for player in players:  # Higher stakes draw richer guests.
+        wallet = player.wallet * max(1, rules.ante // _SAMPLES_ANTE)
+        player.wallet = min(wallet, MAX_DOLLARS * DOLLAR)
+    return players, dealers_from_records(staff).entries

@@ -27,19 +27,13 @@ class Dealer(Record):
     referee: ClassVar[bool] = False
 
     def __init__(
-        self,
-        name: str,
-        till: Money,
-        terms: Terms,
-        seed: int,
-        seats: Iterable[Player] = (),
-        stood: Iterable[Player] = (),
-        to_eject: Iterable[Player] = (),
+        self, name: str, till: Money, terms: Terms, seed: int, seats: Iterable[Player] = ()
     ) -> None:
         self.name, self.till, self.terms, self.seed = name, till, terms, seed
         self.seats = list(seats)
-        self.stood, self.to_eject = list(stood), list(to_eject)
-        """Those who have left their seats, until they are handed back to the den."""
+        # Those who have left their seats, until they are handed back to the den.
+        self.stood: list[Player] = []
+        self.to_eject: list[Player] = []
 
     def seat(self, player: Player, log: Log) -> bool:
         """jatekosLeul: give the player a seat. False if the table is full."""

@@ -8,7 +8,7 @@ from barlang_shared.messages.events import TableOpened
 
 
 class Tables(dict[str, Dealer]):
-    """Open tables by name: every one in a study, and in a worker those that it has commands for."""
+    """Open tables by name: all of a `LocalDen`'s, or the one that a worker has a command for."""
 
     logs_details = True
 

@@ -24,7 +24,7 @@ from barlang_shared.wording.words import Words
 
 _LINK = re.compile(r"(?P<lobby>https?://[^\s?#@]+)/seat(\?[^#]*)?#(?P<token>[\w-]+)", re.ASCII)
 _LONGEST_LINK, _LONGEST_REPLY = 2000, 1 << 20
-# A poll is short, because one that brings nothing new is how a wait is noticed.
+# After a poll this long with no news, the person is told that the table waits for another.
 _POLL_SECONDS = 2
 _REPLY_SECONDS, _RETRY_SECONDS = 10, 1
 # How long a lobby that does not answer is tried again.

@@ -76,7 +76,7 @@ class Menu:
         return answer in map(_folded, self.keys(name))
 
     def _show(self, question: str, choices: Sequence[Choice[object]], key: str) -> None:
-        """`key` is the default's. A shortcut's begins with that of the choice that is listed."""
+        """`key` is what Enter stands for. If that is a shortcut such as `s 7`, `s` is marked."""
         terminal, say = self._terminal, self._say
         listed = [choice for choice in choices if choice.label]
         worths = {

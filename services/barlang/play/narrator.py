@@ -20,7 +20,7 @@ class Narrator:
         self._table, self._has_just_sat = "", False
         self._jokes = 0
         self.has_just_joked = False
-        """A wait gets one joke, however many the dealer tells."""
+        """The dealer jokes at every tick of a wait, but only the first joke is shown."""
 
     def tell(self, view: TableView) -> None:
         """Show what is new since the last view."""

@@ -1,4 +1,4 @@
-"""Lines out and answers in. However the person leaves, nothing is raised into the game."""
+"""Prints lines and reads answers. Leaving sets a flag, so that no round is cut short."""
 
 import io
 import re
@@ -108,7 +108,8 @@ class Terminal:
     def begin_question(self) -> None:
         """Drop the keys that were typed ahead, though not the lines of a pipe.
 
-        Without a time limit a person knows which question comes next, unless it is the first.
+        Typing ahead is safe only where the person knows which question comes next: after the
+        first one, and without a time limit.
         """
         if (self.time_limit or not self._has_asked) and _has_keyboard():
             with suppress(termios.error):  # The window may have been closed.

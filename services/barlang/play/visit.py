@@ -70,20 +70,19 @@ class _Visit:
         self._is_seated = self._is_waiting = self._is_out = False
         self._ticks_waited = 0
         self._intent: Intent | None = None
-        """For the next round. It is asked after this one, so that a seat is given up in time."""
+        """For the next round. It is asked as this one ends, which is when players stand up."""
 
     def play_day(self) -> None:
-        batches = self._den.opening
+        den, batches = self._den, self._den.opening
         while True:
             for entry in self._log.add(*batches):
                 self._notice(entry.event)
             self._log.flush()
-            self._den.check_strategies()
+            den.check_strategies()
             if not self._state.is_open:
                 return
             if not (self._is_seated or self._has_left):
                 self._look_for_a_table()
-            den = self._den
             batches = den.take(CloseDay()) if self._has_left else den.play_tick(self._consult)
 
     @property
@@ -157,7 +156,7 @@ class _Visit:
         say, seats, wallet = self._say, self._state.rules.seats, self._person.wallet
 
         def appeal(table: TableSummary) -> tuple[bool, ...]:
-            """The advice assumes honest rivals, and a referee sees to that."""
+            """A referee's table is preferred, since the advice assumes honest rivals."""
             is_new, has_room = table.name != self._person.only_table, len(table.seated) < seats
             return is_new, has_room and bool(table.seated), has_room, table.referee
 

@@ -20,7 +20,7 @@ SAFE_CHOICES: dict[Kind, str] = {"join": "pass", "move": "hold", "declare": "tru
 
 
 class Question(msgspec.Struct, frozen=True, omit_defaults=True):
-    """For this player's eyes only: being asked to declare tells of a hand below 21."""
+    """Shown only to this player, since only a hand worse than 21 is asked whether to lie."""
 
     player: str
     kind: Kind
@@ -65,7 +65,7 @@ class Recorded(Strategy):
         return self._move == "buy"
 
     def swaps(self, turn: Turn) -> int | None:
-        """The answer that declined a card settles this too. Without one, no card was on sale."""
+        """`buys` has usually heard this answer already. It is not called if no card is on sale."""
         move = self._ask_move(turn, ["hold"]) if self._move == "buy" else self._move
         return None if move == "hold" else turn.cards[int(move.removeprefix("swap ")) - 1]
 

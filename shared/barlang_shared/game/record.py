@@ -13,7 +13,7 @@ class Record:
     __match_args__: ClassVar[tuple[str, ...]] = ()
 
     def __eq__(self, other: object) -> Any:
-        values = attrgetter(*self.__match_args__)  # A feed compares every player, so no dicts.
+        values = attrgetter(*self.__match_args__)  # Quicker than `_fields`, for a long list.
         return values(self) == values(other) if type(other) is type(self) else NotImplemented
 
     def __repr__(self) -> str:
