@@ -10,7 +10,7 @@ from barlang.coordinator.outbox import Outgoing
 from barlang.coordinator.state import Outcome
 from barlang.coordinator.town import ONE_DAY, Calendar
 from barlang.dealer.dealer import Dealer
-from barlang.dealer.tables import Tables
+from barlang.dealer.tables import Tables, TablesWithoutDetails
 from barlang.security.security import Security
 from barlang_shared.errors import BadInput
 from barlang_shared.game.guard import BrokenStrategy, guards_of
@@ -37,14 +37,10 @@ class LocalDen:
         calendar: Calendar = ONE_DAY,
         logs_details: bool = True,
     ) -> None:
-        """Found the den and open its first day. Raises BadInput if no day can open.
-
-        `Dealer.play_round` says which events are details.
-        """
+        """Found the den and open its first day. Raises BadInput if no day can open."""
         self.coordinator, founding = Coordinator.found(charter, rules, calendar)
         self.security = Security(TrackedDict(), TrackedDict(), TrackedDict(), TrackedDict())
-        self.tables = Tables()
-        self.tables.logs_details = logs_details
+        self.tables = Tables() if logs_details else TablesWithoutDetails()
         self.receipts: list[Receipt] = []
         self._guards = guards_of({player.strategy or rules.strategy for player in players})
         for guard in self._guards:

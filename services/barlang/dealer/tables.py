@@ -1,5 +1,7 @@
 """The coordinator's commands, carried out on the tables in hand."""
 
+from typing import ClassVar
+
 from barlang.dealer.dealer import Dealer, Log, Referee
 from barlang_shared.game.chance import derive_chance
 from barlang_shared.game.person import Answers
@@ -10,7 +12,7 @@ from barlang_shared.messages.events import TableOpened
 class Tables(dict[str, Dealer]):
     """Open tables by name: all of a `LocalDen`'s, or the one that a worker has a command for."""
 
-    logs_details = True
+    logs_details: ClassVar[bool] = True
 
     def handle(
         self, command: commands.TableCommand, log: Log, answers: Answers | None = None
@@ -45,6 +47,12 @@ class Tables(dict[str, Dealer]):
         if isinstance(command, commands.PlayRound):
             answer.stood += command.newcomers
         return answer
+
+
+class TablesWithoutDetails(Tables):
+    """Faster, for a study. `Dealer.play_round` says which events they leave out of the log."""
+
+    logs_details: ClassVar[bool] = False
 
 
 def _open(command: commands.OpenTable, log: Log) -> Dealer:
