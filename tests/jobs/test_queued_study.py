@@ -8,6 +8,7 @@ from barlang.cli.main import main
 from barlang.jobs import dispatch, study_queue
 from barlang.jobs.study_queue import EXPIRY_SECONDS
 from barlang_shared.bus.heartbeat import ALIVE_SECONDS
+from tests.study.conftest import only_built_in_strategies  # noqa: F401
 from tests.study.studies import FILES, SHORT, STRATEGY_FILE, STUBBORN, study, write_strategy
 from tests.support.served import ServedDen
 from tests.support.waiting import free_port, wait_until

@@ -96,7 +96,8 @@ def test_the_least_bad_of_losers_is_not_the_best():
 def test_a_few_days_give_counts_and_no_percentiles(capsys):
     text = page(capsys, "--days", 2)
     assert "of 2" in text and "100.0%" not in text and "Percentiles" not in text
-    assert "Percentiles" in page(capsys, "--days", 20, "--hours", 0.1)
+    text = page(capsys, "--days", 20, "--hours", 0.1, "--dealer-wage", 100)
+    assert "Percentiles" in text and "20 of 20" in text and "100.0%" not in text
     assert "one day cannot tell whether the den pays" in short(days=1).answer
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from barlang import play_day, run_study
+from barlang import Strategy, play_day, register, run_study
 from barlang.cli.main import main
 from barlang.experiment.request import RankRequest
 from tests.study.studies import FILES, SHORT, study, write_files, write_strategy
@@ -109,6 +109,12 @@ def test_so_does_a_study_in_which_the_bots_never_meet(capsys, bots, flag, contes
     second_line = capsys.readouterr().out.splitlines()[1]
     words = shlex.split(re.search(r"`barlang rank (.*?)`", second_line)[1])
     assert len(rank(capsys, *words[2:], "--days=2")["results"]) == contestants
+
+
+def test_strategies_that_came_from_no_file_are_not_sent_to_the_command():
+    for name in ("anna", "bence"):
+        register(name)(type(name, (Strategy,), {"buys": lambda self, turn: False}))
+    assert "barlang rank" not in run_study(*FILES, days=1, hours=0.1, seed=1).answer
 
 
 def test_a_ranking_speaks_hungarian(capsys, bots):

@@ -42,7 +42,7 @@ class Experiment(msgspec.Struct, frozen=True):
     staff: list[Hire]
     scenarios: list[Scenario]
     runs: int
-    """Of each scenario."""
+    """How many times each scenario is played."""
     first_run: int = 0
     """Experiments with one seed share no run unless their numbers overlap."""
     find_reserve: bool = False

@@ -21,7 +21,7 @@ RUNS_FOR_99 = 100
 
 
 class Findings:
-    """A scenario goes by its place in the experiment."""
+    """A `place` is the index of a scenario in the experiment."""
 
     def __init__(
         self, request: ExperimentRequest, experiment: Experiment, runs: list[list[Run]]
@@ -39,7 +39,7 @@ class Findings:
         self.strategies = [self._strategies(place) for place in self.places]
 
     def best(self, among: Iterable[int] | None = None) -> int | None:
-        """None too if a scenario that one day cannot judge has the highest result."""
+        """None if the top earner cleans its guests out, since only a season can judge that one."""
         top, *others = ranked = self.profits.ranked(among)
         if not others or self.objections.get(top) == "cleaned_out":
             return None

@@ -56,7 +56,7 @@ class Comparison:
     def __init__(self, samples: Sequence[Sequence[Amount]], ruled_out: Container[int] = ()) -> None:
         self.samples, self.ruled_out = samples, ruled_out
         self.places = range(len(samples))
-        distinct = len(set(map(tuple, samples)))  # A tie gives chance no second try.
+        distinct = len(set(map(tuple, samples)))  # Identical samples count as one.
         self.pairs = max(1, comb(distinct, 2))
         self.pays = [sign(estimate(each, distinct)) for each in samples]
         """For each: 1 if it clearly pays, -1 if it clearly loses, and otherwise 0."""
@@ -75,7 +75,7 @@ class Comparison:
         return size_to_tell(self.difference(this, that), len(self.samples[this]), self.pairs)
 
     def ranked(self, among: Iterable[int] | None = None) -> list[int]:
-        """From the highest mean down, with those that are ruled out."""
+        """From the highest mean down, including those that are ruled out."""
         places = self.places if among is None else among
         return sorted(places, key=lambda place: -self._totals[place])
 

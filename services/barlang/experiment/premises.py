@@ -35,7 +35,7 @@ def warnings(experiment: Experiment, lang: Lang) -> list[str]:
 
 
 def changing_referees(experiment: Experiment, lang: Lang) -> list[str]:
-    """A comparison of staff sizes may be one of referees in disguise."""
+    """Warns if the number of referees changes with the staff's size, and may be the true cause."""
     counts = {sum(hire.referee for hire in staff) for staff in _staffs(experiment)}
     if len(counts) == 1 or "referees" in experiment.scenarios[0].varied:
         return []

@@ -11,7 +11,7 @@ from barlang.experiment.findings import Findings
 from barlang.experiment.records import flat_row, scenario_record
 from barlang.experiment.request import users_strategies
 from barlang.experiment.results import Effect, Result, SeasonResult, StrategyResult
-from barlang.experiment.verdict import Verdict
+from barlang.experiment.verdict import VerdictWriter
 from barlang.output.document import Block, Cell, Commands, Document, Record, Shown, Table, Text
 from barlang_shared.game.money import DOLLAR
 from barlang_shared.settings import OVERNIGHT_SETTINGS
@@ -35,7 +35,7 @@ class Presenter(ABC, Generic[R]):
     def __init__(self, found: Findings, lang: Lang) -> None:
         self.found, self.lang = found, lang
         self.say, self.shared = Words(self.TOPIC, lang), Words("experiment", lang)
-        self.verdict = Verdict(found, self.UNIT, lang)
+        self.verdict = VerdictWriter(found, self.UNIT, lang)
         self.results: tuple[R, ...] = tuple(map(self._result, found.places))
 
     @abstractmethod
@@ -112,7 +112,9 @@ class Presenter(ABC, Generic[R]):
 
     def _try_rank(self) -> list[str]:
         """For someone who seems to be comparing strategies with one another."""
-        found, loaded = self.found, set(users_strategies())
+        found = self.found
+        # What a Python program has registered by itself is out of any command's reach.
+        loaded = set(users_strategies() if found.request.settings.strategy_files else ())
         played = found.experiment.strategies()
         if any(len(field) > 1 for field in found.strategies):
             key = "try.rank"
@@ -136,8 +138,8 @@ class Presenter(ABC, Generic[R]):
         labels: int = 0,
         note: str = "",
     ) -> Table:
-        """Each row stands behind what was varied in its scenario: by default, one row for each.
-        `labels` more of its cells are words."""
+        """Begins each row with the varied values of its scenario. `places` has the scenario of
+        each row, if there is not one row for each. A row's first `labels` cells are words."""
         varied = [self.found.scenarios[place].varied for place in places or self.found.places]
         cells = [Cell.of(cell) for row in rows for _, cell in row]
         notes = [
@@ -173,14 +175,14 @@ class Presenter(ABC, Generic[R]):
         return self._figure(self.results[place].house_profit, self.found.profits.pays[place] != 0)
 
     def _chance(self, share: float) -> str:
-        """A small sample gives only the count."""
+        """A count where a percentage would mislead: in a small sample, and as 0% or 100%."""
         runs = self.found.experiment.runs
-        if self.found.is_small:
+        if self.found.is_small or share in (0, 1):
             return self.shared("times", runs, times=self.say.count(round(share * runs)))
         return self.say.percent(share)
 
     def _effects(self, place: int) -> Row:
-        """The last scenario has no setting at its first value, so it has every effect."""
+        """The columns are the effects of the last scenario, which has one for every setting."""
         own, row = {effect.setting: effect for effect in self.found.effects[place]}, Row()
         for model in self.found.effects[-1]:
             cell: Cell | str = NOTHING

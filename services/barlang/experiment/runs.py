@@ -59,9 +59,9 @@ class Run(msgspec.Struct, array_like=True):
     cheaters: Takings = msgspec.field(default_factory=Takings)
     strategies: dict[str, Takings] = {}
     brought: Money = 0
-    """In by the guests."""
+    """What the guests came in with."""
     carried_out: Money = 0
-    """By the cheats who were caught."""
+    """What the cheats who were caught left with."""
     rounds: int = 0
     lies: int = 0
     caught: int = 0
@@ -71,9 +71,9 @@ class Run(msgspec.Struct, array_like=True):
     busts: int = 0
     """How many of those tables were closed for a low till."""
     reserves: list[Money] = []
-    """As each day closed."""
+    """The reserve at the close of each day."""
     guests: list[int] = []
-    """Let in on each day."""
+    """How many were let in on each day."""
     # The last two hold only where the experiment has `find_reserve`.
     reserve_needed: Money = 0
     """The least founding reserve that opens every table, and pays every prize and wage."""

@@ -116,8 +116,8 @@ class SeasonPresenter(Presenter[SeasonResult]):
         return said
 
     def _contrast(self, key: str, endings: Container[str]) -> list[str]:
-        """Those that end so least often, against the one that does most, if that is no chance.
-        A den that stands empty gets no credit for escaping ruin."""
+        """Names the scenarios with the fewest of these endings and the one with the most, if the
+        gap is more than chance. A den that stands empty gets no credit for escaping ruin."""
         ends = [[run.ending in endings for run in runs] for runs in self.found.runs]
         counts, pairs = [sum(each) for each in ends], self.found.profits.pairs
         worst, say, listed = counts.index(max(counts)), self.say, self.verdict.listed

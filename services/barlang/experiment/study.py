@@ -67,7 +67,7 @@ class StudyPresenter(Presenter[Result]):
         return clause, after + self._reserve_used_up(), self._advice()
 
     def _takings(self) -> str:
-        """A leader that chance may have picked flatters the den, so it is not quoted alone."""
+        """Without a clear best, give the range: the top figure alone would flatter the den."""
         say, results, best = self.say, self.results, self.found.best()
         means = [result.house_profit.mean * DOLLAR for result in results]
         if best is None and min(means) != max(means):
@@ -82,7 +82,7 @@ class StudyPresenter(Presenter[Result]):
         return self.shared("with", combination=self.verdict.listed([best]), clause=text)
 
     def _reserve_used_up(self) -> list[str]:
-        """No day of a study feels the one before it, so a reserve that cannot last goes unseen."""
+        """Every day of a study starts with a full reserve, so say when losses would use it up."""
         found = self.found
         lives = {
             place: to_dollars(found.scenarios[place].reserve) / -result.house_profit.mean

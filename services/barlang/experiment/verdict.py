@@ -16,7 +16,7 @@ from barlang_shared.wording.settings import setting_name, settings_phrase
 from barlang_shared.wording.words import Words
 
 MOST_LISTED = 4
-# A forecast of more than so many times what was played rests on a lead that is all noise.
+# If telling two apart would take this many times the runs played, they are called level instead.
 _FAR_OFF = 1000
 
 # The numbers that an owner chooses, with the values beyond which there is nothing to try.
@@ -36,7 +36,7 @@ def sentence(clause: str) -> str:
     return f"{clause[0].upper()}{clause[1:]}."
 
 
-class Verdict:
+class VerdictWriter:
     def __init__(self, found: Findings, unit: Literal["day", "run"], lang: Lang) -> None:
         self._found, self._profits, self._unit = found, found.profits, unit
         self._say = Words("experiment", lang)
@@ -78,8 +78,9 @@ class Verdict:
         paying, total = pays.count(1), len(pays)
         if self._found.experiment.runs == 1:
             return say("verdict.too_few", played=self._played())
-        if (lasting := sum(pays[place] > 0 for place in left)) < paying:
-            return say("verdict.left" if lasting else "verdict.not_for_long", total, paying=lasting)
+        if (paying_left := sum(pays[place] > 0 for place in left)) < paying:
+            key = "verdict.left" if paying_left else "verdict.not_for_long"
+            return say(key, total, paying=paying_left)
         if 0 < paying < total:
             return say("verdict.some", total, paying=paying)
         verdict = "pays" if paying else "loses" if pays.count(-1) == total else "unclear"
@@ -139,7 +140,7 @@ class Verdict:
         return self._joined(phrases)
 
     def _race(self, contenders: list[int]) -> tuple[str, list[str]]:
-        """How those stand that are not ruled out."""
+        """Compares the scenarios that are not ruled out, which come from the highest down."""
         say, profits, (leader, *others) = self._say, self._profits, contenders
         verdicts = {other: profits.verdict(leader, other) for other in others}
         tied = sorted([leader, *(other for other in others if verdicts[other] == "tie")])
@@ -152,8 +153,8 @@ class Verdict:
         if behind_them := others[len(tied) - 1 :]:
             second = behind_them[0]
             fields |= {"second": self.listed([second]), "amount": self._gap(leader, second)}
-            key = "tie" if len(tied) > 1 else "leads" if not is_best else "best"
-            key = "better" if key == "best" and total == 2 else key
+            best = "better" if total == 2 else "best"
+            key = "tie" if len(tied) > 1 else best if is_best else "leads"
         else:
             key = "tie.all" if len(tied) > 1 else "only.best" if is_best else "only"
         clause = say(key, total, **fields)
