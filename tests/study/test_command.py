@@ -109,7 +109,9 @@ def test_the_page_and_the_terminal_lead_with_the_answer(capsys):
     answer = said.splitlines()[0]
     assert answer.startswith("If the players follow the ‘bold’ strategy, card_price=9 is better")
     assert f"makes ${float(best['house_profit_mean']):,.2f} a day" in said
-    assert f"<h1>{unbroken(answer)}</h1>" in page and page.count("<svg") == 3
+    headline = re.search("<h1>(.*)</h1>", page)[1]
+    assert re.sub("<.*?>", "", headline) == unbroken(answer) and page.count("<svg") == 3
+    assert '(<span class="whole">±$' in headline
     assert not re.search(r'<script|(src|href)="(?!#|data:)', page)
     assert best["worst_day_command"] in said and best["worst_day_command"] in page
 

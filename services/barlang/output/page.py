@@ -1,9 +1,10 @@
 """A document as one HTML page. Jinja2 is slow to load, so import this only for a page."""
 
+import re
 from dataclasses import replace
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from rich.cells import cell_len
 
 from barlang.output.charts import to_svg
@@ -14,6 +15,7 @@ from barlang_shared.wording.words import Words
 # A browser labours over more.
 MOST_ROWS = 2000
 _LETTERS_OF_A_WRAPPED_NAME = 12
+_MARGIN = re.compile(r"±\$[\d,.]+")
 
 
 def to_html(document: Document, command: str) -> str:
@@ -40,9 +42,14 @@ def _shortened(table: Table, say: Words) -> Table:
 def _sentence(text: str) -> Markup:
     pieces = enumerate(COMMAND.split(printable(text)))
     return Markup().join(
-        Markup("<code>{}</code>").format(piece) if place % 2 else unbroken(piece)
+        Markup("<code>{}</code>").format(piece) if place % 2 else _prose(piece)
         for place, piece in pieces
     )
+
+
+def _prose(text: str) -> Markup:
+    """A browser may end a line between ± and $, though no space parts them."""
+    return Markup(_MARGIN.sub(r'<span class="whole">\g<0></span>', str(escape(unbroken(text)))))
 
 
 def _svg(chart: Chart) -> Markup:
