@@ -100,10 +100,9 @@ class _Planner:
         """A rival has the whole reserve, so that it never loses for want of a till."""
         own = _chosen(den, search.choices)
         rivals = {each: name for name, each in _alternatives(own, search.choices)}
-        layouts = {each.but(rake=None) for each in (own, *rivals)}
-        for trial in search.ranked()[:3]:
-            if not trial.failure and trial.candidate.but(rake=None) not in layouts:
-                rivals[trial.candidate] = ""
+        for trial in search.finalists():
+            if trial.candidate.but(rake=own["rake"]) != own:
+                rivals.setdefault(trial.candidate, "")
         runs = min(final_runs(den) // 2, MOST_RIVAL_RUNS)
         played = self._trials.play(list(rivals), den.first_run, runs, "comparing")
         profits = [run.profit for run in den.runs[:runs]]

@@ -55,15 +55,20 @@ class Search:
         self._tune([start], FIRST_RUNS)
         while self._sweep():
             pass
-        leader = self.ranked()[0]
-        finalists = [each for each in self.ranked()[:FINALISTS] if _is_close(each, leader)]
-        self._tune([each.candidate for each in finalists], final_runs(leader) // 2)
+        leader = self._ranked()[0]
+        close = [each for each in self._ranked()[:FINALISTS] if _is_close(each, leader)]
+        self._tune([each.candidate for each in close], final_runs(leader) // 2)
         leader = self._finish()
         while self._sweep():  # More runs may have brought a new leader, with new neighbours.
             leader = self._finish()
         return leader
 
-    def ranked(self) -> list[Trial]:
+    def finalists(self) -> list[Trial]:
+        """The best of those that kept the limits over more than their first runs."""
+        played = [each for each in self._ranked() if len(each.runs) > FIRST_RUNS]
+        return [each for each in played if not each.failure][:FINALISTS]
+
+    def _ranked(self) -> list[Trial]:
         """The first few seeds may be lucky for all, which the most played layout shows."""
         longest = max(self._tuned.values(), key=lambda each: (len(each.runs), each.rank))
 
@@ -96,7 +101,7 @@ class Search:
         return len(self._tuned) > known
 
     def _climb(self, name: str) -> None:
-        while (leader := self.ranked()[0]).failure or self._runs_played < BUDGET_RUNS:
+        while (leader := self._ranked()[0]).failure or self._runs_played < BUDGET_RUNS:
             untried = [
                 each
                 for each in self._neighbours(leader, name)
@@ -134,9 +139,9 @@ class Search:
 
     def _finish(self) -> Trial:
         """A leader may owe its place to a few lucky runs, so it has to keep it over more."""
-        while not _is_final(leader := self.ranked()[0]):
+        while not _is_final(leader := self._ranked()[0]):
             if self._runs_played >= BUDGET_RUNS:
-                proven = [each for each in self.ranked() if _is_final(each) and not each.failure]
+                proven = [each for each in self._ranked() if _is_final(each) and not each.failure]
                 if proven or leader.failure:
                     return (proven or [leader])[0]
             self._tune([leader.candidate], min(final_runs(leader), 4 * len(leader.runs)))
@@ -163,7 +168,7 @@ class Search:
 
     def _is_promising(self, trial: Trial, rake: float) -> bool:
         """Whether that rake might matter, supposing that the guests' money lasts as well."""
-        leader, rise = self.ranked()[0], float(rake - trial.candidate["rake"])
+        leader, rise = self._ranked()[0], float(rake - trial.candidate["rake"])
         staked = fmean(run.honest.staked + run.cheaters.staked for run in trial.runs)
         most = trial.profit + max(0, rise) * staked
         if not (trial.failure or _is_final(trial)) and most < trial.profit * (1 + CLOSE / 2):
