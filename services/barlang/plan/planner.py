@@ -97,7 +97,7 @@ class _Planner:
         return replace(trial, first_run=first_run)
 
     def compare(self, search: Search, den: Trial) -> list[Rival]:
-        """A rival has the whole reserve, so that it never loses for want of a till."""
+        """A rival has the whole reserve, and with its few runs, the benefit of the doubt."""
         own = _chosen(den, search.choices)
         rivals = {each: name for name, each in _alternatives(own, search.choices)}
         for trial in search.finalists():
@@ -108,7 +108,7 @@ class _Planner:
         profits = [run.profit for run in den.runs[:runs]]
         return [
             Rival(
-                self._trials.judge(candidate, theirs, search.limits, HEADROOM),
+                self._trials.judge(candidate, theirs, search.limits, -confident_headroom(runs)),
                 changed,
                 paired_difference([run.profit for run in theirs], profits),
             )

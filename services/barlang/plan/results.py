@@ -100,8 +100,6 @@ def plan_of(decision: Decision, answer: str) -> Plan:
 
 
 def lost_on(rival: Rival) -> Loss:
-    if rival.trial.failure:
-        return rival.trial.failure
-    if sign(rival.gain) < 0:
-        return "profit"
-    return "too_close" if rival.gain.mean or margin(rival.gain) else "tie"
+    if not (rival.gain.mean or margin(rival.gain)):
+        return "tie"
+    return rival.trial.failure or ("profit" if sign(rival.gain) < 0 else "too_close")

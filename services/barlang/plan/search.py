@@ -2,7 +2,7 @@
 
 A higher rake earns more until it breaks a limit, so the rake is not searched but *tuned*: each
 *layout*, which is a candidate without its rake, gets the highest that it can bear. The search
-changes one setting of the leading layout at a time, on two runs each, until no change helps. It
+changes one setting of the leading layout at a time, on a few runs each, until no change helps. It
 then plays the front-runners more often, until the leader has had the most runs.
 """
 
@@ -20,11 +20,13 @@ from barlang.plan.trials import Candidate, Trial, Trials
 Choices = Mapping[str, Sequence[Any]]
 
 FIRST_RUNS = 2
+# Two runs say little about whether a den lasts, so where that is in doubt all get more.
+FIRST_RUNS_IN_DOUBT = 6
 # The finalists get about this many hands, since a quiet den's runs are both quick and uneven.
 FINAL_HANDS = 1_200_000
 FEWEST_FINAL_RUNS, MOST_FINAL_RUNS = 8, 48
 # Beyond this count the search settles for the first den that holds up.
-BUDGET_RUNS = 600
+BUDGET_RUNS = 1000
 # In standard deviations of a run. It is more than the confirmation asks, so that few plans fail it.
 HEADROOM = 0.6
 # Many runs tell the mean better, so they need less.
@@ -48,16 +50,21 @@ class Search:
         """The best trial of each layout."""
         self._twins: set[Candidate] = set()
         """Layouts whose change made no difference at all."""
-        self._runs_played = 0
+        self._first_runs, self._runs_played = FIRST_RUNS, 0
 
     def find(self, start: Candidate) -> Trial:
         """The best candidate. If none keeps the limits, the one that came closest."""
-        self._tune([start], FIRST_RUNS)
+        (runs,) = self._trials.explore([start], FIRST_RUNS)
+        if any(run.ending == "no_guests" for run in runs):
+            self._first_runs = FIRST_RUNS_IN_DOUBT
+        self._tune([start], self._first_runs)
         while self._sweep():
             pass
         leader = self._ranked()[0]
         close = [each for each in self._ranked()[:FINALISTS] if _is_close(each, leader)]
-        self._tune([each.candidate for each in close], final_runs(leader) // 2)
+        self._tune(
+            [each.candidate for each in close], max(final_runs(leader) // 2, 2 * self._first_runs)
+        )
         leader = self._finish()
         while self._sweep():  # More runs may have brought a new leader, with new neighbours.
             leader = self._finish()
@@ -65,7 +72,7 @@ class Search:
 
     def finalists(self) -> list[Trial]:
         """The best of those that kept the limits over more than their first runs."""
-        played = [each for each in self._ranked() if len(each.runs) > FIRST_RUNS]
+        played = [each for each in self._ranked() if len(each.runs) > self._first_runs]
         return [each for each in played if not each.failure][:FINALISTS]
 
     def _ranked(self) -> list[Trial]:
@@ -109,10 +116,14 @@ class Search:
             ]
             if not untried:
                 return
-            for each, runs in zip(untried, self._trials.explore(untried, FIRST_RUNS), strict=True):
-                if runs == leader.runs[:FIRST_RUNS] and leader.failure != "beatable":
+            for each, runs in zip(
+                untried, self._trials.explore(untried, self._first_runs), strict=True
+            ):
+                if runs == leader.runs[: self._first_runs] and leader.failure != "beatable":
                     self._twins.add(_layout(each))
-            self._tune([each for each in untried if _layout(each) not in self._twins], FIRST_RUNS)
+            self._tune(
+                [each for each in untried if _layout(each) not in self._twins], self._first_runs
+            )
 
     def _neighbours(self, leader: Trial, name: str) -> list[Candidate]:
         candidate = leader.candidate
@@ -149,7 +160,7 @@ class Search:
 
     def _tune(self, starts: Iterable[Candidate], runs: int) -> None:
         """All the layouts take each step together, so that their runs are played side by side."""
-        is_quick = runs == FIRST_RUNS
+        is_quick = runs == self._first_runs
         headroom = 0 if is_quick else HEADROOM if runs < MANY_RUNS else LESS_HEADROOM
         due = list(starts)
         probes: dict[Candidate, list[Trial]] = {_layout(each): [] for each in due}
@@ -173,8 +184,9 @@ class Search:
         most = trial.profit + max(0, rise) * staked
         if not (trial.failure or _is_final(trial)) and most < trial.profit * (1 + CLOSE / 2):
             return False
-        is_exempt = bool(leader.failure) or len(trial.runs) > FIRST_RUNS
-        return is_exempt or most > leader.profit * (1 - CLOSE / 2)
+        if leader.failure or len(leader.runs) < len(trial.runs):
+            return True
+        return most > leader.profit * (1 - CLOSE / 2)
 
     def _next_rake(self, probes: Sequence[Trial], headroom: float) -> float | None:
         """One between the highest that was bearable and the lowest that was not, if any is left."""
@@ -188,7 +200,8 @@ class Search:
         last = probes[-1]
         place = self._place(last.candidate["rake"] + self._slack(last, headroom))
         if failures.get(high) == "guests_out":
-            place = min(place, (low + high) // 2)
+            # If halving has not helped, see whether any rake would.
+            place = 0 if low < 0 and len(probes) > 1 else min(place, (low + high) // 2)
         if place <= low and last.failure != "honest_loss":
             return None
         rake: float = self._rakes[min(max(place, low + 1), high - 1)]
