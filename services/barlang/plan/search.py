@@ -128,7 +128,7 @@ class Search:
     def _neighbours(self, leader: Trial, name: str) -> list[Candidate]:
         candidate = leader.candidate
         values, now, dealers = self.choices[name], candidate[name], candidate["dealers"]
-        if name == "match_cap" and now == 0 and leader.failure not in _TOO_HARD:
+        if name == "match_cap" and now == 0:
             return []  # A bank that pays earns no more, and is never as surely safe.
         if isinstance(values, range):
             steps = [now - 1, now + 1, now // 2, now - now // 4]
