@@ -87,9 +87,10 @@ class LogFolder:
     def owner(self) -> str | None:
         """The id of the served den whose folder this is. A den that was reset has given it up."""
         den_id = den_in(self.path)
-        if not den_id or not _SERVED_ID.fullmatch(den_id) or self.was_reset(den_id):
+        if not den_id or self.was_reset(den_id):
             return None
-        return den_id if self._size(JSON_LOG) or self._size(CHECKPOINT) else None
+        has_served_log = _SERVED_ID.fullmatch(den_id) and self._size(JSON_LOG)
+        return den_id if has_served_log or self._size(CHECKPOINT) else None
 
     def was_reset(self, den_id: str) -> bool:
         """Whether this folder holds, or once held, that den, and `barlang reset` has ended it."""
