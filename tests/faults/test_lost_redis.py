@@ -42,8 +42,8 @@ def start_broker(den, kind):
     return den.processes[-1]
 
 
-def wait_for_mid_day(den, day):
-    floor = den.wait_for_floor(lambda floor: (floor.day, floor.tick) >= (day, 5), f"day {day}")
+def wait_for_mid_day(den, day, tick=5):
+    floor = den.wait_for_floor(lambda floor: (floor.day, floor.tick) >= (day, tick), f"day {day}")
     assert floor.is_open
 
 
@@ -82,11 +82,10 @@ def test_three_days_are_those_of_run_though_the_broker_is_killed(new_den, kind):
 def test_a_backup_from_mid_day_ends_elsewhere_as_run_does(new_den, kind):
     den, elsewhere = new_den("den"), new_den("elsewhere")
     start_broker(den, kind)
-    den.settings["hours"] = elsewhere.settings["hours"] = 2
-    den.settings["tick_seconds"], elsewhere.settings["tick_seconds"] = 0.2, 0
+    den.settings["tick_seconds"], elsewhere.settings["tick_seconds"] = 0.5, 0
     den.start()
     den.open_day()
-    wait_for_mid_day(den, 1)
+    wait_for_mid_day(den, 1, tick=2)
     den.command("backup", elsewhere.folder / "den.zip")
     den.stop()
     shutil.rmtree(den.folder)
