@@ -1,4 +1,4 @@
-"""`barlang backup` and `restore`, on a real Redis."""
+"""`barlang backup`, `restore`, and orders that must wait, on a real Redis."""
 
 import errno
 import random
@@ -127,3 +127,12 @@ def test_an_order_that_a_full_disk_cannot_keep_is_still_said_to_be_queued(
     """After an error the operator would repeat it, and it would count twice."""
     monkeypatch.setattr("os.fsync", Mock(side_effect=OSError(errno.ENOSPC, "No space left")))
     assert "repeat the command with `--id" in barlang("ban Valaki")
+
+
+def test_an_interrupted_order_gives_the_id_under_which_it_counts_once(den, barlang, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("barlang_shared.bus.orders.living", Mock(side_effect=KeyboardInterrupt))
+        same_id = barlang("ban Valaki", expect=130).split("`")[1]
+    barlang("unban Valaki")
+    barlang(f"ban Valaki {same_id}")
+    assert den.settle().log().count(b'"player_banned","player":"Valaki"') == 1

@@ -1,5 +1,6 @@
 """`barlang feed`, `open`, `close`, `ban`, `unban`, `hire` and `dismiss`."""
 
+import sys
 from contextlib import suppress
 from typing import ClassVar
 
@@ -104,7 +105,12 @@ def uninvite(request: NameRequest) -> None:
 
 
 def _give(request: OrderRequest, parts: list[orders.Order], queued: str = "") -> None:
-    print("\n".join(give(request.settings, parts, request.id or new_id(), queued)))
+    order_id = request.id or new_id()
+    try:
+        print("\n".join(give(request.settings, parts, order_id, queued)))
+    except KeyboardInterrupt:
+        print(say("orders", "interrupted", request.settings.lang, id=order_id), file=sys.stderr)
+        raise
 
 
 def give(
