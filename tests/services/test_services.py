@@ -1,6 +1,7 @@
 """The four services in one process, on fakeredis."""
 
 import errno
+import itertools
 import json
 import os
 import shutil
@@ -12,11 +13,12 @@ from barlang.aggregator.folder import LogFolder
 from barlang.aggregator.service import AggregatorService
 from barlang.audit import audit
 from barlang.coordinator.service import MOST_UNLOGGED
-from barlang.dealer import dealer
+from barlang.dealer.tables import Tables
 from barlang_shared.bus.runner import Runner
 from barlang_shared.bus.watch import read_floor, read_health, waiting_for, warnings
 from barlang_shared.game.rules import Hire
 from barlang_shared.game.strategy import STRATEGIES, Strategy
+from barlang_shared.messages.events import RoundEnded
 from barlang_shared.messages.log import number
 from barlang_shared.messages.orders import FEED_CHUNK, HireDealers, OpenDay
 from barlang_shared.wording.sentences import text_lines
@@ -130,15 +132,16 @@ def test_junk_goes_to_the_dead_letters_and_holds_nothing_up(den, tick):
 
 @pytest.mark.parametrize("failing_round", [1, 4])
 def test_a_table_whose_round_raises_is_closed_and_loses_nothing(den, monkeypatch, failing_round):
-    pay_out, rounds = dealer.Dealer._pay_out, []
+    handle, rounds = Tables.handle, itertools.count(1)
 
-    def fail_after_paying(table, *rest):
-        pay_out(table, *rest)
-        rounds.append(table.name)
-        if table.name == "Gábor" and rounds.count("Gábor") == failing_round:
+    def fail_after_paying(tables, command, log, *answers):
+        answer = handle(tables, command, log, *answers)
+        has_played = command.table == "Gábor" and RoundEnded in map(type, log)
+        if has_played and next(rounds) == failing_round:
             raise ArithmeticError
+        return answer
 
-    monkeypatch.setattr(dealer.Dealer, "_pay_out", fail_after_paying)
+    monkeypatch.setattr(Tables, "handle", fail_after_paying)
     den.feed(crowd()).settle()
     tills = ["200"] + [e["till"] for e in events(den, "round_ended") if e["table"] == "Gábor"]
     closed = events(den, "table_closed")[0]
