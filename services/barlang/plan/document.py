@@ -84,12 +84,14 @@ class PlanPresenter:
     def _do_not_open(self) -> list[str]:
         say, den, decision = self._say, self._den, self._decision
         limits, runs = decision.request.limits, den.runs
+        ended = len(runs) - _count(runs, "lasted")
+        is_cleaned_out = den.failure == "guests_out" and not ended
         why = say(
-            f"fails.{den.failure}",
+            "fails.cleaned_out" if is_cleaned_out else f"fails.{den.failure}",
             len(runs),
             loss=self._loss(runs),
             limit=say.percent(limits.ruin if den.failure == "ruin" else limits.honest_loss),
-            ended=say.count(len(runs) - _count(runs, "lasted")),
+            ended=say.count(ended),
             ruined=say.count(_count(runs, *RUINS)),
             days=self._days,
             profit=self._amount(_profit(runs), signed=True),
