@@ -19,7 +19,7 @@ test: .venv/ready-test
 	$(PYTEST) $(ARGS)
 
 test-compiled: .venv/ready-test compiled  ## The tests that play the game, and patch nothing in it
-	$(COMPILED) $(PYTEST) $(addprefix tests/,api dealer den game lobby/test_invitees.py plan play release season solve study) $(ARGS)
+	$(COMPILED) $(PYTEST) $(addprefix tests/,api dealer den game lobby/test_invitees.py plan play release season services solve study) $(ARGS)
 
 lint: .venv/ready-lint
 	$(BIN)/ruff check .

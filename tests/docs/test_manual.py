@@ -11,7 +11,11 @@ from barlang_shared.settings import Settings
 from tests.support.served import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-QUICKER = {"solve": ["--rounds=2000", "--seats=2"], "season": ["--days=3"]}
+QUICKER = {
+    "solve": ["--rounds=2000", "--seats=2"],
+    "season": ["--days=3"],
+    "plan": ["--days=2", "--hours=0.3", "--runs=20", "--jobs=1"],
+}
 
 
 def read(page):
@@ -19,8 +23,8 @@ def read(page):
 
 
 def test_the_readmes_commands_work():
-    script = re.search(r"## Does it pay\?.*?```sh\n(.*?)```", read("README.md"), re.DOTALL)[1]
-    for command in script.splitlines():
+    section = re.search(r"## How should the den be run\?.*?\n## ", read("README.md"), re.DOTALL)[0]
+    for command in "".join(re.findall(r"```sh\n(.*?)```", section, re.DOTALL)).splitlines():
         words = shlex.split(command, comments=True)[1:]
         assert main(words + QUICKER.get(words[0], [])) == 0, command
 
