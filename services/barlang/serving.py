@@ -12,7 +12,7 @@ from starlette.types import ASGIApp
 
 from barlang_shared.errors import BadInput
 from barlang_shared.logger import logger
-from barlang_shared.settings import HIGHEST_PORT, setting_name
+from barlang_shared.settings import HIGHEST_PORT, variable_or_flag
 from barlang_shared.signals import StopSignal
 
 MOST_CONNECTIONS = 256
@@ -50,9 +50,9 @@ def listen(host: str, port: int, prefix: str = "") -> socket.socket:
         listener = socket.create_server((host, port), family=family)
     except (OSError, TypeError) as error:  # A name that cannot be encoded is a TypeError.
         if getattr(error, "errno", None) in (errno.EADDRINUSE, errno.EACCES):
-            remedy = f"set {setting_name(prefix + 'port')} to another"
+            remedy = f"set {variable_or_flag(prefix + 'port')} to another"
             raise PortTaken(f"port {port} is taken or reserved: {remedy}") from None
-        remedy = f"set {setting_name(prefix + 'host')} to an address of this machine"
+        remedy = f"set {variable_or_flag(prefix + 'host')} to an address of this machine"
         raise BadInput(f"the page cannot be served on {host!r} ({error}): {remedy}") from None
     # Its connections inherit these options.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

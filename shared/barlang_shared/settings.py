@@ -202,9 +202,9 @@ class Settings(_RuleSettings):
             return DEFAULT_REDIS_URL
         # Checked only here, since REDIS_URL may be another program's.
         if not _is_redis_url(url.get_secret_value()):
+            name = variable_or_flag("redis_url") if self.redis_url else "REDIS_URL"
             raise BadInput(
-                f"{setting_name('redis_url') if self.redis_url else 'REDIS_URL'} should look like "
-                "redis://[:password@]host:port/0 or rediss://..., "
+                f"{name} should look like redis://[:password@]host:port/0 or rediss://..., "
                 "with any of / ? # @ in the password percent-encoded"
             )
         return url.get_secret_value()
@@ -224,14 +224,16 @@ class Settings(_RuleSettings):
     def rules(self) -> Rules:
         """Raises BadInput for settings that do not go together."""
         till, least, strategy = (self.game[name] for name in ("till", "min_till", "strategy"))
-        stated = f"{setting_name('till')} is {till}"
+        stated = f"{variable_or_flag('till')} is {till}"
         if till < least:
-            raise BadInput(f"{stated}, under {setting_name('min_till')} of {least}: raise it")
+            raise BadInput(f"{stated}, under {variable_or_flag('min_till')} of {least}: raise it")
         if till > self.reserve:
-            raise BadInput(f"{stated}, over {setting_name('reserve')} of {self.reserve}: lower it")
+            raise BadInput(
+                f"{stated}, over {variable_or_flag('reserve')} of {self.reserve}: lower it"
+            )
         if strategy not in STRATEGIES:
             known = ", ".join(STRATEGIES)
-            raise BadInput(f"{setting_name('strategy')}: {strategy!r} is not one of {known}")
+            raise BadInput(f"{variable_or_flag('strategy')}: {strategy!r} is not one of {known}")
         given: dict[str, Any] = {name: getattr(self, name) for name in _RULE_SETTINGS}
         given |= {
             name: from_dollars(usd) for name, usd in given.items() if isinstance(usd, Decimal)
@@ -265,7 +267,7 @@ def variable(setting: str) -> str:
     return f"BARLANG_{setting.upper()}"
 
 
-def setting_name(setting: str) -> str:
+def variable_or_flag(setting: str) -> str:
     """For a message, which cannot know in which of the two ways it was given."""
     return f"{variable(setting)} ({flag(setting)})"
 
@@ -276,11 +278,13 @@ def load_settings(**flags: Any) -> Settings:
     try:
         load_strategy_files(settings.strategy_file)
     except BadInput as error:
-        raise BadInput(f"{setting_name('strategy_file')}: {error}") from error
+        raise BadInput(f"{variable_or_flag('strategy_file')}: {error}") from error
     return settings
 
 
-def read_settings(flags: dict[str, Any], name_of: Callable[[str], str] = setting_name) -> Settings:
+def read_settings(
+    flags: dict[str, Any], name_of: Callable[[str], str] = variable_or_flag
+) -> Settings:
     try:
         if "HONCHO_PROCESS_NAME" in os.environ:
             _drop_honchos_reading()

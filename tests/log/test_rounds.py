@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from barlang_shared.log.rounds import Round, Rounds
+from barlang_shared.log.rounds import RoundRecord, Rounds
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import Entry, number
 from tests.support.dens import HOUSE_RULES, Played, crowd, rules
@@ -29,7 +29,7 @@ def test_a_round_agrees_with_all_that_the_log_states():
 
 
 def test_a_swapped_in_card_comes_last():
-    played = Round.begin(ev.RoundStarted("T", ["Anna"], 0))
+    played = RoundRecord.begin(ev.RoundStarted("T", ["Anna"], 0))
     for card in (5, 9, 5):
         played.follow(ev.CardDealt("T", "Anna", card, 0))
     played.follow(ev.CardSwapped("T", "Anna", old=5, new=7, price=10))

@@ -25,7 +25,7 @@ from barlang_shared.bus.connection import (
 )
 from barlang_shared.errors import BadInput, BarlangError
 from barlang_shared.logger import logger
-from barlang_shared.settings import Settings, setting_name
+from barlang_shared.settings import Settings, variable_or_flag
 from barlang_shared.signals import StopSignal
 
 SERVERS = ("redis-server", "valkey-server")
@@ -68,7 +68,7 @@ def configure_broker(settings: Settings) -> BrokerConfig | None:
     host = "127.0.0.1" if host == "localhost" else host
     hosts = [host] if _is_loopback(host) else []
     if settings.bind:
-        name = setting_name("bind")
+        name = variable_or_flag("bind")
         try:
             bind = ipaddress.ip_address(settings.bind)
         except ValueError:

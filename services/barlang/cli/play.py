@@ -18,7 +18,7 @@ from barlang_shared.game.money import DOLLAR, MAX_DOLLARS, from_dollars
 from barlang_shared.game.names import clean_name, name_key
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Hire, Rules
-from barlang_shared.settings import GAME_SETTINGS, ROSTER_SETTINGS, flag, setting_name
+from barlang_shared.settings import GAME_SETTINGS, ROSTER_SETTINGS, flag, variable_or_flag
 from barlang_shared.wording.words import Words
 
 _USUAL_WALLET = 100 * DOLLAR
@@ -70,7 +70,7 @@ def _play_here(request: PlayRequest, say: Words) -> None:
     try:
         name = clean_name(say("guest") if settings.name is None else settings.name)
     except ValueError as error:
-        raise BadInput(f"{setting_name('name')}: {error}") from None
+        raise BadInput(f"{variable_or_flag('name')}: {error}") from None
     wallet = min(max(_USUAL_WALLET, _FEWEST_ANTES * rules.ante), MAX_DOLLARS * DOLLAR)
 
     if request.players is None:

@@ -12,7 +12,7 @@ from barlang.dealer.dealer import Dealer, Log
 from barlang.dealer.tables import Tables
 from barlang_shared.game.person import Answers, Person, Question, Unanswered
 from barlang_shared.game.player import Player
-from barlang_shared.log.rounds import Round
+from barlang_shared.log.rounds import RoundRecord
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.commands import PlayRound
 from barlang_shared.messages.views import SeenHand, SeenPlayer, TableView
@@ -53,10 +53,10 @@ def _view(
     log: Log,
     question: Question | None,
 ) -> TableView:
-    played = Round(dealer.name, {})
+    played = RoundRecord(dealer.name, {})
     for event in log:
         if isinstance(event, ev.RoundStarted):
-            played = Round.begin(event)
+            played = RoundRecord.begin(event)
         played.follow(event)
     stood = {event.player: event.reason for event in log if isinstance(event, ev.PlayerStood)}
 

@@ -5,7 +5,7 @@ from typing import Literal
 from rich.cells import cell_len
 
 from barlang.play.advice import BUY, HOLD, Adviser, Departure, Option, Score, best_of
-from barlang.play.menu import Choice, Menu
+from barlang.play.menu import Menu, MenuItem
 from barlang.play.narrator import Narrator, as_a_sum
 from barlang.play.terminal import BOLD, DIM, PLAIN, YELLOW, Terminal
 from barlang_shared.game.hand import Move
@@ -21,7 +21,7 @@ Intent = Literal["join", "sit_out", "change"]
 _ANY_SWAP = Option(Move.SWAP)
 
 
-class Guest:
+class TerminalGuest:
     """Once `terminal.has_left` is set, each question gets its safe choice, unasked."""
 
     def __init__(self, wallet: Money, terminal: Terminal, say: Words, shows_advice: bool) -> None:
@@ -122,7 +122,7 @@ class Guest:
     ) -> Option:
         menu, say = self.menu, self.say
 
-        def choice(option: Option, name: str, price: Money = 0) -> Choice[Option]:
+        def choice(option: Option, name: str, price: Money = 0) -> MenuItem[Option]:
             named = menu.choice(option, name, price=say.dollars(price))
             return named._replace(worth=worths.get(option))
 
@@ -133,12 +133,16 @@ class Guest:
             # The menu lists a swap once, at its best. A shortcut such as `s 7` names the card.
             best = best_of(swaps, worths)
             choices.append(choice(best, "swap", view.terms.swap_price)._replace(value=_ANY_SWAP))
-            choices += [Choice(s, [f"{k} {s.card}" for k in menu.keys("swap")], "") for s in swaps]
+            choices += [
+                MenuItem(s, [f"{k} {s.card}" for k in menu.keys("swap")], "") for s in swaps
+            ]
         total, pot, wallet = sum(view.hands[view.you].cards), view.pot, view.me.wallet
         question = say("ask.move", total=total, pot=say.dollars(pot), wallet=say.dollars(wallet))
         while (answer := menu.ask(question, choices, best_of(options, worths))) == _ANY_SWAP:
             cards = [
-                Choice(swap, [str(swap.card)], say("choice.card", card=swap.card), worths.get(swap))
+                MenuItem(
+                    swap, [str(swap.card)], say("choice.card", card=swap.card), worths.get(swap)
+                )
                 for swap in swaps
             ]
             answer = menu.ask(say("ask.card"), [*cards, menu.choice(_ANY_SWAP, "back")], best)

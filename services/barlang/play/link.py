@@ -13,7 +13,7 @@ from urllib.request import Request, urlopen
 
 import msgspec
 
-from barlang.play.guest import Guest
+from barlang.play.guest import TerminalGuest
 from barlang.play.terminal import DIM, RED, YELLOW, Terminal, TimeLimit
 from barlang_shared.errors import BadInput, BarlangError
 from barlang_shared.game.money import DOLLAR, Money
@@ -135,7 +135,7 @@ class _LinkedVisit:
             self._first_unfinished = view.day, view.tick + view.is_over
             if not view.is_over and view.me.hand:
                 brought += view.me.hand.stake
-        self._guest = Guest(brought, terminal, say, shows_advice)
+        self._guest = TerminalGuest(brought, terminal, say, shows_advice)
         self._has_told_house_rules = self._is_stalled = False
 
     def play(self) -> None:

@@ -17,7 +17,7 @@ _T_co = TypeVar("_T_co", covariant=True)
 _MOST_TRIES = 1000
 
 
-class Choice(NamedTuple, Generic[_T_co]):
+class MenuItem(NamedTuple, Generic[_T_co]):
     value: _T_co
     """None goes home."""
     keys: Sequence[str]
@@ -36,11 +36,11 @@ class Menu:
     def keys(self, name: str) -> list[str]:
         return self._say(f"keys.{name}").split()
 
-    def choice(self, value: _T, name: str, **fields: object) -> Choice[_T]:
+    def choice(self, value: _T, name: str, **fields: object) -> MenuItem[_T]:
         """The one that the catalogue has under this name."""
-        return Choice(value, self.keys(name), self._say(f"choice.{name}", 0, **fields))
+        return MenuItem(value, self.keys(name), self._say(f"choice.{name}", 0, **fields))
 
-    def ask(self, question: str, choices: Sequence[Choice[_T | None]], default: _T) -> _T | None:
+    def ask(self, question: str, choices: Sequence[MenuItem[_T | None]], default: _T) -> _T | None:
         """None if the person leaves or has left, or if the question closes meanwhile."""
         terminal, say = self._terminal, self._say
         if terminal.has_left:
@@ -75,7 +75,7 @@ class Menu:
     def _means(self, answer: str, name: str) -> bool:
         return answer in map(_folded, self.keys(name))
 
-    def _show(self, question: str, choices: Sequence[Choice[object]], key: str) -> None:
+    def _show(self, question: str, choices: Sequence[MenuItem[object]], key: str) -> None:
         """`key` is what Enter stands for. If that is a shortcut such as `s 7`, `s` is marked."""
         terminal, say = self._terminal, self._say
         listed = [choice for choice in choices if choice.label]

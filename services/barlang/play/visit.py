@@ -8,8 +8,8 @@ from barlang.coordinator.state import TableSummary
 from barlang.dealer.dealer import Dealer
 from barlang.dealer.preview import has_person, preview
 from barlang.local import LocalDen
-from barlang.play.guest import Guest, Intent
-from barlang.play.menu import Choice
+from barlang.play.guest import Intent, TerminalGuest
+from barlang.play.menu import MenuItem
 from barlang.play.terminal import DIM, RED, YELLOW, Terminal
 from barlang_shared.errors import BadInput
 from barlang_shared.game.person import Answers, Person
@@ -51,7 +51,7 @@ def visit(
     while den_in(log_dir) not in (None, _DEN_ID):
         log_dir /= _DEN_ID
     with Terminal() as terminal, LogWriter(log_dir, _DEN_ID, say.lang) as log:
-        guest = Guest(person.wallet, terminal, say, shows_advice)
+        guest = TerminalGuest(person.wallet, terminal, say, shows_advice)
         guest.welcome(person.name, rules)
         _Visit(den, guest, log).play_day()
         guest.tell_result()
@@ -63,7 +63,7 @@ def visit(
 class _Visit:
     """Adds to a seat what only a den of one's own allows: choosing a table, and changing it."""
 
-    def __init__(self, den: LocalDen, guest: Guest, log: LogWriter) -> None:
+    def __init__(self, den: LocalDen, guest: TerminalGuest, log: LogWriter) -> None:
         self._den, self._state, self._log = den, den.coordinator.state, log
         self._guest, self._terminal, self._say = guest, guest.terminal, guest.say
         self._person = next(each for each in den.security.queue if isinstance(each, Person))
@@ -175,7 +175,7 @@ class _Visit:
         has_own_prices = len({(table.ante, table.card_price) for table in tables}) > 1
         best = sorted(tables, key=appeal, reverse=True)[:_MOST_TABLES_LISTED]
         choices = [
-            Choice(table.name, [str(number)], label(table))
+            MenuItem(table.name, [str(number)], label(table))
             for number, table in enumerate((table for table in tables if table in best), 1)
         ]
         question = say("ask.table", wallet=say.dollars(wallet))

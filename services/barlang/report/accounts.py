@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, fields
 from typing import Literal, NamedTuple
 
 from barlang_shared.game.money import Money
-from barlang_shared.log.rounds import Round
+from barlang_shared.log.rounds import RoundRecord
 from barlang_shared.messages import events as ev
 from barlang_shared.wording.figures import ratio
 
@@ -13,7 +13,7 @@ Holding = Literal["pot", "till", "wallet", "reserve", "unreturned"]
 
 
 @dataclass(slots=True, kw_only=True)
-class Account:
+class PlayAccount:
     """What the house, a table and a player all have."""
 
     hands: int = 0
@@ -33,7 +33,7 @@ class Account:
 
 
 @dataclass(slots=True, kw_only=True)
-class BankAccount(Account):
+class BankAccount(PlayAccount):
     """Of one table, or of them all."""
 
     rounds: int = 0
@@ -69,7 +69,7 @@ class HouseAccount(BankAccount):
         return self.profit - self.wages_due
 
 
-def add_figures(total: Account, part: Account, kind: type[Account]) -> None:
+def add_figures(total: PlayAccount, part: PlayAccount, kind: type[PlayAccount]) -> None:
     """Adds the fields that `kind` has."""
     for figure in fields(kind):
         setattr(total, figure.name, getattr(total, figure.name) + getattr(part, figure.name))
@@ -89,7 +89,7 @@ class TableAccount(BankAccount):
 
 
 @dataclass(slots=True)
-class PlayerAccount(Account):
+class PlayerAccount(PlayAccount):
     """All of one name's visits."""
 
     name: str
@@ -134,7 +134,7 @@ class Discrepancy(NamedTuple):
 class PlayedRound(NamedTuple):
     tick: int
     referee: bool
-    round: Round
+    round: RoundRecord
     admissions: list[ev.PlayerAdmitted]
     """Of its players, in seat order."""
 

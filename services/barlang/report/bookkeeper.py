@@ -5,11 +5,11 @@ with the amounts that the log states. That comparison is what "the books balance
 """
 
 from barlang.report.accounts import (
-    Account,
     DayReport,
     Discrepancy,
     Holding,
     Moment,
+    PlayAccount,
     PlayedRound,
     PlayerAccount,
     TableAccount,
@@ -17,7 +17,7 @@ from barlang.report.accounts import (
 from barlang_shared.game.money import Money
 from barlang_shared.game.strategy import PERSON
 from barlang_shared.log.handlers import handlers_of
-from barlang_shared.log.rounds import ROUND_EVENTS, Hand, Round, Rounds
+from barlang_shared.log.rounds import ROUND_EVENTS, Hand, RoundRecord, Rounds
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import Entry
 
@@ -86,7 +86,7 @@ class Bookkeeper:
         if all((known.what, known.owner) != (what, owner) for known in found):
             found.append(Discrepancy(self._seq, what, owner, stated, counted))
 
-    def _book(self, finished: Round, ended: ev.RoundEnded) -> None:
+    def _book(self, finished: RoundRecord, ended: ev.RoundEnded) -> None:
         table = self._tables[finished.table]
         for name, hand in finished.hands.items():
             if len(hand.cards) < 2:
@@ -170,7 +170,7 @@ class Bookkeeper:
         self.report.strategy_failures += 1
 
 
-def _book_hand(account: Account, hand: Hand, profit: Money) -> None:
+def _book_hand(account: PlayAccount, hand: Hand, profit: Money) -> None:
     account.hands += 1
     account.staked += hand.stake
     account.profit += profit

@@ -12,10 +12,10 @@ from dataclasses import dataclass
 import msgspec
 
 from barlang.report.accounts import (
-    Account,
     BankAccount,
     DayReport,
     HouseAccount,
+    PlayAccount,
     PlayerAccount,
     add_figures,
 )
@@ -97,7 +97,7 @@ class Period:
         total = known[0] if known else PlayerAccount(player.name, player.strategy)
         total.cheater |= player.cheater
         total.outsider |= player.outsider
-        add_figures(total, player, Account)
+        add_figures(total, player, PlayAccount)
         row = (total.name, float(total.profit), msgspec.json.encode(total))
         self._disk.execute("REPLACE INTO guests VALUES (?, ?, ?)", row)
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from barlang.report.accounts import Account, DayReport
+from barlang.report.accounts import DayReport, PlayAccount
 from barlang.report.period import Period
 from barlang_shared.game.hand import NATURAL, strength
 from barlang_shared.game.money import DOLLAR, exact
@@ -165,7 +165,7 @@ def players_at_home(report: DayReport) -> Iterator[Player]:
         yield (Cheater if came.cheater else Player)(came.player, wallet, strategy)
 
 
-def _figures(account: Account, keys: tuple[str, ...]) -> Record:
+def _figures(account: PlayAccount, keys: tuple[str, ...]) -> Record:
     values = {key: getattr(account, key) for key in keys}
     return {key: exact(value) if key in _MONEY else value for key, value in values.items()}
 

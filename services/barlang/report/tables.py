@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from barlang.output.document import Cell, Table, Tiles
-from barlang.report.accounts import Account, HouseAccount
+from barlang.report.accounts import HouseAccount, PlayAccount
 from barlang_shared.game.money import Money
 from barlang_shared.wording.figures import clock
 from barlang_shared.wording.words import Words
 
-_Account = TypeVar("_Account", bound=Account)
+_Account = TypeVar("_Account", bound=PlayAccount)
 _Column = Callable[[Any, Words], Cell | str]
 
 # Each column goes by the key of its heading in the wording.
@@ -44,7 +44,9 @@ _COLUMNS: dict[str, _Column] = _LABELS | {
 }
 
 
-def table(key: str, columns: str, accounts: Sequence[Account], say: Words, most: int = 0) -> Table:
+def table(
+    key: str, columns: str, accounts: Sequence[PlayAccount], say: Words, most: int = 0
+) -> Table:
     """`key` is that of its title, and `columns` are set apart by spaces."""
     names, shown = columns.split(), extremes(accounts, most or len(accounts))
     return Table(

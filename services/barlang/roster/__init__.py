@@ -18,7 +18,7 @@ from barlang.roster.cells import Kind, typed
 from barlang.roster.file_rows import FileReader
 from barlang.roster.names import guarded
 from barlang.roster.people import Note, RowReader
-from barlang.roster.table import MAX_BYTES, MAX_ROWS, TOO_LARGE, Refusal, Row, Table
+from barlang.roster.table import MAX_BYTES, MAX_ROWS, TOO_LARGE, Listing, Refusal, Row
 from barlang.roster.text import decode, text_rows
 from barlang_shared.errors import BadInput
 from barlang_shared.game.money import exact
@@ -124,7 +124,7 @@ def _file(data: bytes, encoding: str | None, kind: Kind) -> FileReader:
 
         return best_sheet(data, kind)
     rows, separator = text_rows(decode(data, encoding), kind)
-    return FileReader(Table(rows, kind), separator)
+    return FileReader(Listing(rows, kind), separator)
 
 
 def _records(records: _Records, kind: Kind) -> RowReader:
@@ -136,7 +136,7 @@ def _records(records: _Records, kind: Kind) -> RowReader:
             raise Refusal(f"a record must be a mapping, not {type(record).__name__}", line)
     keys = list(dict.fromkeys(key for _, record in listed for key in record))
     rows = [Row(line, [_cell(record.get(key)) for key in keys]) for line, record in listed]
-    return RowReader(Table(rows, kind, keys=Row(0, [*map(str, keys)])))
+    return RowReader(Listing(rows, kind, keys=Row(0, [*map(str, keys)])))
 
 
 def _cell(value: object) -> str:

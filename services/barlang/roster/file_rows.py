@@ -8,7 +8,7 @@ from barlang.roster import cells
 from barlang.roster.cells import SUMMARIES, Field, Kind, Word, flag_of, is_full_name, quoted
 from barlang.roster.names import are_numbered, bare_name
 from barlang.roster.people import RowReader
-from barlang.roster.table import HEAD_ROWS, Row, Table
+from barlang.roster.table import HEAD_ROWS, Listing, Row
 from barlang_shared.game.money import DOLLAR, MAX_DOLLARS, Money, exact
 from barlang_shared.game.player import Player
 
@@ -20,7 +20,7 @@ _GUARD_IT = "put an apostrophe before the name"
 
 
 class FileReader(RowReader):
-    def __init__(self, table: Table, separator: str = "") -> None:
+    def __init__(self, table: Listing, separator: str = "") -> None:
         super().__init__(table, separator)
         head = [row for row in table.rows[:HEAD_ROWS] if not row.is_comment]
         names = [*filter(None, map(table.name_in, head))]

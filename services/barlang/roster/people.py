@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 import barlang_shared.game.strategies  # noqa: F401 - registers the den's own strategies
 from barlang.roster.cells import AMOUNTS, TERMS, Field, Kind, flag_of, quoted
-from barlang.roster.table import MAX_ROWS, TOO_MANY_ROWS, Refusal, Row, Table
+from barlang.roster.table import MAX_ROWS, TOO_MANY_ROWS, Listing, Refusal, Row
 from barlang_shared.game.money import DOLLAR, MAX_DOLLARS, Money, exact
 from barlang_shared.game.names import clean_name, name_key, namesake
 from barlang_shared.game.player import Cheater, Player
@@ -37,7 +37,7 @@ _NO_FLAGS = {
 class RowReader:
     """For a table in which every row is a person, as a program's records are."""
 
-    def __init__(self, table: Table, separator: str = "") -> None:
+    def __init__(self, table: Listing, separator: str = "") -> None:
         table.check()
         self.errors: list[Note] = []
         self.warnings: list[Note] = []

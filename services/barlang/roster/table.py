@@ -101,7 +101,7 @@ def _is_header(row: Row, first: bool) -> bool:
     return filled[0] in known[:-1] and len({cell.islower() for cell in known}) == 1
 
 
-class Table:
+class Listing:
     def __init__(self, rows: list[Row], kind: Kind, keys: Row | None = None) -> None:
         """`keys` is the header of a program's records, which need not be looked for."""
         self.kind = kind

@@ -9,7 +9,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from barlang.roster.cells import UNCALCULATED, Kind, holds_cells, plain, typed
 from barlang.roster.file_rows import FileReader
-from barlang.roster.table import MAX_BYTES, TOO_LARGE, Refusal, Row, Table
+from barlang.roster.table import MAX_BYTES, TOO_LARGE, Listing, Refusal, Row
 from barlang.roster.text import COMMENT, text_rows
 from barlang_shared.numbers import OTHER_CURRENCIES
 
@@ -51,20 +51,20 @@ def best_sheet(data: bytes, kind: Kind) -> FileReader:
     if others and fit(best) == fit(others[0]):
         both = f"the sheets {best!r} and {others[0]!r} could both be the {kind} list"
         raise Refusal(f"{both}: hide or delete all but one")
-    reader = FileReader(*tables.get(best, (Table([], kind), "")))
+    reader = FileReader(*tables.get(best, (Listing([], kind), "")))
     if others:
         reader.warnings.append((0, f"only the sheet {best!r} is read"))
     return reader
 
 
-def _table(rows: list[Row], kind: Kind) -> tuple[Table, str]:
+def _table(rows: list[Row], kind: Kind) -> tuple[Listing, str]:
     """A Hungarian Excel opens a comma-separated file with each whole line in one cell."""
     separator = ""
     if 2 * sum(row.is_lone and holds_cells(row.text) for row in rows) > len(rows):
         lines = {row.line: " ".join(row.text.splitlines()) for row in rows}
         text = "\n".join(lines.get(at + 1, "") for at in range(rows[-1].line))
         rows, separator = text_rows(text, kind)
-    return Table(rows, kind), separator
+    return Listing(rows, kind), separator
 
 
 def _sheets(data: bytes) -> dict[str, list[Row]]:

@@ -55,7 +55,7 @@ def serve_live(bus: Bus, settings: Settings, feed_command: str, stop: StopSignal
         serve_page("live", routes, listener, settings, stop)
 
 
-class Snapshot(NamedTuple):
+class LastRead(NamedTuple):
     """What was last read from Redis. The room and the health are encoded once, for all browsers."""
 
     log: ServedLog
@@ -81,10 +81,10 @@ class LiveFeed:
         self._lock = threading.Lock()
         self._read_due = self._health_due = 0.0
         self._trouble = ""
-        self._snapshot = Snapshot(ServedLog(None, []), Floor())
+        self._snapshot = LastRead(ServedLog(None, []), Floor())
         self._start_over(None)
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self) -> LastRead:
         with self._lock:
             if time.monotonic() >= self._read_due:
                 self._read_or_explain()
@@ -127,7 +127,7 @@ class LiveFeed:
             floor = read_floor(self._bus) or Floor()
             log = ServedLog(self._den, [self._folder, read_log_folder(self._bus)])
             room = msgspec.json.encode(room_view(floor, self._lang, self._feed_command))
-            self._snapshot = Snapshot(log, floor, tuple(self._chunks), room, self._snapshot.health)
+            self._snapshot = LastRead(log, floor, tuple(self._chunks), room, self._snapshot.health)
             self._is_stale = False
 
     def _read_lines(self) -> bool:
@@ -176,7 +176,7 @@ class Viewer:
         self._sent |= {name: hash(part) for name, part in news.items()}
         return {name: msgspec.Raw(part) for name, part in news.items()}
 
-    def _latest(self, snapshot: Snapshot) -> Excerpt:
+    def _latest(self, snapshot: LastRead) -> Excerpt:
         """Only the lines that have come since the last call are searched."""
         if snapshot.log.den != self._den or snapshot.next_seq < self._next_seq:
             self._den, self._excerpt, self._next_seq = snapshot.log.den, Excerpt([]), 1

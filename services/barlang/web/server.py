@@ -18,14 +18,15 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from barlang.output.page import render
 from barlang.serving import COMMON_FILES, address_of, serve
 from barlang_shared.game.rules import TICK_MINUTES
-from barlang_shared.settings import Settings, setting_name
+from barlang_shared.settings import Settings, variable_or_flag
 from barlang_shared.signals import StopSignal
 from barlang_shared.wording.words import Words
 
 Mode = Literal["live", "replay"]
 
 _REFUSAL = (
-    f"The page is not served under this name: add the name to {setting_name('allowed_hosts')}.\n"
+    f"The page is not served under this name: add the name to {variable_or_flag('allowed_hosts')}."
+    "\n"
 )
 
 

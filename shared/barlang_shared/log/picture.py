@@ -17,7 +17,7 @@ from barlang_shared.log.floor import (
     Incident,
 )
 from barlang_shared.log.handlers import handlers_of
-from barlang_shared.log.rounds import ROUND_EVENTS, Round
+from barlang_shared.log.rounds import ROUND_EVENTS, RoundRecord
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import TYPE_NAMES, Entry
 from barlang_shared.tracked_dict import TrackedDict
@@ -36,7 +36,7 @@ class Picture:
         self.street: TrackedDict[str] = TrackedDict() if street is None else street
         self.bans: TrackedDict[str] = TrackedDict() if bans is None else bans
         self._namesakes = Counter(map(ban_key, self.street))
-        self._rounds: dict[str, Round] = {}
+        self._rounds: dict[str, RoundRecord] = {}
         """In progress. They are not stored, since a commit never ends within a round."""
 
     def follow(self, entries: Iterable[Entry]) -> None:
@@ -182,7 +182,7 @@ class Picture:
         table.hands, table.pot, table.joke = {}, 0, True
 
     def _on_round_started(self, event: ev.RoundStarted) -> None:
-        played = self._rounds[event.table] = Round.begin(event)
+        played = self._rounds[event.table] = RoundRecord.begin(event)
         table = self._floor.tables[event.table]
         table.hands, table.stood = played.hands, {}
         table.rake, table.joke, table.in_round = 0, False, True

@@ -44,7 +44,7 @@ class Hand(msgspec.Struct, omit_defaults=True, gc=False):
         return (self.prize or 0) - self.stake
 
 
-class Round(msgspec.Struct, omit_defaults=True, gc=False):
+class RoundRecord(msgspec.Struct, omit_defaults=True, gc=False):
     """It may be in progress. An event that is out of place raises KeyError or ValueError."""
 
     table: str
@@ -56,7 +56,7 @@ class Round(msgspec.Struct, omit_defaults=True, gc=False):
     is_over: bool = False
 
     @classmethod
-    def begin(cls, event: ev.RoundStarted, seq: int = 0) -> "Round":
+    def begin(cls, event: ev.RoundStarted, seq: int = 0) -> "RoundRecord":
         return cls(event.table, {player: Hand() for player in event.players}, seq)
 
     @property
@@ -112,21 +112,21 @@ _CHANGING_NOTHING = (
 )  # fmt: skip
 
 # The events that change a round, each with its handler.
-ROUND_EVENTS = handlers_of(Round, ignored=(*_OUTSIDE_A_ROUND, *_CHANGING_NOTHING))
+ROUND_EVENTS = handlers_of(RoundRecord, ignored=(*_OUTSIDE_A_ROUND, *_CHANGING_NOTHING))
 
 
 class Rounds:
     """Follows the rounds of all tables."""
 
     def __init__(self) -> None:
-        self.playing: dict[str, Round] = {}
+        self.playing: dict[str, RoundRecord] = {}
         """The rounds in progress, by table."""
 
-    def follow(self, entry: Entry) -> Round | None:
+    def follow(self, entry: Entry) -> RoundRecord | None:
         """Returns the round that this entry finishes, if any."""
         event = entry.event
         if type(event) is ev.RoundStarted:
-            self.playing[event.table] = Round.begin(event, entry.seq)
+            self.playing[event.table] = RoundRecord.begin(event, entry.seq)
         elif handler := ROUND_EVENTS.get(type(event)):
             played = self.playing[event.table]  # type: ignore[attr-defined]
             handler(played, event)
