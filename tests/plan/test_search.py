@@ -1,64 +1,32 @@
 """The search and the decision, on a made-up den whose best settings can be worked out."""
 
+import re
 from itertools import product
-from random import Random
 
 import pytest
 
-from barlang.experiment.runs import Run, Takings
 from barlang.plan import limits
+from barlang.plan.document import PlanPresenter
 from barlang.plan.planner import decide
 from barlang.plan.request import PlanRequest
-from barlang.plan.results import plan_of
 from barlang.plan.trials import FIRST_UNSEEN_RUN
-from barlang_shared.game.money import DOLLAR
 from barlang_shared.game.rules import Hire
 from tests.support.dens import rules
+from tests.support.made_up_den import Model, mean_run
 from tests.support.served import PLAYERS
 
 STAFF = [{"name": f"Dealer {letter}"} for letter in "ABCDEFGHIJKL"]
-STAKES_A_SEAT = 50_000
 
 
-def mean_run(dealers, referees, seats, rake, filled=14):
-    """The guests fill only so many seats, and cheats take more where fewer tables are checked."""
-    staked = STAKES_A_SEAT * min(dealers * seats, filled)
-    edge = rake + {4: 0.01, 3: 0.03, 2: 0.09}[seats]
-    return staked, edge, 0.1 * (1 - referees / dealers) ** 2
-
-
-class Model:
-    def __init__(self, emptied=lambda scenario, run: False, noise=0.0003, **shape):
-        self.emptied, self.noise, self.shape, self.played = emptied, noise, shape, []
-
-    def __call__(self, experiment, stage):
-        numbers = range(experiment.first_run, experiment.first_run + experiment.runs)
-        self.played += [(stage, number) for number in numbers]
-        return [[self.run(experiment, each, n) for n in numbers] for each in experiment.scenarios]
-
-    def run(self, experiment, scenario, number):
-        terms, people = scenario.rules, (scenario.dealers, scenario.referees)
-        staked, edge, stolen = mean_run(*people, terms.seats, terms.rake, **self.shape)
-        edge += Random(f"{number} {scenario.varied}").gauss(0, self.noise)
-        staked *= DOLLAR
-        need = scenario.dealers * terms.till
-        ending = "no_guests" if self.emptied(scenario, number) else "lasted"
-        return Run(
-            ending="unpaid_wages" if ending == "lasted" and scenario.reserve < need else ending,
-            wages=30 * terms.payroll(experiment.staff_of(scenario)),
-            honest=Takings(-round(staked * (edge + stolen)), staked, 100_000),
-            cheaters=Takings(round(staked * stolen)),
-            rounds=1,
-            reserves=[0] * 30,
-            guests=[20] * 30,
-            reserve_needed=need,
-        )
+def presented(model=None, **given):
+    given = {"player_file": PLAYERS, "dealer_file": STAFF, "seed": 1, "match_cap": 0, **given}
+    request = PlanRequest.of(given)
+    decision = decide(request, request.experiment(request.read_people()), model or Model())
+    return PlanPresenter(decision, "en")
 
 
 def plan(model=None, **given):
-    given = {"player_file": PLAYERS, "dealer_file": STAFF, "seed": 1, "match_cap": 0, **given}
-    request = PlanRequest.of(given)
-    return plan_of(decide(request, request.experiment(request.read_people()), model or Model()), "")
+    return presented(model, **given).outcome()
 
 
 @pytest.mark.parametrize(
@@ -160,3 +128,13 @@ def test_rules_are_beatable_by_a_ring_or_by_liars_whom_nobody_checks(
 def test_a_small_den_is_found_where_larger_ones_only_seemed_to_last():
     found = plan(Model(lambda scenario, number: scenario.dealers > 1 and number % 4 == 3), seats=4)
     assert found.open and found.settings["dealers"] == 1
+
+
+@pytest.mark.parametrize(
+    ("filled", "capacity", "cause"), [(16, 16, "holds only 16 guests"), (16, 40, "too few guests")]
+)
+def test_the_surprises_are_explained(filled, capacity, cause):
+    page = presented(Model(filled=filled), dealer_wage=40, seats=4, capacity=capacity).document()
+    shown = str(page.blocks)
+    assert cause in shown and "With no referee the cheats are never thrown out" in shown
+    assert re.search(r"One referee earns \$[12],\d+ ± \d+ less than none.*\$2,000 in all", shown)

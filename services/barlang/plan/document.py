@@ -5,8 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from statistics import fmean
 
+from msgspec.structs import replace
+
 from barlang.coordinator.state import RUINS
-from barlang.estimates import Estimate, estimate, margin, sign
+from barlang.estimates import Estimate, estimate, margin, paired_difference, sign
 from barlang.experiment import premises
 from barlang.experiment.runs import Run
 from barlang.output.document import Block, Cell, Commands, Document, Table, Text, Tiles
@@ -25,6 +27,8 @@ from barlang_shared.wording.words import Words
 
 # The first and the last days are compared over this share of the horizon.
 _ENDS = 0.2
+# A further table is idle if it adds less than this share of a table's hands.
+_IDLE = 0.25
 
 
 class PlanPresenter:
@@ -41,7 +45,7 @@ class PlanPresenter:
         say, (headline, *lead) = self._say, self._answer()
         blocks: list[Block] = [
             self._rivals(),
-            Text(list(self._surprises()), say("why")),
+            Text([*self._idle_tables(), *self._few_referees(), *self._fading()], say("why")),
             Text([" ".join(self._assumptions())], say("assumed")),
             Commands("", self._commands()),
         ]
@@ -65,7 +69,8 @@ class PlanPresenter:
         profit = say("makes", days=self._days, profit=self._amount(_profit(runs)))
         reserve = say.dollars(self._scenario.reserve)
         return [
-            f"{say('open', staff=self._staff(self._den), reserve=reserve)} {self._rules()}".strip(),
+            say("open", staff=self._staff(), reserve=reserve),
+            *self._rules(),
             premises.assuming(self._decision.trials.base, profit, say.lang),
             say("honest", loss=self._loss(runs), limit=say.percent(limits.honest_loss)),
             say(
@@ -79,6 +84,7 @@ class PlanPresenter:
                 against=say(f"against.{against}"),
                 amount=self._amount(worst, signed=True),
             ),
+            *([say("wages_uncovered")] if sign(worst) < 0 else []),
         ]
 
     def _do_not_open(self) -> list[str]:
@@ -99,7 +105,7 @@ class PlanPresenter:
         )
         said = [
             say(f"closed.{den.failure}"),
-            f"{say('closest', staff=self._staff(den))} {self._rules()}".strip(),
+            " ".join([say("closest", staff=self._staff()), *self._rules()]),
             premises.assuming(decision.trials.base, why, say.lang),
         ]
         if not (changed := decision.changed_den):
@@ -107,18 +113,21 @@ class PlanPresenter:
         change, profit = self._phrase(decision.change), self._amount(_profit(changed.runs))
         return [*said, say("change", change=change, profit=profit, days=self._days)]
 
-    def _staff(self, den: Trial) -> str:
-        dealers, referees = den.candidate["dealers"], den.candidate["referees"]
+    def _staff(self) -> str:
+        dealers, referees = self._settings["dealers"], self._settings["referees"]
         key = "all" if referees == dealers else "some" if referees else "none"
         return self._say(f"staff.{key}", dealers, referees=self._say.count(referees))
 
-    def _rules(self) -> str:
-        """The house rules, and whatever else was chosen."""
+    def _rules(self) -> list[str]:
+        """The house rules, and whatever else was chosen, as one line or none."""
         say, rules, vary = self._say, self._scenario.rules, self._decision.request.vary
+        said = [house_rules(rules, say.lang)]
+        if rules.match_cap == 0:
+            said = [house_rules(replace(rules, match_cap=None), say.lang), say("one_natural")]
         told = ("dealers", "referees", *rules.house_rules())
-        others = {name: self._settings[name] for name in vary if name not in told}
-        also = say("also", settings=self._phrase(others)) if others else ""
-        return f"{house_rules(rules, say.lang)} {also}".strip()
+        if others := {name: self._settings[name] for name in vary if name not in told}:
+            said.append(say("also", settings=self._phrase(others)))
+        return [" ".join(said).strip()] if any(said) else []
 
     def _tiles(self) -> Tiles:
         say, runs = self._say, self._den.runs
@@ -151,28 +160,34 @@ class PlanPresenter:
         theirs, own = rival.trial.candidate, self._den.candidate
         return {name: value for name, value in theirs.items() if value != own[name]}
 
-    def _surprises(self) -> Iterator[str]:
-        """Each is said only where the figures show it."""
-        say, den = self._say, self._den
-        for rival in self._decision.rivals:
-            theirs, own = rival.trial.runs, den.runs[: len(rival.trial.runs)]
-            value = rival.trial.candidate.get(rival.changed)
-            if rival.changed == "dealers" and value > den.candidate["dealers"]:
-                more = _mean(theirs, "hands") / max(1, _mean(own, "hands")) - 1
-                if more < 0.25 / den.candidate["dealers"] and not den.failure:
-                    yield say("why.tables", more=say.percent(more, decimals=0, signed=True))
-            elif rival.changed == "referees" and value == 0 and _mean(own, "caught"):
-                yield say(
-                    "why.no_referee.more" if sign(rival.gain) > 0 else "why.no_referee",
-                    loot=self._dollars(_mean(own, "carried_out")),
-                    loss=self._loss(theirs),
-                )
-            elif rival.changed == "referees" and value == 1 and sign(rival.gain) < 0:
-                loots = [_mean(runs, "carried_out") for runs in (theirs, own)]
-                if den.candidate["referees"] > 1 and loots[0] > loots[1]:
-                    more_loot, loot = map(self._dollars, loots)
-                    yield say("why.one_referee", more=more_loot, loot=loot)
-        yield from self._fading()
+    def _changing(self, name: str) -> dict[int, Trial]:
+        """The rivals that differ in this count alone, and the den on the same seeds, by count."""
+        trials = [rival.trial for rival in self._decision.rivals if rival.changed == name]
+        if trials:
+            den = self._den
+            trials.append(Trial(den.candidate, den.runs[: len(trials[0].runs)], den.failure))
+        return {trial.candidate[name]: trial for trial in trials}
+
+    def _idle_tables(self) -> Iterator[str]:
+        trials, tables = self._changing("dealers"), self._settings["dealers"]
+        if self._den.failure or tables + 1 not in trials:
+            return
+        hands, more = (_mean(trials[count].runs, "hands") for count in (tables, tables + 1))
+        if more - hands < _IDLE * hands / tables:
+            rules = self._scenario.rules
+            is_full = tables * rules.seats >= rules.capacity
+            yield self._say("why.room_full" if is_full else "why.few_guests", rules.capacity)
+
+    def _few_referees(self) -> Iterator[str]:
+        say, trials = self._say, self._changing("referees")
+        if not (none := trials.get(0)):
+            return
+        if (one := trials.get(1)) and (loot := _mean(one.runs, "carried_out")):
+            lead = paired_difference(*([run.profit for run in it.runs] for it in (none, one)))
+            if sign(lead) > 0:
+                yield say("why.one_referee", less=self._amount(lead), loot=self._dollars(loot))
+        if none.failure == "honest_loss" != self._den.failure and _mean(none.runs, "lies"):
+            yield say("why.no_referee", loss=self._loss(none.runs))
 
     def _fading(self) -> Iterator[str]:
         reserves = [
