@@ -13,7 +13,7 @@ from barlang.experiment import premises
 from barlang.experiment.runs import Run
 from barlang.output.document import Block, Cell, Commands, Document, Table, Text, Tiles
 from barlang.plan.limits import honest_loss
-from barlang.plan.planner import ATTACK_DAYS, Decision, Rival
+from barlang.plan.planner import ATTACK_DAYS, Alternative, Decision
 from barlang.plan.request import plain_settings
 from barlang.plan.results import Plan, lost_on, plan_of
 from barlang.plan.trials import Trial
@@ -44,7 +44,7 @@ class PlanPresenter:
     def document(self) -> Document:
         say, (headline, *lead) = self._say, self._answer()
         blocks: list[Block] = [
-            self._rivals(),
+            self._runners_up(),
             Text([*self._idle_tables(), *self._few_referees(), *self._fading()], say("why")),
             Text([" ".join(self._assumptions())], say("assumed")),
             Commands("", self._commands()),
@@ -140,29 +140,30 @@ class PlanPresenter:
             ]
         )
 
-    def _rivals(self) -> Table:
-        say, rivals = self._say, self._decision.rivals
+    def _runners_up(self) -> Table:
+        say, alternatives = self._say, self._decision.alternatives
         rows: list[Sequence[Cell | str]] = [
             (
-                self._phrase(self._differences(rival)),
-                say(f"lost.{lost_on(rival)}"),
-                self._cell(rival.gain),
-                self._loss(rival.trial.runs),
+                self._phrase(self._differences(other)),
+                say(f"lost.{lost_on(other)}"),
+                self._cell(other.gain),
+                self._loss(other.trial.runs),
             )
-            for rival in rivals
+            for other in alternatives
         ]
         columns = [say(key) for key in ("instead", "lost_on", "gain", "honest_lose")]
-        note = say("rivals.note", len(rivals[0].trial.runs)) if rivals else ""
-        title = say("rivals.closed" if self._den.failure else "rivals")
+        own = self._den.runs[: len(alternatives[0].trial.runs)] if alternatives else []
+        note = say("alternatives.note", len(own), loss=self._loss(own)) if own else ""
+        title = say("alternatives.closed" if self._den.failure else "alternatives")
         return Table(title, columns, rows, labels=2, note=note)
 
-    def _differences(self, rival: Rival) -> dict[str, object]:
-        theirs, own = rival.trial.candidate, self._den.candidate
+    def _differences(self, other: Alternative) -> dict[str, object]:
+        theirs, own = other.trial.candidate, self._den.candidate
         return {name: value for name, value in theirs.items() if value != own[name]}
 
     def _changing(self, name: str) -> dict[int, Trial]:
-        """The rivals that differ in this count alone, and the den on the same seeds, by count."""
-        trials = [rival.trial for rival in self._decision.rivals if rival.changed == name]
+        """Those that differ in this count alone, and the den on the same seeds, by count."""
+        trials = [other.trial for other in self._decision.alternatives if other.changed == name]
         if trials:
             den = self._den
             trials.append(Trial(den.candidate, den.runs[: len(trials[0].runs)], den.failure))
@@ -204,7 +205,7 @@ class PlanPresenter:
 
     def _assumptions(self) -> Iterator[str]:
         say, decision, rules = self._say, self._decision, self._scenario.rules
-        request, base, seen = decision.request, decision.trials.base, decision.trials.seen
+        base, seen = decision.trials.base, decision.trials.seen
         wage = rules.dealer_wage if rules.referee_wage is None else rules.referee_wage
         yield say(
             "given",
@@ -222,7 +223,7 @@ class PlanPresenter:
         if fixed := {name: own[0] for name, own in decision.choices.items() if len(own) == 1}:
             yield say("fixed", settings=self._phrase(fixed))
         runs = say.count(sum(map(len, seen.values())))
-        yield say("method", len(seen), runs=runs, unseen=request.size()["runs"], seed=base.seed)
+        yield say("method", len(seen), runs=runs, unseen=len(self._den.runs), seed=base.seed)
         if decision.attacks:
             yield say("method.attacks", ATTACK_DAYS)
 

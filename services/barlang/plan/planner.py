@@ -1,4 +1,4 @@
-"""From a search to a decision: confirms the winner, attacks it, and sets it beside its rivals. If
+"""From a search to a decision: confirms the winner, attacks it, and sets it beside others. If
 nothing keeps the limits, looks for the least change that would."""
 
 from collections.abc import Iterator
@@ -13,7 +13,14 @@ from barlang.experiment.experiment import Experiment
 from barlang.experiment.runs import Run
 from barlang.plan.limits import Limits, ample_reserve, confident_headroom, high, honest_loss
 from barlang.plan.request import PlanRequest, free_choices, plain_settings
-from barlang.plan.search import HEADROOM, Choices, Search, final_runs, first_candidate, with_value
+from barlang.plan.search import (
+    MOST_HEADROOM,
+    Choices,
+    Search,
+    final_runs,
+    first_candidate,
+    with_value,
+)
 from barlang.plan.trials import Candidate, Play, Trial, Trials
 from barlang_shared.game.money import DOLLAR, MAX_DOLLARS, Money
 from barlang_shared.game.player import Cheater, Player
@@ -25,11 +32,11 @@ ATTACK_DAYS = 10
 ATTACKERS_ANTES = 400
 """What each attacker brings."""
 HIGHER_RAKE = 0.005
-MOST_RIVAL_RUNS = 12
+MOST_ALTERNATIVE_RUNS = 12
 
 
 @dataclass(frozen=True)
-class Rival:
+class Alternative:
     trial: Trial
     changed: str
     """The one setting in which it differs from the plan, or nothing if there are more."""
@@ -46,7 +53,7 @@ class Decision:
     choices: Choices
     den: Trial
     """The plan, or if it has a failure, the den that came closest."""
-    rivals: list[Rival] = field(default_factory=list)
+    alternatives: list[Alternative] = field(default_factory=list)
     attacks: dict[str, list[Run]] = field(default_factory=dict)
     """Days on which everybody plays this strategy."""
     change: dict[str, object] = field(default_factory=dict)
@@ -60,7 +67,7 @@ class Decision:
 
 def decide(request: PlanRequest, base: Experiment, play: Play) -> Decision:
     trials, choices = Trials(base, request.scenario, play), request.choices(len(base.staff))
-    planner = _Planner(trials, request.size()["runs"])
+    planner = _Planner(trials, request)
     search = Search(trials, choices, request.limits)
     first = first_candidate(choices, request.limits, base.scenarios[0].rules.capacity)
     den = planner.confirm(search, search.find(first))
@@ -73,18 +80,19 @@ def decide(request: PlanRequest, base: Experiment, play: Play) -> Decision:
 
 
 class _Planner:
-    def __init__(self, trials: Trials, runs: int) -> None:
-        self._trials, self._runs = trials, runs
+    def __init__(self, trials: Trials, request: PlanRequest) -> None:
+        self._trials, self._request = trials, request
 
     def confirm(self, search: Search, proposal: Trial) -> Trial:
         """A proposal that fails gives way to a more careful one, which gets new seeds again."""
         trials, most = self._trials, self._trials.scenario(**proposal.candidate).reserve
+        size = self._request.runs or max(self._request.size()["runs"], final_runs(proposal))
         for attempt in range(1, MOST_ATTEMPTS + 1):
             reserve = most if proposal.failure else min(ample_reserve(proposal.runs), most)
             candidate = proposal.candidate.but(reserve=_dollars(reserve))
-            first_run = trials.take_unseen(self._runs)
-            (runs,) = trials.play([candidate], first_run, self._runs, "confirming")
-            trial = trials.judge(candidate, runs, search.limits, confident_headroom(self._runs))
+            first_run = trials.take_unseen(size)
+            (runs,) = trials.play([candidate], first_run, size, "confirming")
+            trial = trials.judge(candidate, runs, search.limits, confident_headroom(size))
             if trial.failure in (None, proposal.failure):
                 break
             failed = replace(trial, candidate=proposal.candidate)
@@ -96,23 +104,23 @@ class _Planner:
                 break
         return replace(trial, first_run=first_run)
 
-    def compare(self, search: Search, den: Trial) -> list[Rival]:
-        """A rival has the whole reserve, and with its few runs, the benefit of the doubt."""
+    def compare(self, search: Search, den: Trial) -> list[Alternative]:
+        """An alternative has the whole reserve, and with its few runs, the benefit of the doubt."""
         own = _chosen(den, search.choices)
-        rivals = {each: name for name, each in _alternatives(own, search.choices)}
+        alternatives = {each: name for name, each in _nearby(own, search.choices)}
         for trial in search.finalists():
             if trial.candidate.but(rake=own["rake"]) != own:
-                rivals.setdefault(trial.candidate, "")
-        runs = min(final_runs(den) // 2, MOST_RIVAL_RUNS)
-        played = self._trials.play(list(rivals), den.first_run, runs, "comparing")
+                alternatives.setdefault(trial.candidate, "")
+        runs = min(final_runs(den) // 2, MOST_ALTERNATIVE_RUNS)
+        played = self._trials.play(list(alternatives), den.first_run, runs, "comparing")
         profits = [run.profit for run in den.runs[:runs]]
         return [
-            Rival(
+            Alternative(
                 self._trials.judge(candidate, theirs, search.limits, -confident_headroom(runs)),
                 changed,
                 paired_difference([run.profit for run in theirs], profits),
             )
-            for (candidate, changed), theirs in zip(rivals.items(), played, strict=True)
+            for (candidate, changed), theirs in zip(alternatives.items(), played, strict=True)
         ]
 
     def free_a_setting(self, search: Search, den: Trial) -> tuple[dict[str, object], Trial] | None:
@@ -150,12 +158,12 @@ class _Planner:
 
     def _remedy(self, den: Trial, limits: Limits, is_rake_free: bool) -> dict[str, float]:
         settings, runs = plain_settings(self._trials.scenario(**den.candidate)), den.runs
-        shortfall = high([-run.profit for run in runs], 2 * HEADROOM)
+        shortfall = high([-run.profit for run in runs], 2 * MOST_HEADROOM)
         match den.failure:
             case "honest_loss":  # With room for the rake that covers the wages.
                 staked = fmean(run.honest.staked + run.cheaters.staked for run in runs)
                 rake = max(0, shortfall) / staked if is_rake_free else 0
-                loss = honest_loss(runs, 2 * HEADROOM) + rake
+                loss = honest_loss(runs, 2 * MOST_HEADROOM) + rake
                 return {"honest_loss": min(1, ceil(1000 * loss) / 1000)}
             case "guests_out":
                 return {"newcomers": max(1, 2 * settings["newcomers"])}
@@ -180,7 +188,7 @@ def _pinned(candidate: Candidate, choices: Choices) -> Choices:
     return {**{name: [value] for name, value in candidate.items()}, "rake": choices["rake"]}
 
 
-def _alternatives(own: Candidate, choices: Choices) -> Iterator[tuple[str, Candidate]]:
+def _nearby(own: Candidate, choices: Choices) -> Iterator[tuple[str, Candidate]]:
     """The nearest other values of each setting, which show what its choice is worth."""
     for name, values in choices.items():
         place = values.index(own[name])

@@ -30,7 +30,7 @@ class PlanRequest(SeasonRequest):
     )
     ruin: Share = option("the highest chance of ruin that you accept", DEFAULT_RUIN, "SHARE")
     runs: Count = option(
-        f"runs that confirm the plan (default: {DEFAULT_RUNS}, or more for a low --ruin)",
+        f"runs that confirm the plan (default: {DEFAULT_RUNS}, more for a quiet den or low --ruin)",
         None,
         "N",
         ge=FEWEST_RUNS,

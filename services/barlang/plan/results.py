@@ -9,7 +9,7 @@ from barlang.coordinator.state import RUINS
 from barlang.estimates import estimate, margin, sign
 from barlang.experiment.runs import honest_return
 from barlang.plan.limits import Failure
-from barlang.plan.planner import Decision, Rival
+from barlang.plan.planner import Alternative, Decision
 from barlang.plan.request import plain_settings
 from barlang_shared.game.money import DOLLAR
 
@@ -60,15 +60,16 @@ def plan_of(decision: Decision, answer: str) -> Plan:
     scenario, runs = trials.scenario(**den.candidate), den.runs
     runners_up = [
         RunnerUp(
-            settings=plain_settings(trials.scenario(**rival.trial.candidate)),
-            profit=round(den.profit / DOLLAR + rival.gain.mean, 2),
-            honest_return=honest_return(rival.trial.runs),
-            lost_on=lost_on(rival),
+            settings=plain_settings(trials.scenario(**other.trial.candidate)),
+            profit=round(den.profit / DOLLAR + other.gain.mean, 2),
+            honest_return=honest_return(other.trial.runs),
+            lost_on=lost_on(other),
         )
-        for rival in decision.rivals
+        for other in decision.alternatives
     ]
     profit = estimate([run.profit for run in runs])
-    common: dict[str, Any] = {"answer": answer, "seed": trials.base.seed, **decision.request.size()}
+    size = {**decision.request.size(), "runs": len(runs)}
+    common: dict[str, Any] = {"answer": answer, "seed": trials.base.seed, **size}
     if den.failure:
         closest = RunnerUp(
             settings=plain_settings(scenario),
@@ -99,7 +100,7 @@ def plan_of(decision: Decision, answer: str) -> Plan:
     )
 
 
-def lost_on(rival: Rival) -> Loss:
-    if not (rival.gain.mean or margin(rival.gain)):
+def lost_on(other: Alternative) -> Loss:
+    if not (other.gain.mean or margin(other.gain)):
         return "tie"
-    return rival.trial.failure or ("profit" if sign(rival.gain) < 0 else "too_close")
+    return other.trial.failure or ("profit" if sign(other.gain) < 0 else "too_close")

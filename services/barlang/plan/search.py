@@ -8,30 +8,29 @@ then plays the front-runners more often, until the leader has had the most runs.
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
-from math import ceil
+from math import ceil, sqrt
 from operator import attrgetter
 from statistics import fmean
 from typing import Any
 
+from barlang.experiment.runs import Run
 from barlang.plan.limits import Limits, honest_loss
 from barlang.plan.trials import Candidate, Trial, Trials
 
 # The values that each setting may take, with the most promising one first. Counts and rakes rise.
 Choices = Mapping[str, Sequence[Any]]
 
-FIRST_RUNS = 2
-# Two runs say little about whether a den lasts, so where that is in doubt all get more.
+# A quiet den's runs are both quick and uneven, so it gets more of them: enough for so many hands.
+FIRST_HANDS, FINAL_HANDS = 80_000, 1_200_000
+FEWEST_FIRST_RUNS, MOST_FIRST_RUNS = 2, 12
+FEWEST_FINAL_RUNS, MOST_FINAL_RUNS = 8, 150
+# Two runs say little about whether a den lasts, so where that is in doubt all get at least these.
 FIRST_RUNS_IN_DOUBT = 6
-# The finalists get about this many hands, since a quiet den's runs are both quick and uneven.
-FINAL_HANDS = 1_200_000
-FEWEST_FINAL_RUNS, MOST_FINAL_RUNS = 8, 48
-# Beyond this count the search settles for the first den that holds up.
-BUDGET_RUNS = 1000
-# In standard deviations of a run. It is more than the confirmation asks, so that few plans fail it.
-HEADROOM = 0.6
-# Many runs tell the mean better, so they need less.
-MANY_RUNS, LESS_HEADROOM = 24, 0.4
-# Two runs may be off by this share, so a layout that is less far behind gets a second look.
+# After this many times its first runs, the search settles for the first den that holds up.
+BUDGET = 250
+# In standard deviations of a run.
+MOST_HEADROOM = 0.6
+# The first runs may be off by this share, so a layout that is less far behind gets a second look.
 CLOSE = 0.07
 FINALISTS = 3
 QUICK_PROBES, FULL_PROBES = 4, 8
@@ -50,25 +49,22 @@ class Search:
         """The best trial of each layout."""
         self._twins: set[Candidate] = set()
         """Layouts whose change made no difference at all."""
-        self._first_runs, self._runs_played = FIRST_RUNS, 0
+        self._first_runs, self._runs_played = FEWEST_FIRST_RUNS, 0
 
     def find(self, start: Candidate) -> Trial:
         """The best candidate. If none keeps the limits, the one that came closest."""
-        (runs,) = self._trials.explore([start], FIRST_RUNS)
-        if any(run.ending == "no_guests" for run in runs):
-            self._first_runs = FIRST_RUNS_IN_DOUBT
+        (runs,) = self._trials.explore([start], FEWEST_FIRST_RUNS)
+        in_doubt = any(run.ending == "no_guests" for run in runs)
+        fewest = FIRST_RUNS_IN_DOUBT if in_doubt else FEWEST_FIRST_RUNS
+        self._first_runs = _runs_for(FIRST_HANDS, runs, fewest, MOST_FIRST_RUNS)
         self._tune([start], self._first_runs)
-        while self._sweep():
-            pass
-        leader = self._ranked()[0]
-        close = [each for each in self._ranked()[:FINALISTS] if _is_close(each, leader)]
-        self._tune(
-            [each.candidate for each in close], max(final_runs(leader) // 2, 2 * self._first_runs)
-        )
-        leader = self._finish()
-        while self._sweep():  # More runs may have brought a new leader, with new neighbours.
+        while True:
+            while self._sweep():
+                pass
+            self._play_finals()
             leader = self._finish()
-        return leader
+            if not self._sweep():  # More runs may have brought a new leader, with new neighbours.
+                return leader
 
     def finalists(self) -> list[Trial]:
         """The best of those that kept the limits over more than their first runs."""
@@ -91,13 +87,16 @@ class Search:
         rake = failed.candidate["rake"]
         if failed.failure in _TOO_HARD and rake > self._rakes[0]:
             if failed.failure == "honest_loss":
-                lower = rake + self._slack(failed, HEADROOM)
+                lower = rake + self._slack(failed, _headroom(len(failed.runs)))
             else:
                 lower = rake * (1 - attempt / 10)
             place = min(self._place(lower), self._place(rake) - 1)
             return Trial(failed.candidate.but(rake=self._rakes[place]), failed.runs, None)
         self._tuned.pop(_layout(failed.candidate), None)
         return self._finish() if self._tuned else None
+
+    def _has_budget(self) -> bool:
+        return self._runs_played < BUDGET * self._first_runs
 
     def _sweep(self) -> bool:
         """Change each setting in turn, and tell whether that led to any new layout."""
@@ -108,7 +107,7 @@ class Search:
         return len(self._tuned) > known
 
     def _climb(self, name: str) -> None:
-        while (leader := self._ranked()[0]).failure or self._runs_played < BUDGET_RUNS:
+        while (leader := self._ranked()[0]).failure or self._has_budget():
             untried = [
                 each
                 for each in self._neighbours(leader, name)
@@ -148,10 +147,16 @@ class Search:
                     found.append(with_value(each, "dealers", enough, self.choices))
         return [each for each in dict.fromkeys(found) if each["referees"] <= each["dealers"]]
 
+    def _play_finals(self) -> None:
+        leader, *_ = ranked = self._ranked()
+        runs = max(final_runs(leader) // 2, 2 * self._first_runs)
+        close = [each for each in ranked[:FINALISTS] if _is_close(each, leader)]
+        self._tune([each.candidate for each in close if len(each.runs) < 0.7 * runs], runs)
+
     def _finish(self) -> Trial:
         """A leader may owe its place to a few lucky runs, so it has to keep it over more."""
         while not _is_final(leader := self._ranked()[0]):
-            if self._runs_played >= BUDGET_RUNS:
+            if not self._has_budget():
                 proven = [each for each in self._ranked() if _is_final(each) and not each.failure]
                 if proven or leader.failure:
                     return (proven or [leader])[0]
@@ -161,7 +166,8 @@ class Search:
     def _tune(self, starts: Iterable[Candidate], runs: int) -> None:
         """All the layouts take each step together, so that their runs are played side by side."""
         is_quick = runs == self._first_runs
-        headroom = 0 if is_quick else HEADROOM if runs < MANY_RUNS else LESS_HEADROOM
+        # A challenger with fewer runs is held to no more headroom than the leader.
+        headroom = 0 if is_quick else _headroom(final_runs(self._ranked()[0]))
         due = list(starts)
         probes: dict[Candidate, list[Trial]] = {_layout(each): [] for each in due}
         for _ in range(QUICK_PROBES if is_quick else FULL_PROBES):
@@ -236,8 +242,16 @@ def with_value(candidate: Candidate, name: str, value: object, choices: Choices)
 
 
 def final_runs(trial: Trial) -> int:
-    hands = max(1, fmean(run.hands for run in trial.runs))
-    return min(max(int(FINAL_HANDS / hands), FEWEST_FINAL_RUNS), MOST_FINAL_RUNS)
+    return _runs_for(FINAL_HANDS, trial.runs, FEWEST_FINAL_RUNS, MOST_FINAL_RUNS)
+
+
+def _runs_for(hands: int, like: Sequence[Run], fewest: int, most: int) -> int:
+    return min(max(int(hands / max(1, fmean(run.hands for run in like))), fewest), most)
+
+
+def _headroom(runs: int) -> float:
+    """Half as much again as a confirmation of that size asks, so that few plans fail theirs."""
+    return min(2.4 / sqrt(runs), MOST_HEADROOM)
 
 
 def _is_final(trial: Trial) -> bool:
