@@ -138,3 +138,18 @@ def test_the_surprises_are_explained(filled, capacity, cause):
     shown = str(page.blocks)
     assert cause in shown and "With no referee the cheats are never thrown out" in shown
     assert re.search(r"One referee earns \$[12],\d+ ± \d+ less than none.*\$2,000 in all", shown)
+
+
+def test_a_quiet_den_gets_more_runs_and_so_comes_closer_to_the_limit():
+    fixed = {"dealers": 4, "referees": 4, "seats": 4}
+    busy, quiet = (plan(Model(noise=0.01, hands=hands), **fixed) for hands in (150_000, 5000))
+    assert (busy.runs, quiet.runs) == (60, 150)
+    assert busy.settings["rake"] < quiet.settings["rake"] and quiet.honest_return > -0.05
+
+
+def test_one_unlucky_run_does_not_rule_out_a_quiet_den():
+    def emptied(scenario, number):
+        return scenario.dealers > 2 or (scenario.dealers == 2 and number == 5)
+
+    found = plan(Model(emptied, hands=5000), seats=4)
+    assert found.open and found.settings["dealers"] == 2

@@ -16,7 +16,8 @@ def mean_run(dealers, referees, seats, rake, filled=14):
 
 
 class Model:
-    def __init__(self, emptied=lambda scenario, run: False, noise=0.0003, **shape):
+    def __init__(self, emptied=lambda scenario, run: False, noise=0.0003, hands=100_000, **shape):
+        self.hands = hands
         self.emptied, self.noise, self.shape, self.played = emptied, noise, shape, []
 
     def __call__(self, experiment, stage):
@@ -35,7 +36,7 @@ class Model:
         return Run(
             ending="unpaid_wages" if ending == "lasted" and scenario.reserve < need else ending,
             wages=30 * terms.payroll(experiment.staff_of(scenario)),
-            honest=Takings(-round(staked * (edge + stolen)), staked, 100_000),
+            honest=Takings(-round(staked * (edge + stolen)), staked, self.hands),
             cheaters=Takings(round(staked * stolen) + loot),
             carried_out=loot,
             lies=1,

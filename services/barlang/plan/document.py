@@ -171,9 +171,10 @@ class PlanPresenter:
 
     def _idle_tables(self) -> Iterator[str]:
         trials, tables = self._changing("dealers"), self._settings["dealers"]
-        if self._den.failure or tables + 1 not in trials:
+        larger = trials.get(tables + 1)
+        if self._den.failure or not larger or larger.failure == "guests_out":
             return
-        hands, more = (_mean(trials[count].runs, "hands") for count in (tables, tables + 1))
+        hands, more = _mean(trials[tables].runs, "hands"), _mean(larger.runs, "hands")
         if more - hands < _IDLE * hands / tables:
             rules = self._scenario.rules
             is_full = tables * rules.seats >= rules.capacity
@@ -184,7 +185,7 @@ class PlanPresenter:
         if not (none := trials.get(0)):
             return
         if (one := trials.get(1)) and (loot := _mean(one.runs, "carried_out")):
-            lead = paired_difference(*([run.profit for run in it.runs] for it in (none, one)))
+            lead = paired_difference(_profits(none.runs), _profits(one.runs))
             if sign(lead) > 0:
                 yield say("why.one_referee", less=self._amount(lead), loot=self._dollars(loot))
         if none.failure == "honest_loss" != self._den.failure and _mean(none.runs, "lies"):
@@ -260,7 +261,11 @@ class PlanPresenter:
 
 
 def _profit(runs: Sequence[Run]) -> Estimate:
-    return estimate([run.profit for run in runs])
+    return estimate(_profits(runs))
+
+
+def _profits(runs: Sequence[Run]) -> list[int]:
+    return [run.profit for run in runs]
 
 
 def _count(runs: Sequence[Run], *endings: str) -> int:

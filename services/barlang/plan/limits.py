@@ -32,6 +32,8 @@ FAILURES: tuple[Failure, ...] = get_args(Failure)
 # A plan stays under what a season accepts. It cannot ask for none: even with no rake, one guest
 # now and then wins all the others' money.
 MOST_EMPTIED = 0.7 * GUESTS_OUT_ACCEPTED
+# Without headroom, one run without guests is forgiven beside so many others.
+_ONE_MAY_BE_CHANCE = 9
 
 
 @dataclass(frozen=True)
@@ -43,10 +45,13 @@ class Limits:
         self, rules: Rules, staff: Sequence[Hire], runs: Sequence[Run], headroom: float
     ) -> Failure | None:
         """The first limit that these runs do not keep with `headroom` to spare."""
-        why = objection(runs, self.ruin)
-        emptied = fmean(run.ending == "no_guests" for run in runs)
         if honest_loss(runs, headroom) > self.honest_loss:
             return "honest_loss"
+        lasting = [run for run in runs if run.ending != "no_guests"]
+        if headroom <= 0 and len(runs) - 1 == len(lasting) >= _ONE_MAY_BE_CHANCE:
+            runs = lasting
+        why = objection(runs, self.ruin)
+        emptied = fmean(run.ending == "no_guests" for run in runs)
         if why not in (None, "ruined") or emptied > MOST_EMPTIED:
             return "guests_out"
         if is_beatable(rules, staff):

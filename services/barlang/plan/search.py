@@ -7,6 +7,7 @@ then plays the front-runners more often, until the leader has had the most runs.
 """
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from math import ceil, sqrt
 from operator import attrgetter
@@ -33,6 +34,8 @@ MOST_HEADROOM = 0.6
 # The first runs may be off by this share, so a layout that is less far behind gets a second look.
 CLOSE = 0.07
 FINALISTS = 3
+# If the guests run out in more than this share of a few runs, more runs will not save the den.
+HOPELESS = 0.25
 QUICK_PROBES, FULL_PROBES = 4, 8
 
 # The failures of a den that is too hard on its guests.
@@ -49,6 +52,8 @@ class Search:
         """The best trial of each layout."""
         self._twins: set[Candidate] = set()
         """Layouts whose change made no difference at all."""
+        self._emptying: dict[Candidate, set[float]] = defaultdict(set)
+        """For each layout, the rakes at which the guests ran out too often to try again."""
         self._first_runs, self._runs_played = FEWEST_FIRST_RUNS, 0
 
     def find(self, start: Candidate) -> Trial:
@@ -176,6 +181,8 @@ class Search:
                 own = probes[_layout(candidate)]
                 own.append(self._trials.judge(candidate, played, self.limits, headroom))
                 self._tuned[_layout(candidate)] = max(own, key=_rank)
+                if fmean(run.ending == "no_guests" for run in played) > HOPELESS:
+                    self._emptying[_layout(candidate)].add(candidate["rake"])
             due = [
                 own[-1].candidate.but(rake=rake)
                 for own in (probes[_layout(each)] for each in due)
@@ -197,6 +204,8 @@ class Search:
     def _next_rake(self, probes: Sequence[Trial], headroom: float) -> float | None:
         """One between the highest that was bearable and the lowest that was not, if any is left."""
         failures = {self._place(each.candidate["rake"]): each.failure for each in probes}
+        for emptying in self._emptying[_layout(probes[0].candidate)]:
+            failures.setdefault(self._place(emptying), "guests_out")
         too_high = [at for at, why in failures.items() if why in _TOO_HARD]
         high = min(too_high, default=len(self._rakes))
         low = max((at for at in failures if at < high), default=-1)
