@@ -22,7 +22,8 @@ def read(page):
     return (ROOT / page).read_text(encoding="utf-8")
 
 
-def test_the_readmes_commands_work():
+def test_the_readmes_commands_work(tmp_path):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
     section = re.search(r"## How should the den be run\?.*?\n## ", read("README.md"), re.DOTALL)[0]
     for command in "".join(re.findall(r"```sh\n(.*?)```", section, re.DOTALL)).splitlines():
         words = shlex.split(command, comments=True)[1:]
