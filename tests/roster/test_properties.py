@@ -34,7 +34,7 @@ hungarian_names = st.lists(st.sampled_from(WORDS), min_size=2, max_size=4, uniqu
 any_names = (
     st.text(st.characters(categories=["L", "M", "N", "P", "S", "Zs"]), max_size=20)
     .map(lambda text: clean_name(f"Ő{text}"))
-    .filter(lambda name: not re.search(r"[#\\\ufffd‚‡‰‹˘ˇ¨¤¦¸˝˛]", name))
+    .filter(lambda name: not re.search(r"[#\\\ufffd‚‡‰‹˘ˇ¨¤¦¸˝˛ĂÃÂĹÅÄ]", name))
 )
 cents = st.integers(2, 5000).map(lambda n: 100 * n) | st.integers(101, 100 * MAX_DOLLARS)
 
@@ -143,3 +143,12 @@ def test_any_bytes_give_a_roster_or_a_clean_error(reader, content, read):
     assert names == [clean_name(name) for name in names]
     assert len({name_key(name) for name in names}) == len(names)
     assert all(0 <= getattr(entry, "wallet", 0) <= MAX_DOLLARS * DOLLAR for entry in entries)
+
+
+def test_a_flag_of_two_words_is_no_sign_that_spaces_separate(reader):
+    content = 'Gál Éva,2,nem csaló\nKiss Pál,"2,50",nem csaló\n'.encode()
+    assert reader.players(content) == [("Gál Éva", "2", False), ("Kiss Pál", "2.50", False)]
+
+
+def test_a_count_of_one_above_the_flags_is_no_flag(reader):
+    assert reader.players(b"1\ncheater,money,name\nno,2,Anna\n") == [("Anna", "2", False)]

@@ -64,7 +64,7 @@ class FileReader(RowReader):
             if count not in (None, people):
                 cause = f"this line announces {count:,} rows, but there are {people:,}: correct it"
                 self.errors.append((row.line, f"{cause}, or {_COMMENT_IT}"))
-            elif not row.is_comment and self._looks_like_a_person(row):
+            elif count is None and not row.is_comment and self._looks_like_a_person(row):
                 cause = f"{quoted(row.text)} stands above the header: move it below"
                 self.errors.append((row.line, f"{cause}, or {_COMMENT_IT}"))
             else:

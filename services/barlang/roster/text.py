@@ -7,7 +7,15 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 
-from barlang.roster.cells import SPREADSHEET_ERROR, Kind, field_of, holds_cells, is_value, quoted
+from barlang.roster.cells import (
+    SPREADSHEET_ERROR,
+    Kind,
+    field_of,
+    flag_of,
+    holds_cells,
+    is_value,
+    quoted,
+)
 from barlang.roster.spaces import cut_at_spaces, doubt_decimal_commas, headings_in
 from barlang.roster.table import HEAD_ROWS, MAX_COLUMNS, MAX_ROWS, Refusal, Row, find_header
 
@@ -87,7 +95,8 @@ def _separator(text: str) -> str:
     best = max((each for each in _SEPARATORS if each in sample), key=score, default=" ")
     # Commas are decimal marks if the header has none, if one stands in ` $85,50`, or if more
     # lines end in a value after a space than after a comma.
-    ends = [found[1] for line in lines if (found := re.search(r"[^,] (\S+)$", line))]
+    unflagged = (line for line in lines if not flag_of(line.rpartition(",")[2]))  # `,nem csaló`
+    ends = [found[1] for line in unflagged if (found := re.search(r"[^,] (\S+)$", line))]
     shows_spaces = any(headings_in(line)[1:] for line in lines[:3] if "," not in line)
     shows_spaces |= any(re.search(r"[^,] \$\d+,\d", line) for line in lines)
     has_decimal_commas = score(",") < (
