@@ -15,12 +15,14 @@ from msgspec.structs import replace
 
 from barlang.coordinator.town import Calendar
 from barlang_shared.errors import BadInput
-from barlang_shared.game.money import Money
+from barlang_shared.game.money import Money, from_dollars
 from barlang_shared.game.names import name_key
 from barlang_shared.game.player import Cheater, Player
 from barlang_shared.game.rules import Hire, Rules
 from barlang_shared.numbers import read_number
 from barlang_shared.settings import (
+    MOST_NEWCOMERS,
+    Settings,
     flag,
 )
 
@@ -56,6 +58,15 @@ class Scenario(msgspec.Struct, frozen=True, kw_only=True):
         if self.dealers is not None:
             staff = with_dealers(staff, self.dealers)
         return staff if self.referees is None else with_referees(staff, self.referees)
+
+
+def calendar_of(settings: Settings, default_days: int) -> Calendar:
+    days, newcomers = settings.days or default_days, settings.newcomers
+    if newcomers * (days - 1) > MOST_NEWCOMERS:
+        raise BadInput(
+            f"newcomers={newcomers} a day is too many: keep to {MOST_NEWCOMERS:,} in all"
+        )
+    return Calendar(days, from_dollars(settings.income), newcomers)
 
 
 def assignments(values: Mapping[str, object]) -> str:

@@ -11,9 +11,8 @@ from typing import Annotated, Any, ClassVar, NamedTuple, Self
 from pydantic import BaseModel, BeforeValidator, ValidationError, model_validator
 
 from barlang import roster
-from barlang.coordinator.town import Calendar
 from barlang.request import Request, option, positional
-from barlang.scenario import PEOPLE, Scenario, as_flags, as_typed
+from barlang.scenario import PEOPLE, Scenario, as_flags, as_typed, calendar_of
 from barlang_shared.errors import BadInput
 from barlang_shared.game.money import from_dollars
 from barlang_shared.game.names import clean_name, printable
@@ -21,7 +20,6 @@ from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Hire
 from barlang_shared.settings import (
     GAME_SETTINGS,
-    MOST_NEWCOMERS,
     MOST_PEOPLE,
     OVERNIGHT_SETTINGS,
     ROSTER_SETTINGS,
@@ -105,13 +103,8 @@ class ScenarioRequest(Request):
         )
         names, calendar = [*GAME_SETTINGS], None
         if self.DAYS_IN_A_ROW:
-            days, newcomers = settings.days or self.DAYS_IN_A_ROW, settings.newcomers
-            if newcomers * (days - 1) > MOST_NEWCOMERS:
-                raise BadInput(
-                    f"newcomers={newcomers} a day is too many: keep to {MOST_NEWCOMERS:,} in all"
-                )
             names += OVERNIGHT_SETTINGS
-            calendar = Calendar(days, from_dollars(settings.income), newcomers)
+            calendar = calendar_of(settings, self.DAYS_IN_A_ROW)
         given = {name: value for name, value in people.items() if value is not None}
         given |= {
             name: getattr(settings, name)

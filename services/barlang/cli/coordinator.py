@@ -11,12 +11,12 @@ from barlang.coordinator.service import CoordinatorService
 from barlang.coordinator.town import Calendar
 from barlang.roster import read_dealers
 from barlang.roster.street_entry import feed_in
+from barlang.scenario import calendar_of
 from barlang_shared.bus.connection import Bus
 from barlang_shared.errors import BadInput
-from barlang_shared.game.money import from_dollars
 from barlang_shared.game.rules import Charter
 from barlang_shared.logger import logger
-from barlang_shared.settings import MOST_NEWCOMERS, Settings
+from barlang_shared.settings import Settings
 
 SERVED_TICK_SECONDS = 2.0
 
@@ -55,17 +55,13 @@ def build_coordinator(bus: Bus, settings: Settings, feed_hint: str) -> Coordinat
 
 
 def _calendar(settings: Settings) -> Calendar:
-    days, newcomers = settings.days or 1, settings.newcomers
-    if days == 1 and (settings.income or newcomers):
+    calendar = calendar_of(settings, default_days=1)
+    if calendar.days == 1 and (calendar.income or calendar.newcomers):
         logger.warning(
             "BARLANG_INCOME and BARLANG_NEWCOMERS count only between days in a row: "
             "set BARLANG_DAYS to 2 or more"
         )
-    if newcomers * (days - 1) > MOST_NEWCOMERS:
-        raise BadInput(
-            f"BARLANG_NEWCOMERS of {newcomers} a day is too many: keep to {MOST_NEWCOMERS:,} in all"
-        )
-    return Calendar(days, from_dollars(settings.income), newcomers)
+    return calendar
 
 
 def _is_founded(bus: Bus) -> bool:

@@ -14,8 +14,6 @@ from barlang_shared.game.player import Player
 from barlang_shared.messages.orders import MOST_ON_STREET
 from barlang_shared.tracked_dict import TrackedDict
 
-MOST_DAYS_IN_A_ROW = 10_000
-
 
 class Calendar(msgspec.Struct, frozen=True):
     """How many days follow one another, and what happens each night between two."""
