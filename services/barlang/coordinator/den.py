@@ -12,7 +12,7 @@ from barlang_shared.game.money import CENT, Money
 from barlang_shared.game.names import name_key
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import MIN_PLAYERS, TICK_MINUTES, Hire, Rules, Terms
-from barlang_shared.game.strategy import Seat, team_of
+from barlang_shared.game.strategy import Seat
 from barlang_shared.messages import commands
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.orders import in_parts
@@ -94,7 +94,7 @@ class Den:
         self.outbox.log(ev.SeatOffered(table.name, rules.seats - len(seated)))
         terms = Terms.within(rules, ante=table.ante, card_price=table.card_price)
         for player in self.standing:
-            team = team_of(player.strategy)
+            team = player.own_team()
             seat = Seat(
                 wallet=player.wallet,
                 brought=player.brought,

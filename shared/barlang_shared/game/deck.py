@@ -1,6 +1,5 @@
 """The deck."""
 
-from collections.abc import MutableSequence
 from typing import Final
 
 from mypy_extensions import mypyc_attr
@@ -10,8 +9,7 @@ from barlang_shared.game.chance import Chance
 CARDS = range(1, 12)
 COPIES_PER_PLAYER: Final = 2
 
-# Bytes are quicker to copy and to draw from than a list.
-_ONE_OF_EACH: Final = bytearray(CARDS)
+_ONE_OF_EACH: Final = list(CARDS)
 
 
 class EmptyDeck(Exception):
@@ -25,7 +23,7 @@ class Deck:
     __slots__ = ("_chance", "cards")
 
     def __init__(self, copies: int) -> None:
-        self.cards: MutableSequence[int] = _ONE_OF_EACH * copies
+        self.cards = _ONE_OF_EACH * copies
         self._chance: Chance = _top
 
     def shuffle(self, chance: Chance) -> None:

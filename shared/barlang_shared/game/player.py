@@ -8,7 +8,7 @@ from barlang_shared.game.chance import ROLLS, Chance
 from barlang_shared.game.hand import BEST_TOTAL, NATURAL_TOTALS, Cards, strength
 from barlang_shared.game.money import Money
 from barlang_shared.game.record import Record
-from barlang_shared.game.strategy import STRATEGIES, Seat, Strategy, Turn, team_of
+from barlang_shared.game.strategy import STRATEGIES, Seat, Strategy, Turn, UnknownStrategy
 
 # After n ticks without a game, a player stands up with a chance of n / (n + PATIENCE).
 PATIENCE = 3
@@ -56,7 +56,14 @@ class Player(Record):
 
     def plays_by(self) -> Strategy:
         """Every decision is asked of this."""
-        return STRATEGIES[self.strategy]
+        try:
+            return STRATEGIES[self.strategy]
+        except KeyError:
+            raise UnknownStrategy(self.strategy) from None
+
+    def own_team(self) -> str:
+        """The strategy's name if its players are a team, and otherwise nothing."""
+        return self.strategy if self.strategy and self.plays_by().sees_partners else ""
 
     def wants_to_sit(self, seat: Seat) -> bool:
         return self.wallet >= seat.ante and self.plays_by().sits(seat)
@@ -109,7 +116,7 @@ class Player(Record):
         return chance() % (self.boredom + PATIENCE) < self.boredom
 
     def sit_down(self) -> None:
-        self.team = team_of(self.strategy)
+        self.team = self.own_team()
 
     def stand_up(self) -> None:
         """felallit: leave the seat, and stay in the room."""

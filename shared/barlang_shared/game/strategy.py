@@ -129,22 +129,11 @@ class UnknownStrategy(BarlangError):
         )
 
 
-class _Registry(dict[str, Strategy]):
-    def __missing__(self, name: str) -> Strategy:
-        raise UnknownStrategy(name)
-
-
 # Rosters and messages carry only these names, so neither can make a process import code.
-STRATEGIES = _Registry()
+STRATEGIES: dict[str, Strategy] = {}
 
 # The strategy of a `Person`, who answers for themselves.
 PERSON = "person"
-
-
-def team_of(strategy: str) -> str:
-    """The strategy's name if its players are a team, and otherwise nothing."""
-    is_a_team = strategy not in ("", PERSON) and STRATEGIES[strategy].sees_partners
-    return strategy if is_a_team else ""
 
 
 class Guarded(Strategy):
