@@ -15,19 +15,12 @@ from barlang.scenario import Scenario
 from barlang_shared.game.money import CENT, DOLLAR, Money
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Charter
+from barlang_shared.log.handlers import handlers_of
 from barlang_shared.messages import events as ev
 from barlang_shared.wording.figures import ratio
 
 # More than the highest wages of the largest staff could use up in the longest run.
 BOTTOMLESS: Money = 10**20 * DOLLAR
-
-_COUNTED = frozenset(
-    (
-        *(ev.PlayerStopped, ev.RoundEnded, ev.LieTold, ev.CheatCaught),
-        *(ev.PlayerAdmitted, ev.PlayerLeft, ev.PlayerEjected),
-        *(ev.TableOpened, ev.TableClosed, ev.LossReported, ev.WagesPaid, ev.DayClosed),
-    )
-)
 
 
 class Takings(msgspec.Struct, array_like=True, gc=False):
@@ -145,21 +138,14 @@ class _Counter:
         self._open_tables = self._admitted_today = 0
 
     def count(self, batch: ev.Batch) -> None:
-        """This is the inner loop: most events leave it at the first test."""
+        """This is the inner loop, so the commonest event is counted without a further call."""
         for event in batch.events:
-            if type(event) not in _COUNTED:
-                continue
             if type(event) is ev.PlayerStopped:
                 takings = self._group_of[event.player]
                 takings.hands += 1
                 takings.staked += event.stake
-            elif type(event) is ev.RoundEnded:
-                self._run.rounds += 1
-            elif type(event) is ev.LieTold:
-                self._run.lies += 1
-            else:
-                self._count_guests(event)
-                self._count_reserve(event)
+            elif handler := _HANDLERS.get(type(event)):
+                handler(self, event)
 
     def finish(self, ending: Outcome) -> Run:
         run, groups = self._run, self._groups.items()
@@ -170,49 +156,66 @@ class _Counter:
             run.strategies[name] = Takings.total(each for (own, _), each in groups if own == name)
         return run
 
-    def _count_guests(self, event: ev.Event) -> None:
-        run = self._run
-        match event:
-            case ev.PlayerAdmitted():
-                self._group_of[event.player] = self._groups[event.strategy, event.cheater]
-                self._group_of[event.player].profit -= event.wallet
-                self._admitted_today += 1
-                run.brought += event.wallet
-            case ev.PlayerLeft():
-                self._group_of[event.player].profit += event.wallet
-                run.bankrupt += event.reason == "bankrupt"
-            case ev.PlayerEjected():
-                self._group_of[event.player].profit += event.wallet
-                run.carried_out += event.wallet
-            case ev.CheatCaught():
-                run.caught += 1
-            case ev.DayClosed():
-                run.guests.append(self._admitted_today)
-                self._admitted_today = 0
+    def _on_round_ended(self, event: ev.RoundEnded) -> None:
+        self._run.rounds += 1
 
-    def _count_reserve(self, event: ev.Event) -> None:
-        run, set_aside = self._run, 0
-        match event:
-            case ev.TableOpened():
-                self._reserve -= event.till
-                self._open_tables += 1
-            case ev.TableClosed():
-                self._reserve += event.till
-                self._open_tables -= 1
-                run.tables += 1
-                run.busts += event.reason == "low_till"
-            case ev.LossReported():
-                # A table may overdraw by its equal share of the reserve, in whole cents.
-                set_aside = _up_to_a_cent(event.amount) * self._open_tables
-            case ev.WagesPaid():
-                self._reserve -= event.amount
-                run.wages += event.amount + event.unpaid
-            case ev.DayClosed():
-                run.reserves.append(self._reserve)
-            case _:
-                return
-        used = self._founded_with - self._reserve + set_aside
-        run.reserve_needed = max(run.reserve_needed, _up_to_a_cent(used))
+    def _on_lie_told(self, event: ev.LieTold) -> None:
+        self._run.lies += 1
+
+    def _on_cheat_caught(self, event: ev.CheatCaught) -> None:
+        self._run.caught += 1
+
+    def _on_player_admitted(self, event: ev.PlayerAdmitted) -> None:
+        self._group_of[event.player] = self._groups[event.strategy, event.cheater]
+        self._group_of[event.player].profit -= event.wallet
+        self._admitted_today += 1
+        self._run.brought += event.wallet
+
+    def _on_player_left(self, event: ev.PlayerLeft) -> None:
+        self._group_of[event.player].profit += event.wallet
+        self._run.bankrupt += event.reason == "bankrupt"
+
+    def _on_player_ejected(self, event: ev.PlayerEjected) -> None:
+        self._group_of[event.player].profit += event.wallet
+        self._run.carried_out += event.wallet
+
+    def _on_table_opened(self, event: ev.TableOpened) -> None:
+        self._open_tables += 1
+        self._take_from_reserve(event.till)
+
+    def _on_table_closed(self, event: ev.TableClosed) -> None:
+        self._open_tables -= 1
+        self._take_from_reserve(-event.till)
+        self._run.tables += 1
+        self._run.busts += event.reason == "low_till"
+
+    def _on_loss_reported(self, event: ev.LossReported) -> None:
+        # A table may overdraw by its equal share of the reserve, in whole cents.
+        self._take_from_reserve(0, set_aside=_up_to_a_cent(event.amount) * self._open_tables)
+
+    def _on_wages_paid(self, event: ev.WagesPaid) -> None:
+        self._take_from_reserve(event.amount)
+        self._run.wages += event.amount + event.unpaid
+
+    def _on_day_closed(self, event: ev.DayClosed) -> None:
+        self._run.reserves.append(self._reserve)
+        self._run.guests.append(self._admitted_today)
+        self._admitted_today = 0
+
+    def _take_from_reserve(self, amount: Money, set_aside: Money = 0) -> None:
+        self._reserve -= amount
+        used = _up_to_a_cent(self._founded_with - self._reserve + set_aside)
+        self._run.reserve_needed = max(self._run.reserve_needed, used)
+
+
+_IGNORED = (
+    ev.DenFounded, ev.DealerHired, ev.DealerDismissed, ev.OpeningRefused, ev.DayOpened,
+    ev.TableUnfunded, ev.PlayerArrived, ev.PlayerRefused, ev.PlayerBanned, ev.PlayerUnbanned,
+    ev.SeatOffered, ev.PlayerSat, ev.PlayerStood, ev.PlayerSatOut, ev.JokeTold, ev.PlayerBored,
+    ev.StrategyFailed, ev.RoundStarted, ev.AntePaid, ev.CardDealt, ev.CardSwapped, ev.DeckEmpty,
+    ev.HandDeclared, ev.RakeTaken, ev.PrizePaid, ev.HouseWon,
+)  # fmt: skip
+_HANDLERS = handlers_of(_Counter, ignored=(*_IGNORED, ev.PlayerStopped))
 
 
 def _up_to_a_cent(amount: Money) -> Money:
