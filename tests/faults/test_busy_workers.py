@@ -4,10 +4,12 @@ import json
 from pathlib import Path
 
 from barlang.dealer.worker import DealerWorker
+from barlang.local import LocalDen
 from barlang_shared.bus.group import CLAIM_AFTER_SECONDS
 from barlang_shared.bus.heartbeat import ALIVE_SECONDS, Heartbeat
 from barlang_shared.bus.watch import STUCK_SECONDS, read_health, waiting_for
 from barlang_shared.game.rules import Hire
+from barlang_shared.messages.log import encode_lines, number
 from tests.support.dens import charter, crowd, fake_bus, rules
 from tests.support.in_process import InProcessDen
 from tests.support.served import SERVICES
@@ -70,3 +72,17 @@ def test_a_worker_takes_slow_rounds_one_at_a_time(tmp_path, monkeypatch):
     taken.clear()
     den.settle()
     assert set(taken) == {1}
+
+
+def test_a_tick_of_many_tables_travels_in_few_entries_and_gives_the_same_log(tmp_path):
+    founded = charter(staff=[Hire(f"Osztó {number}") for number in range(70)], reserve=10**5)
+    day, guests = rules(capacity=280, ticks=3), crowd(280)
+    den = InProcessDen(fake_bus(), tmp_path, founded, day).feed(guests).run_to_tick(1)
+    while den.runners["dealer"].turn(0):
+        pass
+    while not den.bus.redis.xlen(den.bus.keys.table_commands):
+        for role in ("coordinator", "security"):
+            den.runners[role].turn(0)
+    entries = den.bus.redis.xrange(den.bus.keys.table_commands)
+    assert sorted(len(json.loads(fields[b"m"])) for _, fields in entries) == [7] * 2 + [8] * 7
+    assert den.settle().log() == encode_lines(number(LocalDen(founded, day, guests).batches()))

@@ -114,7 +114,7 @@ MISFITS = [
     ("orders", '{"type":"feed","players":[{"type":"player","name":"A","wallet":-12}]}'),
     ("answers", '[{"type":"door","slot":1}]'),
     ("door_commands", '{"type":"add_ban","name":"Vendég 1","slot":0}'),
-    ("table_commands", '{"type":"close_table","table":"Senki","reason":"fault","slot":9}'),
+    ("table_commands", '[{"type":"close_table","table":"Senki","reason":"fault","slot":9}]'),
 ]
 
 

@@ -2,7 +2,8 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice
 
 from msgspec import Raw
 
@@ -17,7 +18,7 @@ from barlang.aggregator.checkpoint import (
 from barlang.aggregator.folder import LogFolder, as_text
 from barlang_shared.bus.commit import Commit, Fenced, load_tracked
 from barlang_shared.bus.connection import Bus
-from barlang_shared.bus.inbox import Inbox, Letter
+from barlang_shared.bus.inbox import Inbox, RawEntry
 from barlang_shared.bus.lines import LINES_PER_CHUNK, publish
 from barlang_shared.bus.orders import append_orders, publish_receipt
 from barlang_shared.bus.service import HALTED, SingleService
@@ -77,7 +78,7 @@ class AggregatorService(SingleService):
         time.sleep(max(0.0, min(patience, self._gather_until - time.monotonic())))
         self._gather_until = time.monotonic() + GATHER_SECONDS
         # Reading `unsaved` too ends the wait as soon as a checkpoint is asked for.
-        self.read([self._inbox, self._unsaved_inbox()], ENTRIES_A_STEP, patience)
+        arrived, _ = self.fetch([self._inbox, self._unsaved_inbox()], ENTRIES_A_STEP, patience)
         lengths = zip(self._folder.lengths(), self._position.lengths, strict=True)
         if any(length < committed for length, committed in lengths):
             raise Fenced  # Somebody has cut the files. Loading mends them, or says why not.
@@ -85,24 +86,16 @@ class AggregatorService(SingleService):
         is_asked_for = bool(self.pinned.redis.xlen(self.keys.unsaved))
         if is_asked_for or self._is_checkpoint_due():
             self._checkpoint()
-        letters = self._inbox.take_all()
-        if is_asked_for or len(letters) == ENTRIES_A_STEP:  # More is coming, or waits already.
+        if is_asked_for or len(arrived) == ENTRIES_A_STEP:  # More is coming, or waits already.
             self._gather_until = 0.0
-        batches = self._in_order(letters)
-        # The coordinator ends a batch with the closing.
-        self._position.unreported_days += [
-            batch.day for batch in batches if batch.events and type(batch.events[-1]) is DayClosed
-        ]
-        entries = list(number(batches, self._position.seq))
-        if entries or self._inbox.unsettled:
-            self._write(entries)
+        if self._write(number(self._in_order(arrived), self._position.seq)):
             return True
-        if not letters and loss(self.bus):  # The others wait for this process to resume the den.
+        if not arrived and loss(self.bus):  # The others wait for this process to resume the den.
             raise Fenced
-        if self.halted and not letters:
+        if self.halted and not arrived:
             self._folder.unlock()
             raise BarlangError(HALTED)
-        return is_asked_for or bool(letters)
+        return is_asked_for or bool(arrived)
 
     def stop(self) -> None:
         self._checkpoint()
@@ -133,7 +126,8 @@ class AggregatorService(SingleService):
         )
         self._inbox: Inbox[list[Batch]] = Inbox(keys, keys.events, list[Batch])
         self._early: dict[int, Batch] = {}
-        self._open_letters: list[Letter[list[Batch]]] = []
+        self._open_letters: dict[bytes, int] = {}
+        """The last slot in each entry that is read but not finished."""
         self._checkpoint()
 
     def _is_checkpoint_due(self) -> bool:
@@ -167,7 +161,7 @@ class AggregatorService(SingleService):
         for letter in unsaved.take_all():
             if letter.message:
                 publish_receipt(commit, keys, letter.message)
-            unsaved.finish(letter)
+            unsaved.finish(letter.id)
         unsaved.settle(commit)
         taken = snapshot.streams[keys.short(keys.taken_orders)]
         commit.finish(keys.taken_orders, [entry_id for entry_id, _ in taken])
@@ -193,47 +187,55 @@ class AggregatorService(SingleService):
         commit.put(self.keys.aggregator, {"position": encode(self._position)})
         commit.apply()
 
-    def _in_order(self, letters: list[Letter[list[Batch]]]) -> list[Batch]:
+    def _in_order(self, arrived: list[RawEntry]) -> Iterator[Batch]:
         """The batches whose turn has come. An entry is finished when all of its batches have."""
-        position, early = self._position, self._early
-        for letter in letters:
-            for batch in letter.message:
-                if batch.slot >= position.next_slot:
-                    early.setdefault(batch.slot, batch)
-        due = []
-        while position.next_slot in early:
-            due.append(early.pop(position.next_slot))
-            position.next_slot += 1
-        letters, self._open_letters = self._open_letters + letters, []
-        for letter in letters:
-            if any(batch.slot >= position.next_slot for batch in letter.message):
-                self._open_letters.append(letter)
-            else:
-                self._inbox.finish(letter)
-        return due
+        position, early, letters = self._position, self._early, self._open_letters
+        for entry in arrived:
+            self._inbox.receive([entry])
+            for letter in self._inbox.take_all():
+                for batch in letter.message:
+                    if batch.slot >= position.next_slot:
+                        early.setdefault(batch.slot, batch)
+                letters[letter.id] = max((batch.slot for batch in letter.message), default=0)
+            while due := early.pop(position.next_slot, None):
+                position.next_slot += 1
+                # The coordinator ends a batch with the closing.
+                if due.events and type(due.events[-1]) is DayClosed:
+                    position.unreported_days.append(due.day)
+                yield due
+        for entry_id in [each for each, last in letters.items() if last < position.next_slot]:
+            self._inbox.finish(entry_id)
+            del letters[entry_id]
 
-    def _write(self, entries: list[Entry]) -> None:
+    def _write(self, entries: Iterator[Entry]) -> bool:
+        """False if there was nothing to commit."""
         keys, position, picture = self.keys, self._position, self._picture
-        commit = self.begin()
-        sentences, text, json = [], [], []
-        # A chunk at a time, so that its events stay in the processor's cache for all three uses.
-        for start in range(0, len(entries), LINES_PER_CHUNK):
-            chunk = entries[start : start + LINES_PER_CHUNK]
+        first_seq, text, json = position.seq + 1, [], []
+        shown: tuple[list[Entry], list[str]] = [], []
+        # A chunk at a time, so that few events are in memory at once.
+        while chunk := list(islice(entries, LINES_PER_CHUNK)):
             picture.follow(chunk)
-            sentences += text_lines(chunk, self._lang)
-            text.append(as_text(sentences[start:]))
+            sentences = text_lines(chunk, self._lang)
+            text.append(as_text(sentences))
             json.append(encode_lines(chunk))
-        if entries:
+            position.seq = chunk[-1].seq
+            if self._on_lines:
+                shown[0].extend(chunk)
+                shown[1].extend(sentences)
+        if not (json or self._inbox.unsettled):
+            return False
+        commit = self.begin()
+        if json:
             position.lengths = self._folder.append(position.lengths, b"".join(text), b"".join(json))
-            publish(commit, keys.lines, self._den, position.seq + 1, json, position.chunk_sizes)
-            position.seq = entries[-1].seq
+            publish(commit, keys.lines, self._den, first_seq, json, position.chunk_sizes)
             commit.put(keys.picture, {"floor": encode(picture.floor())})
             commit.save(keys.seen_street, picture.street)
             commit.save(keys.seen_bans, picture.bans)
         self._inbox.settle(commit)
         self._apply(commit)
-        if entries and self._on_lines:
-            self._on_lines(entries, sentences)
+        if json and self._on_lines:
+            self._on_lines(*shown)
+        return True
 
     def _report_days(self) -> None:
         days = self._position.unreported_days

@@ -65,7 +65,7 @@ class CoordinatorService(SingleService):
         self._answers: Inbox[_Heard] = Inbox(keys, keys.answers, _Heard)
         self._street = StreetInbox(bus, self._read_entry)
         self._heard: dict[int, Answer] = {}
-        self._heard_in: list[Letter[_Heard]] = []
+        self._heard_in: list[bytes] = []
         self._taken: Letter[Order] | None = None
         self._needs_checkpoint = False
         self._wanted = self._charter()
@@ -99,7 +99,8 @@ class CoordinatorService(SingleService):
             self._announce()
             return False
         commit = self.begin()
-        store(commit, self.keys, self.coordinator, outgoing or [])
+        workers = sum(peer.role == "dealer" for peer in self.peers)
+        store(commit, self.keys, self.coordinator, outgoing or [], workers or 1)
         if self._taken:
             commit.append(self.keys.taken_orders, (MESSAGE, self._taken.fields[MESSAGE]))
         if self._needs_checkpoint or state.is_open != was_open:
@@ -135,12 +136,12 @@ class CoordinatorService(SingleService):
         for letter in self._answers.take_all():
             if not isinstance(message := letter.message, list):
                 self._invitees.hear(message, redis_time(self.bus) + self._move_seconds)
-                self._answers.finish(letter)
+                self._answers.finish(letter.id)
                 continue
             answers = {answer.slot: answer for answer in message}
             if answers and answers.keys() <= awaited and self._heard.keys().isdisjoint(answers):
                 self._heard.update(answers)
-                self._heard_in.append(letter)
+                self._heard_in.append(letter.id)
             else:
                 self._answers.reject(letter, "nothing waits for this answer")
 
@@ -173,7 +174,7 @@ class CoordinatorService(SingleService):
             self._sort_answers()
         if orders.letters:
             letter = orders.letters.pop(0)
-            orders.finish(letter)
+            orders.finish(letter.id)
             if not state.is_open:
                 self._tick_due = 0.0
             # A feed needs no checkpoint for each part: the first one holds the queued parts too.

@@ -1,5 +1,6 @@
 """The coordinator in Redis: founding a den there, loading it, and storing what has changed."""
 
+import math
 import secrets
 
 from barlang.coordinator.coordinator import Coordinator
@@ -9,7 +10,7 @@ from barlang.coordinator.state import DenState
 from barlang.coordinator.town import Calendar, Town
 from barlang_shared.bus.commit import Commit, load_tracked
 from barlang_shared.bus.connection import Bus, eviction_risk
-from barlang_shared.bus.keys import STATE_FORMAT, Keys
+from barlang_shared.bus.keys import ENTRIES_A_WORKER, MOST_TABLES_AN_ENTRY, STATE_FORMAT, Keys
 from barlang_shared.bus.service import NoDen
 from barlang_shared.errors import BarlangError
 from barlang_shared.game.player import Player
@@ -58,7 +59,9 @@ def load_coordinator(bus: Bus, rules: Rules, calendar: Calendar) -> tuple[Coordi
     return coordinator, decoder(Charter)(charter)
 
 
-def store(commit: Commit, keys: Keys, coordinator: Coordinator, outgoing: list[Outgoing]) -> None:
+def store(
+    commit: Commit, keys: Keys, coordinator: Coordinator, outgoing: list[Outgoing], workers: int = 1
+) -> None:
     den = coordinator.den
     commit.put(keys.coordinator, {"state": encode(den.state)})
     commit.save(keys.staff, den.staff)
@@ -68,10 +71,10 @@ def store(commit: Commit, keys: Keys, coordinator: Coordinator, outgoing: list[O
     commit.save(keys.town_fed, den.town.fed)
     commit.save(keys.town_people, den.town.people)
     commit.save(keys.town_at_home, den.town.at_home)
-    batches = []
+    batches, for_tables = [], []
     for message in outgoing:
         if isinstance(message, TableCommand):
-            commit.send(keys.table_commands, message)
+            for_tables.append(message)
         elif isinstance(message, Batch):
             batches.append(message)
         elif isinstance(message, Receipt):
@@ -82,3 +85,11 @@ def store(commit: Commit, keys: Keys, coordinator: Coordinator, outgoing: list[O
             commit.send(keys.door_commands, message)
     if batches:
         commit.send(keys.events, batches)
+    for some in _cut_up(for_tables, workers):
+        commit.send(keys.table_commands, some)
+
+
+def _cut_up(commands: list[TableCommand], workers: int) -> list[list[TableCommand]]:
+    total = len(commands)
+    parts = max(min(total, ENTRIES_A_WORKER * workers), math.ceil(total / MOST_TABLES_AN_ENTRY))
+    return [commands[total * n // parts : total * (n + 1) // parts] for n in range(parts)]

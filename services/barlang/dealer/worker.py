@@ -17,17 +17,16 @@ from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.group import CLAIM_AFTER_SECONDS, Consumer
 from barlang_shared.bus.heartbeat import Heartbeat
 from barlang_shared.bus.inbox import Inbox, Letter
-from barlang_shared.bus.keys import WORKER_GROUP
+from barlang_shared.bus.keys import ENTRIES_A_WORKER, WORKER_GROUP
 from barlang_shared.bus.service import Service
 from barlang_shared.errors import BarlangError
 from barlang_shared.game.money import Money
 from barlang_shared.game.person import Answers
-from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Terms
 from barlang_shared.game.strategy import UnknownStrategy
 from barlang_shared.game.strategy_files import loaded_digest
 from barlang_shared.logger import logger
-from barlang_shared.messages.codec import decoder, encode
+from barlang_shared.messages.codec import StoredPlayer, decoder, encode, load_player, store_player
 from barlang_shared.messages.commands import (
     OpenTable,
     PlayRound,
@@ -37,12 +36,11 @@ from barlang_shared.messages.commands import (
 )
 from barlang_shared.messages.events import Batch, RoundStarted
 
-MOST_TABLES_A_STEP = 64
-# A worker takes no more tables than it can play in this time, so that slow rounds do not wait
+# A worker takes no more entries than it can play in this time, so that slow rounds do not wait
 # with one worker while the others are idle.
 STEP_SECONDS = 0.05
-# After a slow step, the estimate of a table's time falls by at most this factor a step, since the
-# next table may be unusually quick.
+# After a slow step, the estimate of an entry's time falls by at most this factor a step, since the
+# next entry may be unusually quick.
 _DECAY = 0.8
 
 _OTHER_FILES = (
@@ -50,7 +48,8 @@ _OTHER_FILES = (
     "BARLANG_STRATEGY_FILE, and start it again"
 )
 
-_decode_command = decoder(TableCommand)
+_Commands = list[TableCommand]
+_decode_commands = decoder(_Commands)
 
 
 class DealerWorker(Service):
@@ -61,9 +60,9 @@ class DealerWorker(Service):
         self._claim_after = claim_after
         self._unknown_strategy: dict[str | None, str] = {}
         """By the id of the den that needs it."""
-        self._fair_share = MOST_TABLES_A_STEP
+        self._fair_share = ENTRIES_A_WORKER
         self._peers_seen: list[Heartbeat] = self.peers
-        self._seconds_a_table = STEP_SECONDS  # So the first batch is one table.
+        self._seconds_an_entry = STEP_SECONDS  # So the first batch is one entry.
         self._held_ids: list[bytes] = []
 
     def load(self) -> None:
@@ -74,7 +73,7 @@ class DealerWorker(Service):
         if cause := self._unknown_strategy.get(den_id):
             raise BarlangError(f"this worker takes no table, since {cause}")
         stream = self.keys.table_commands
-        self._inbox: Inbox[TableCommand] = Inbox(self.keys, stream, TableCommand, WORKER_GROUP)
+        self._inbox: Inbox[_Commands] = Inbox(self.keys, stream, _Commands, WORKER_GROUP)
         self._consumer = Consumer(
             self.bus, stream, WORKER_GROUP, self.heartbeat.name, self._claim_after
         )
@@ -102,7 +101,7 @@ class DealerWorker(Service):
             raise Fenced from None
         finally:
             self._held_ids, self.heartbeat.table = [], ""
-        if letters and isinstance(letters[-1].message, OpenTable):
+        if any(isinstance(command, OpenTable) for each in letters for command in each.message[:1]):
             self._recount_workers()
         return True
 
@@ -116,9 +115,9 @@ class DealerWorker(Service):
         return digest
 
     def _batch_size(self) -> int:
-        if self._fair_share * self._seconds_a_table <= STEP_SECONDS:
+        if self._fair_share * self._seconds_an_entry <= STEP_SECONDS:
             return self._fair_share
-        return math.ceil(STEP_SECONDS / self._seconds_a_table)
+        return math.ceil(STEP_SECONDS / self._seconds_an_entry)
 
     def _recount_workers(self) -> None:
         """Work out this worker's share of a tick, and remove dead workers from the group."""
@@ -126,37 +125,39 @@ class DealerWorker(Service):
         workers = {self.heartbeat.name}
         workers |= {p.name for p in self.peers if p.role == self.role and not p.waiting_for}
         tables = self.bus.redis.hlen(self.keys.tables) or 1
-        self._fair_share = min(math.ceil(tables / len(workers)), MOST_TABLES_A_STEP)
+        self._fair_share = min(math.ceil(tables / len(workers)), ENTRIES_A_WORKER)
         self._consumer.remove_all_but(workers)
 
-    def _play(self, letters: list[Letter[TableCommand]]) -> None:
+    def _play(self, letters: list[Letter[_Commands]]) -> None:
         keys, inbox, commit = self.keys, self._inbox, self.begin()
         commit.fence(keys.den, "strategies", self._dens_digest or "")
-        stored, versions = self._fetch([letter.message.table for letter in letters])
+        work = [(letter, command) for letter in letters for command in letter.message]
+        stored, versions = self._fetch([command.table for _, command in work])
         for name, version in versions.items():
             commit.fence(keys.table_versions, name, version or "")
 
         answers, batches, began = [], [], time.monotonic()
-        for letter in letters:
-            command = letter.message
+        report = partial(commit.send, keys.answers)
+        for letter, command in work:
             name = command.table
             # A table's version is the slot of its last command, and outlasts its closing.
             if command.slot <= versions[name]:
-                inbox.finish(letter)
-            elif (stored[name] is None) != isinstance(command, OpenTable):
-                inbox.reject(letter, "it does not fit its table")
-            else:
-                self.heartbeat.table, self.busy_since = name, time.monotonic()
-                if done := _carry_out(letter, stored[name], partial(commit.send, keys.answers)):
-                    answer, batch, stored[name] = done
-                    versions[name] = command.slot
-                    answers.append(answer)
-                    batches.append(batch)
-                inbox.finish(letter)
+                continue
+            if (stored[name] is None) != isinstance(command, OpenTable):
+                inbox.reject(letter, f"slot {command.slot} does not fit its table")
+                continue
+            self.heartbeat.table, self.busy_since = name, time.monotonic()
+            if done := _carry_out(command, letter, stored[name], report):
+                answer, batch, stored[name] = done
+                versions[name] = command.slot
+                answers.append(answer)
+                batches.append(batch)
+        for letter in letters:
+            inbox.finish(letter.id)
 
         if answers:
-            seconds = (time.monotonic() - began) / len(answers)
-            self._seconds_a_table = max(seconds, _DECAY * self._seconds_a_table)
+            seconds = (time.monotonic() - began) / len(letters)
+            self._seconds_an_entry = max(seconds, _DECAY * self._seconds_an_entry)
             played = {answer.table: stored[answer.table] for answer in answers}
             commit.put(keys.table_versions, {name: versions[name] for name in played})
             commit.put(keys.tables, {name: table for name, table in played.items() if table})
@@ -181,13 +182,16 @@ class DealerWorker(Service):
 
 
 def _carry_out(
-    letter: Letter[TableCommand], stored: bytes | None, report: Callable[[Progress], None]
+    command: TableCommand,
+    letter: Letter[_Commands],
+    stored: bytes | None,
+    report: Callable[[Progress], None],
 ) -> tuple[TableAnswer, Batch, bytes | None] | None:
     """One command on one table: the answer, the events, and the table to store, if still open.
 
     None if the round waits for a person. The coordinator then sends it again, with their choice.
     """
-    command, answers = letter.message, None
+    answers = None
     tables, batch = _set_up(command, stored)
     try:
         if isinstance(command, PlayRound) and has_person(tables[command.table], command):
@@ -203,7 +207,8 @@ def _carry_out(
         logger.exception("the table of %s failed, and is closed", command.table)
         # The failed round has changed wallets, so decode the table and the command afresh.
         tables, batch = _set_up(command, stored)
-        answer = tables.abandon(_decode_command(letter.fields[MESSAGE]), batch.events)
+        as_sent = {each.slot: each for each in _decode_commands(letter.fields[MESSAGE])}
+        answer = tables.abandon(as_sent[command.slot], batch.events)
     return answer, batch, None if answer.closed else _encode_table(tables[command.table])
 
 
@@ -220,7 +225,7 @@ class _StoredTable(msgspec.Struct):
     till: Money
     terms: Terms
     seed: int
-    seats: list[Player] = []
+    seats: list[StoredPlayer] = []
     """Whoever has stood up is in the command's answer instead."""
 
 
@@ -235,7 +240,7 @@ def _encode_table(dealer: Dealer) -> bytes:
             dealer.till,
             dealer.terms,
             dealer.seed,
-            dealer.seats,
+            list(map(store_player, dealer.seats)),
         )
     )
 
@@ -243,4 +248,4 @@ def _encode_table(dealer: Dealer) -> bytes:
 def _decode_table(stored: bytes) -> Dealer:
     table: _StoredTable = _read_table(stored)
     kind = Referee if table.type == "referee" else Dealer
-    return kind(table.name, table.till, table.terms, table.seed, table.seats)
+    return kind(table.name, table.till, table.terms, table.seed, map(load_player, table.seats))

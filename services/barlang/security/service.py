@@ -39,7 +39,7 @@ class SecurityService(SingleService):
             batch = Batch(command.slot, command.day, command.tick, [])
             commit.send(keys.answers, [security.handle(command, batch.events)])
             commit.send(keys.events, [batch])
-            inbox.finish(letter)
+            inbox.finish(letter.id)
         commit.put(keys.security, {"slot": self._last_slot})
         commit.save(keys.queue, security.queue)
         commit.save(keys.passed_over, security.passed_over)

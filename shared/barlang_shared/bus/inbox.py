@@ -60,8 +60,8 @@ class Inbox(Generic[M]):
         letters, self.letters = self.letters, []
         return letters
 
-    def finish(self, letter: Letter[M]) -> None:
-        self._finished.append(letter.id)
+    def finish(self, entry_id: bytes) -> None:
+        self._finished.append(entry_id)
 
     def reject(self, letter: Letter[Any], cause: str) -> None:
         fields = {_text(name): _text(value) for name, value in letter.fields.items()}

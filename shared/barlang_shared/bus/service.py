@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from barlang_shared.bus.commit import Commit, Fenced
 from barlang_shared.bus.connection import Bus, check_version, eviction_risk
 from barlang_shared.bus.heartbeat import AnyRole, Heartbeat
-from barlang_shared.bus.inbox import Inbox
+from barlang_shared.bus.inbox import Inbox, RawEntry
 from barlang_shared.bus.keys import STATE_FORMAT
 from barlang_shared.bus.state import loss, migrate_den
 from barlang_shared.errors import BarlangError
@@ -115,7 +115,11 @@ class SingleService(Service):
         return commit
 
     def read(self, inboxes: list[Inbox[Any]], count: int, patience: float) -> None:
-        """Fill the inboxes. Raises Fenced, so that nothing is done with stale state."""
+        for inbox, entries in zip(inboxes, self.fetch(inboxes, count, patience), strict=True):
+            inbox.receive(entries)
+
+    def fetch(self, inboxes: list[Inbox[Any]], count: int, patience: float) -> list[list[RawEntry]]:
+        """What has come for each inbox. Raises Fenced, so that nothing is done with stale state."""
         block_ms = None
         if patience > 2 * _REDIS_CLOCK_SECONDS:
             block_ms = int(1000 * (patience - _REDIS_CLOCK_SECONDS))
@@ -128,8 +132,7 @@ class SingleService(Service):
         self.check_fences(den)
         self.halted = b"halted" in den
         entries = {stream.decode(): found for stream, found in streams or ()}
-        for inbox in inboxes:
-            inbox.receive(entries.get(inbox.stream, ()))
+        return [entries.get(inbox.stream, []) for inbox in inboxes]
 
     def _fenced_fields(self) -> tuple[str, ...]:
         return *super()._fenced_fields(), self.role

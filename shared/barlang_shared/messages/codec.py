@@ -15,7 +15,7 @@ from barlang_shared.game.person import Person
 from barlang_shared.game.player import Cheater, Player
 
 
-class _StoredPlayer(msgspec.Struct, omit_defaults=True):
+class StoredPlayer(msgspec.Struct, omit_defaults=True, gc=False):
     type: Literal["player", "cheater", "person"]
     name: str
     wallet: Money
@@ -31,23 +31,26 @@ _KINDS = {"player": Player, "cheater": Cheater, "person": Person}
 _fields_of = attrgetter(*Player.__match_args__)
 
 
-def _write_player(player: object) -> _StoredPlayer:
+def store_player(player: object) -> StoredPlayer:
     if not isinstance(player, Player):
         raise TypeError(f"a {type(player).__name__} cannot be written as JSON")
     if isinstance(player, Person):
-        return _StoredPlayer("person", *_fields_of(player))
-    return _StoredPlayer("cheater" if player.cheater else "player", *_fields_of(player))
+        return StoredPlayer("person", *_fields_of(player))
+    return StoredPlayer("cheater" if player.cheater else "player", *_fields_of(player))
+
+
+def load_player(stored: StoredPlayer) -> Player:
+    return _KINDS[stored.type](*_fields_of(stored))
 
 
 def _read_player(kind: type[Player], written: object) -> Player:
     try:
-        stored = msgspec.convert(written, _StoredPlayer)
+        return load_player(msgspec.convert(written, StoredPlayer))
     except msgspec.ValidationError as error:
         raise ValueError(error) from None  # To this kind, msgspec adds which player it was.
-    return _KINDS[stored.type](*_fields_of(stored))
 
 
-encode = msgspec.json.Encoder(enc_hook=_write_player).encode
+encode = msgspec.json.Encoder(enc_hook=store_player).encode
 
 
 def decoder(kind: Any) -> Callable[[bytes], Any]:
