@@ -1,13 +1,14 @@
 """The functions that `barlang` offers: each does what its command does, from the same request."""
 
 import os
+import sys
+import traceback
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, SupportsFloat, SupportsIndex
 
-from barlang.experiment import premises
 from barlang.experiment.findings import Findings
 from barlang.experiment.playing import on_cores, play
 from barlang.experiment.request import (
@@ -20,7 +21,6 @@ from barlang.experiment.request import (
 from barlang.experiment.results import Season, Study
 from barlang.experiment.season import SeasonPresenter
 from barlang.experiment.study import StudyPresenter
-from barlang.local import LocalDen
 from barlang.plan.document import PlanPresenter
 from barlang.plan.planner import decide
 from barlang.plan.request import DEFAULT_HONEST_LOSS, DEFAULT_RUIN, PlanRequest
@@ -83,15 +83,7 @@ def play_day(
     """
     people = {"player_file": players, "dealer_file": dealers, "banned": banned}
     request = DayRequest.of({**people, "referees": referees, "cheaters": cheaters, **settings})
-    scenario = request.scenario()
-    guests, staff, doubts = request.read_people()
-    _warn(doubts)
-    charter, guests = (
-        request.settings.charter(scenario.staff_from(staff)),
-        scenario.players_from(guests),
-    )
-    entries = number(LocalDen(charter, scenario.rules, guests, request.read_banned()).batches())
-    report = sum_up_day(entries, keep_hands=hands)
+    report = sum_up_day(number(request.open_den(_warn).batches()), keep_hands=hands)
     return Day(
         seed=report.opening.seed,
         ending=str(report.ending),
@@ -171,9 +163,7 @@ def make_plan(
     given: dict[str, object] = {"player_file": players, "dealer_file": dealers, "runs": runs}
     given |= {"honest_loss": honest_loss, "ruin": ruin, "vary": vary, "jobs": jobs}
     request = PlanRequest.of(given | settings)
-    people = request.read_people()
-    base, backend = request.experiment(people), on_cores(request.jobs)
-    _warn([*people.warnings, *premises.warnings(base, "en")])
+    base, backend = request.prepare(_warn, "en"), on_cores(request.jobs)
     decision = decide(request, base, lambda experiment, _: play(experiment, backend))
     return PlanPresenter(decision, "en").outcome()
 
@@ -182,13 +172,15 @@ def _play(
     kind: type[ExperimentRequest], players: People, dealers: People, /, **given: object
 ) -> Findings:
     request = kind.of({"player_file": players, "dealer_file": dealers, **given})
-    people = request.read_people()
-    experiment = request.experiment(people)
-    _warn([*people.warnings, *premises.warnings(experiment, "en")], depth=2)
+    experiment = request.prepare(_warn, "en")
     return Findings(request, experiment, play(experiment, on_cores(request.jobs)))
 
 
-def _warn(doubts: Iterable[str], depth: int = 1) -> None:
-    """At the line of the user's program, which is `depth` calls above the one to this."""
+def _warn(*doubts: str) -> None:
+    """At the line of the user's program that called into this package."""
+    modules = [
+        str(frame.f_globals.get("__name__")) for frame, _ in traceback.walk_stack(sys._getframe())
+    ]
+    depth = next(at for at, name in enumerate(modules) if not name.startswith("barlang."))
     for doubt in doubts:
-        warnings.warn(doubt, stacklevel=depth + 2)
+        warnings.warn(doubt, stacklevel=depth + 1)

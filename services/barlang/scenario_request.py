@@ -6,18 +6,18 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from itertools import product
 from math import prod
-from typing import Annotated, Any, ClassVar, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, BeforeValidator, ValidationError, model_validator
 
 from barlang import roster
+from barlang.coordinator.town import ONE_DAY
+from barlang.local import LocalDen
 from barlang.request import Request, option, positional
 from barlang.scenario import PEOPLE, Scenario, as_flags, as_typed, calendar_of
 from barlang_shared.errors import BadInput
 from barlang_shared.game.money import from_dollars
-from barlang_shared.game.names import clean_name, printable
-from barlang_shared.game.player import Player
-from barlang_shared.game.rules import Hire
+from barlang_shared.game.names import clean_name
 from barlang_shared.settings import (
     GAME_SETTINGS,
     MOST_PEOPLE,
@@ -32,6 +32,9 @@ from barlang_shared.settings import (
 
 MOST_SCENARIOS = 200
 
+# Takes any number of warnings, for a terminal or for a Python program.
+Warn = Callable[..., None]
+
 
 def _read_vary(vary: Any) -> dict[str, list[object]]:
     """From Python's dictionary, or from the command line's words.
@@ -42,28 +45,28 @@ def _read_vary(vary: Any) -> dict[str, list[object]]:
     if hasattr(vary, "items"):
         for name, values in vary.items():
             if isinstance(values, str) or not isinstance(values, Iterable):
-                raise _refuse(f"vary[{name!r}] is {values!r}: give a list of values")
+                raise BadInput(f"vary[{name!r}] is {values!r}: give a list of values")
         return {name: list(values) for name, values in vary.items()}
     if not isinstance(vary, list):
-        raise _refuse(f"vary is {vary!r}: give a dictionary, like {{'ante': [5, 10]}}")
+        raise BadInput(f"vary is {vary!r}: give a dictionary, like {{'ante': [5, 10]}}")
     found: dict[str, list[object]] = {}
     for word in vary:
         name, equals, values = str(word).partition("=")
         name = name.strip().lower().replace("-", "_")
         if not equals:
-            raise _refuse(f"--vary {word} has no values: write it like --vary ante=5,10")
+            raise BadInput(f"--vary {word} has no values: write it like --vary ante=5,10")
         if name in found:
-            raise _refuse(f"{name} is varied twice: give all its values at once, like ante=5,10")
+            raise BadInput(f"{name} is varied twice: give all its values at once, like ante=5,10")
         if split := re.search(r"(\d+),(0\d+)", values):  # Nobody begins a value so.
             first, second = split.groups()
             whole = first + second if len(second) == 3 and int(first) else f"{first}.{second}"
-            raise _refuse(
+            raise BadInput(
                 f"--vary {word}: {split[0]} may be {whole}, or the two values {first} and "
                 f"{second}: a comma parts the values, so write each without one"
             )
         if split := re.search(r"(?<![\d.])([1-9]|\$\d{1,3}),(\d{3})(?!\d)", values):
             first, second = split.groups()
-            raise _refuse(
+            raise BadInput(
                 f"--vary {word}: {split[0]} may be {first}{second}, or the two values {first} and "
                 f"{second}: write {first}{second}, or {first}.0,{second}"
             )
@@ -141,24 +144,20 @@ class VariedRequest(ScenarioRequest):
         for name, values in self.vary.items():
             texts = [as_typed(value) for value in values]
             if name in OVERNIGHT_SETTINGS and name not in self.VARIABLES:
-                raise _refuse(f"{name} counts only from one day to the next: vary it in a season")
+                raise BadInput(f"{name} counts only from one day to the next: vary it in a season")
             if name not in self.VARIABLES:
-                raise _refuse(f"{name!r} cannot be varied: choose from {', '.join(self.VARIABLES)}")
+                raise BadInput(
+                    f"{name!r} cannot be varied: choose from {', '.join(self.VARIABLES)}"
+                )
             if name in self.given_settings or name in self.model_fields_set:
-                raise _refuse(f"{name} is both varied and fixed by {flag(name)}: leave out one")
+                raise BadInput(f"{name} is both varied and fixed by {flag(name)}: leave out one")
             if not (texts and all(texts)):
-                raise _refuse(f"a value of {name} is missing: list them like {name}=1,2")
+                raise BadInput(f"a value of {name} is missing: list them like {name}=1,2")
             if len(set(texts)) < len(texts):
-                raise _refuse(f"a value of {name} stands twice: a comma parts them, so write 2.50")
+                raise BadInput(f"a value of {name} stands twice: a comma parts them, so write 2.50")
         if (total := prod(map(len, self.vary.values()))) > MOST_SCENARIOS:
             raise BadInput(f"that makes {total:,} combinations: keep to {MOST_SCENARIOS}")
         return self
-
-
-class People(NamedTuple):
-    players: list[Player]
-    staff: list[Hire]
-    warnings: list[str]
 
 
 class DenRequest(ScenarioRequest, Headcount):
@@ -173,43 +172,22 @@ class DenRequest(ScenarioRequest, Headcount):
         """For a command that plays a day again. Records have no file, so they leave a blank."""
         return _file_name(self.player_file) or "PLAYERS", _file_name(self.dealer_file) or "DEALERS"
 
-    def read_people(self) -> People:
-        """As the files have them. Raises BadInput with the faults of both."""
-        sources = (
-            ("players", self.player_file, roster.read_players, roster.players_from_records),
-            ("dealers", self.dealer_file, roster.read_dealers, roster.dealers_from_records),
-        )
-        found, faults = [], []
-        for source in sources:
-            try:
-                found.append(self._read(*source))
-            except BadInput as error:
-                faults.append(str(error))
-        if faults:
-            raise BadInput("\n".join(faults))
-        players, staff = found
-        return People(players.entries, staff.entries, [*players.warnings, *staff.warnings])
-
-    def _read(
-        self,
-        name: str,
-        source: Any,
-        from_file: Callable[..., Any],
-        from_records: Callable[..., Any],
-    ) -> Any:
-        if file := _file_name(source):
-            return from_file(file, self.settings.encoding)
-        if hasattr(source, "columns") and hasattr(source, "to_dict"):  # A pandas DataFrame.
-            return from_records(source.to_dict("records"))
-        if not isinstance(source, Iterable):
-            raise BadInput(f"{name} is {source!r}: give a file, or a list of records")
-        return from_records(source)
+    def read_people(self, warn: Warn) -> roster.People:
+        people = roster.read_people(self.player_file, self.dealer_file, self.settings.encoding)
+        warn(*people.warnings)
+        return people
 
 
 class DayRequest(DenRequest):
     banned: Any = option("names banned beforehand, one a line", metavar="FILE")
 
-    def read_banned(self) -> list[str]:
+    def open_den(self, warn: Warn) -> LocalDen:
+        scenario, people = self.scenario(), self.read_people(warn)
+        charter = self.settings.charter(scenario.staff_from(people.staff))
+        players, calendar = scenario.players_from(people.players), scenario.calendar or ONE_DAY
+        return LocalDen(charter, scenario.rules, players, self._read_banned(), calendar)
+
+    def _read_banned(self) -> list[str]:
         if file := _file_name(self.banned):
             return roster.read_names(file, self.settings.encoding).entries
         try:
@@ -224,7 +202,3 @@ def _file_name(source: object) -> str | None:
 
 def _for_json(value: Any) -> Any:
     return float(value) if isinstance(value, Decimal) else value
-
-
-def _refuse(message: str) -> BadInput:
-    return BadInput(printable(message))

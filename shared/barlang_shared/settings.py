@@ -26,7 +26,6 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from barlang_shared.errors import BadInput
 from barlang_shared.game.money import MAX_DOLLARS, from_dollars, is_money
-from barlang_shared.game.names import printable
 from barlang_shared.game.rules import TICK_MINUTES, Charter, Hire, Rules, Setting
 from barlang_shared.game.strategy import STRATEGIES
 from barlang_shared.game.strategy_files import files_in, load_strategy_files
@@ -304,8 +303,8 @@ def refusal(error: ValidationError, name_of: Callable[[str], str]) -> BadInput:
             name, value = name_of(str(problem["loc"][0])), problem["input"]
             shown = value if isinstance(value, Decimal) else repr(value)
             cause = f"{name} is {shown}: {cause[0].lower()}{cause[1:]}"
-        causes.append(printable(cause))
-    return BadInput("\n".join(causes))
+        causes.append(cause)
+    return BadInput(*causes)
 
 
 def unknown_variables() -> list[str]:
@@ -313,7 +312,7 @@ def unknown_variables() -> list[str]:
     known = [variable(name) for name, field in Settings.model_fields.items() if field.description]
     given = {name.upper() for name in (*os.environ, *dotenv_values(".env", encoding="utf-8-sig"))}
     return [
-        printable(f"nothing reads {name}: the nearest setting is {nearest}")
+        f"nothing reads {name}: the nearest setting is {nearest}"
         for name in sorted(given.difference(known))
         if name.startswith("BARLANG_")
         for nearest in get_close_matches(name, known, n=1, cutoff=0)

@@ -5,11 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from barlang_shared.console import printable
 from barlang_shared.game.chance import derive_chance
 from barlang_shared.game.deck import Deck, EmptyDeck
 from barlang_shared.game.hand import NATURAL, strength
 from barlang_shared.game.money import CENT, exact, from_dollars, to_dollars
-from barlang_shared.game.names import ban_key, clean_name, name_key, printable
+from barlang_shared.game.names import ban_key, clean_name, name_key
 from barlang_shared.game.player import Cheater, Player
 from barlang_shared.tracked_dict import TrackedDict
 

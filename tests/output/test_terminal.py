@@ -70,7 +70,7 @@ def test_a_long_table_looks_like_a_short_one(shown):
 
 WRITER = """
 import sys
-from barlang_shared.stdout import choose_encodings
+from barlang_shared.console import choose_encodings
 choose_encodings()
 for stream in (sys.stdout, sys.stderr):
     print("Sz\\u0171cs \\u00b1 3 \\u2013 \\u5c71", file=stream)

@@ -21,7 +21,7 @@ STAFF = [{"name": f"Dealer {letter}"} for letter in "ABCDEFGHIJKL"]
 def presented(model=None, **given):
     given = {"player_file": PLAYERS, "dealer_file": STAFF, "seed": 1, "match_cap": 0, **given}
     request = PlanRequest.of(given)
-    decision = decide(request, request.experiment(request.read_people()), model or Model())
+    decision = decide(request, request.prepare(print, "en"), model or Model())
     return PlanPresenter(decision, "en")
 
 

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -7,11 +8,8 @@ from pathlib import Path
 import pytest
 
 from barlang.cli.main import main
-from barlang.cli.rosters import players_and_dealers, players_from
 from barlang.roster import read_dealers, read_players
-from barlang_shared.errors import BadInput
 from barlang_shared.game.money import DOLLAR
-from barlang_shared.settings import Settings
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -84,13 +82,17 @@ def test_check_reads_a_pipe_under_an_ascii_locale():
     assert done.stderr.startswith(b"barlang: warning: <stdin>:1: no cheater column")
 
 
-def test_the_errors_of_all_files_come_at_once():
-    files = saved("a.csv", "Örs,-5,no\n"), "gone.csv"
-    both = r"a\.csv:1: .*\ngone\.csv: no such file"
-    with pytest.raises(BadInput, match=both):
-        players_from(files, Settings())
-    with pytest.raises(BadInput, match=both):
-        players_and_dealers(*files, Settings())
+@pytest.mark.parametrize("command", ["feed", "run", "play"])
+def test_the_errors_of_all_files_come_at_once(command, capsys):
+    assert main([command, str(saved("a.csv", "Örs,-5,no\n")), "gone.csv"]) == 2
+    assert re.search(r"a\.csv:1: .*\ngone\.csv: no such file", capsys.readouterr().err)
+
+
+@pytest.mark.parametrize("command", ["check", "audit", "report", "replay", "sample"])
+def test_a_path_in_an_error_cannot_steer_the_terminal(command, capsys):
+    saved("odd\x1b[2J", "")
+    assert main([command, "odd\x1b[2J/file"])
+    assert r"odd\x1b[2J" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("values", ["1,200", "$12,500", "500,1,200"])
@@ -100,9 +102,11 @@ def test_vary_does_not_cut_an_amount_in_two(capsys, values):
     assert "or the two values" in capsys.readouterr().err
 
 
-def test_several_player_files_are_joined_as_they_are():
-    file = saved("a.csv", "Örs,5,no\n")
-    assert [player.name for player in players_from([file, file], Settings())] == ["Örs", "Örs"]
+def test_several_player_files_are_joined_as_they_are(monkeypatch):
+    file, sent = str(saved("a.csv", "Örs,5,no\n")), []
+    monkeypatch.setattr("barlang.cli.orders.give", lambda _, parts, *rest: sent.extend(parts) or [])
+    assert main(["feed", file, file]) == 0
+    assert [player.name for part in sent for player in part.players] == ["Örs", "Örs"]
 
 
 def test_sample_writes_distinct_names_and_says_how_to_play(capsys):

@@ -11,10 +11,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from barlang.roster import (
-    dealers_from_records,
     parse_players,
     players_from_records,
     read_dealers,
+    read_people,
     write_players,
 )
 from barlang_shared.errors import BadInput
@@ -88,7 +88,7 @@ def test_a_record_takes_any_kind_of_value(money, cheater):
 
 def test_records_get_the_checks_of_a_file():
     staff = [{"name": "Örs", "referee": True, "ante": np.int64(2)}, {"name": "Örs", "ante": None}]
-    assert dealers_from_records(staff).entries == [
+    assert read_people([{"name": "Pál", "money": 5}], staff).staff == [
         Hire("Örs", True, ante=2 * DOLLAR),
         Hire("Örs (2)"),
     ]

@@ -7,9 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from barlang.roster import read_dealers, read_names, read_players
+from barlang_shared.console import printable
 from barlang_shared.errors import BadInput
 from barlang_shared.game.money import CENT, DOLLAR, MAX_DOLLARS, exact
-from barlang_shared.game.names import clean_name, name_key, printable
+from barlang_shared.game.names import clean_name, name_key
 from tests.roster.workbooks import workbook
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)

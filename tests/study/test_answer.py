@@ -31,7 +31,7 @@ def invented(*profits):
     )
     day = partial(Run, rounds=1, guests=[40], brought=10**6 * DOLLAR)
     runs = [[day(honest=Takings(-gain * DOLLAR)) for gain in each] for each in profits]
-    found = Findings(request, request.experiment(request.read_people()), runs)
+    found = Findings(request, request.prepare(print, "en"), runs)
     return Study(**StudyPresenter(found, "en").summary())
 
 

@@ -59,7 +59,7 @@ def test_one_day_names_no_winner(capsys):
 def test_every_strategy_gets_every_place_in_the_queue():
     given = {"player_file": FILES[0], "dealer_file": FILES[1], "seed": 1}
     request = RankRequest.of(given | {"against": ["timid,bold,odds"]})
-    experiment = request.experiment(request.read_people())
+    experiment = request.prepare(print, "en")
     days = [experiment.players_of(experiment.scenarios[0], run) for run in range(300)]
     for players in days:
         assert sorted(Counter(player.strategy for player in players).values()) == [13, 13, 14]

@@ -22,7 +22,6 @@ from barlang.aggregator.folder import CHECKPOINT, LOGS, PAGES, QUEUED, LogFolder
 from barlang_shared.bus.connection import Bus, eviction_risk
 from barlang_shared.bus.state import Snapshot
 from barlang_shared.errors import BadInput, BarlangError
-from barlang_shared.game.names import printable
 from barlang_shared.log.reader import DEN_ID, JSON_LOG
 from barlang_shared.messages.codec import encode
 from barlang_shared.wording.catalogue import Lang
@@ -101,7 +100,7 @@ def restore_backup(bus: Bus, folder: LogFolder, path: Path, lang: Lang, force: b
 def _read_backup(path: Path) -> Snapshot:
     """Reads all of it, so that damage is found before anything is changed."""
     if not path.is_file():
-        raise BadInput(printable(f"{path} is not a file: name one that `barlang backup` wrote"))
+        raise BadInput(f"{path} is not a file: name one that `barlang backup` wrote")
     try:
         if not is_zipfile(path):
             raise ValueError("it is cut short, or is another kind of file")
@@ -113,9 +112,7 @@ def _read_backup(path: Path) -> Snapshot:
                 raise ValueError("its log is cut short")
     except _DAMAGE as error:
         cause = error.args[0] if isinstance(error, KeyError) else error
-        raise BadInput(
-            printable(f"{path} is not a sound backup ({cause}), so nothing was changed")
-        ) from None
+        raise BadInput(f"{path} is not a sound backup ({cause}), so nothing was changed") from None
     return snapshot
 
 

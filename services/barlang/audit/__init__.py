@@ -14,7 +14,6 @@ from barlang.audit import days, door, rounds, tables
 from barlang.audit.books import Account, Books
 from barlang.audit.reader import EndOfLog, Fault, Reader
 from barlang_shared.errors import BadInput
-from barlang_shared.game.names import printable
 from barlang_shared.messages.events import EVENT_TYPES
 
 __all__ = ["Account", "Fault", "audit"]
@@ -41,7 +40,7 @@ def audit(log: bytes | str | os.PathLike[str] | BinaryIO) -> Account:
         file = path.open("rb")
     except OSError as error:
         raise BadInput(
-            printable(f"{path}: {error.strerror}: give an events.jsonl, or the folder that has one")
+            f"{path}: {error.strerror}: give an events.jsonl, or the folder that has one"
         ) from None
     with file:
         return _check(file, path)

@@ -4,7 +4,6 @@ import json
 from typing import Any, BinaryIO, NoReturn, TypeVar
 
 from barlang_shared.errors import BadInput, BarlangError
-from barlang_shared.game.names import printable
 from barlang_shared.messages.events import LOG_FORMAT, Event
 from barlang_shared.messages.log import (
     COMMON_FIELDS,
@@ -24,7 +23,7 @@ class Fault(BarlangError):
     """The first line that cannot follow from those above it."""
 
     def __init__(self, source: str, line: int, seq: int, cause: str) -> None:
-        super().__init__(printable(f"{source}:{line}: seq {seq}: {cause[:LONGEST_CAUSE]}"))
+        super().__init__(f"{source}:{line}: seq {seq}: {cause[:LONGEST_CAUSE]}")
         self.line, self.seq, self.cause = line, seq, cause
 
 
@@ -136,7 +135,7 @@ class Reader:
         self.fail(f"the line is garbled: {error if line.strip() else 'it is blank'}")
 
     def _refuse(self, complaint: str) -> NoReturn:
-        raise BadInput(printable(f"{self._source} {complaint[:LONGEST_CAUSE]}"))
+        raise BadInput(f"{self._source} {complaint[:LONGEST_CAUSE]}")
 
 
 def _json_object(line: bytes) -> dict[str, Any]:

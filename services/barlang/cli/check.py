@@ -1,16 +1,15 @@
 """`barlang check`: shows how a file is understood, before anything depends on it."""
 
 import json
-import sys
 from collections.abc import Sequence
 from typing import Self, TypeVar
 
 from pydantic import model_validator
 
-from barlang.cli.rosters import warn
 from barlang.output.terminal import aligned
 from barlang.request import Request, option, positional
 from barlang.roster import Roster, read_dealers, read_names, read_players
+from barlang_shared.console import tell, warn
 from barlang_shared.game.money import exact
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Hire
@@ -64,9 +63,9 @@ def check(request: CheckRequest) -> None:
 
 def _entries(roster: Roster[_T]) -> list[_T]:
     """The entries, once the warnings and the lines that were left out are printed."""
-    warn(roster.warnings)
+    warn(*roster.warnings)
     for note in roster.left_out:
-        print(f"barlang: note: {note}", file=sys.stderr)
+        tell(f"note: {note}")
     return roster.entries
 
 

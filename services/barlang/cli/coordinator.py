@@ -6,15 +6,15 @@ from functools import partial
 
 import redis
 
-from barlang.cli.rosters import dealers_from
 from barlang.coordinator.service import CoordinatorService
 from barlang.coordinator.town import Calendar
 from barlang.roster import read_dealers
 from barlang.roster.street_entry import feed_in
 from barlang.scenario import calendar_of
 from barlang_shared.bus.connection import Bus
+from barlang_shared.console import warn
 from barlang_shared.errors import BadInput
-from barlang_shared.game.rules import Charter
+from barlang_shared.game.rules import Charter, Hire
 from barlang_shared.logger import logger
 from barlang_shared.settings import Settings
 
@@ -22,14 +22,16 @@ SERVED_TICK_SECONDS = 2.0
 
 
 def build_coordinator(bus: Bus, settings: Settings, feed_hint: str) -> CoordinatorService:
+    staff: list[Hire] = []
     try:
-        staff = dealers_from(settings.dealers, settings) if settings.dealers else []
+        if settings.dealers:
+            roster = read_dealers(settings.dealers, settings.encoding)
+            warn(*roster.warnings)
+            staff = roster.entries
     except BadInput as error:
         if not _is_founded(bus):
             raise
         logger.warning("%s\nThis den has its staff already, so it goes on.", error)
-        staff = []
-
     logger.info("the dealer file for a new den is %s", settings.dealers or "not set")
 
     def charter() -> Charter:

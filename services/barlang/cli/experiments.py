@@ -1,12 +1,9 @@
 """`barlang study`, `barlang rank` and `barlang season`."""
 
-import sys
 from typing import Any, Self
 
 from pydantic import model_validator
 
-from barlang.cli.rosters import warn
-from barlang.experiment import premises
 from barlang.experiment.findings import Findings
 from barlang.experiment.playing import Backend, on_cores, play
 from barlang.experiment.presenter import Presenter
@@ -17,6 +14,7 @@ from barlang.experiment.study import StudyPresenter
 from barlang.output.delivery import Delivery
 from barlang.output.document import to_json
 from barlang.request import Outputs, option
+from barlang_shared.console import tell, warn
 from barlang_shared.game.guard import BrokenStrategy
 from barlang_shared.settings import BROKER_SETTINGS
 from barlang_shared.wording.catalogue import say
@@ -30,7 +28,7 @@ class Queueable(ExperimentRequest):
             return on_cores(self.jobs, always_fork=bool(self.settings.strategy_files))
         from barlang.jobs.dispatch import on_workers  # Loads redis.
 
-        return on_workers(self.settings, lambda news: print(f"barlang: {news}", file=sys.stderr))
+        return on_workers(self.settings, tell)
 
     @model_validator(mode="after")
     def _plays_in_one_place(self) -> Self:
@@ -78,9 +76,7 @@ def season(request: SeasonCommand) -> None:
 def _carry_out(request: ExperimentCommand, presenter: type[Presenter[Any]]) -> None:
     lang, code = request.settings.lang, request.settings.strategy_files
     delivery = Delivery.checked(presenter.TOPIC, request, [*request.file_names, *code])
-    people = request.read_people()
-    experiment = request.experiment(people)
-    warn([*people.warnings, *premises.warnings(experiment, lang)])
+    experiment = request.prepare(warn, lang)
     try:
         runs = play(experiment, request.backend(), say(presenter.TOPIC, "playing", lang))
     except BrokenStrategy as error:

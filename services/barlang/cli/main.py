@@ -10,8 +10,8 @@ from contextlib import contextmanager, nullcontext
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NoReturn, get_type_hints
 
+from barlang_shared.console import choose_encodings, discard_output, printable, tell, warn
 from barlang_shared.errors import BarlangError
-from barlang_shared.stdout import choose_encodings, discard_output
 
 if TYPE_CHECKING:
     from barlang.request import Request
@@ -68,7 +68,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         status = _run(given.pop("command"), given, is_service=words[0] == "serve")
         sys.stdout.flush()
     except BarlangError as error:
-        print(f"barlang: {error}", file=sys.stderr)
+        tell(error)
         return error.exit_status
     except BrokenPipeError:
         # The reader has what it wanted.
@@ -76,7 +76,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        print(f"barlang: {place}{error.strerror or error}", file=sys.stderr)
+        tell(printable(f"{place}{error.strerror or error}"))
         return 1
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
@@ -89,8 +89,7 @@ def _run(command: Command, given: dict[str, object], is_service: bool) -> int:
 
     exit_when_stuck(not is_service)
     request = _request_of(command).of(given, flag)
-    for note in unknown_variables():
-        print(f"barlang: warning: {note}", file=sys.stderr)
+    warn(*unknown_variables())
     return command(request) or 0
 
 

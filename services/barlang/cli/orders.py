@@ -2,14 +2,16 @@
 
 import sys
 from contextlib import suppress
+from functools import partial
 from typing import ClassVar
 
 from barlang.aggregator.checkpoint import find_folder, is_at_home, keep_queued
 from barlang.cli.connection import reach
-from barlang.cli.rosters import dealers_from, players_from
 from barlang.request import Request, option, positional
+from barlang.roster import read_dealers, read_players
 from barlang_shared.bus.orders import give_order, new_id
-from barlang_shared.errors import BadInput, BarlangError
+from barlang_shared.console import warn
+from barlang_shared.errors import BadInput, BarlangError, try_all
 from barlang_shared.game.names import clean_name
 from barlang_shared.game.player import Player
 from barlang_shared.messages import orders
@@ -54,30 +56,24 @@ class NameRequest(OrderRequest):
 
 
 def feed(request: FeedRequest) -> None:
-    settings = request.settings
-    players = _players_in(request.files, settings)
-    queued = say("orders", "queued.file", settings.lang, count=len(players))
+    players: list[Player] = []
+
+    def add(file: str) -> None:
+        """No file is read once there are more players than the street can hold."""
+        if len(players) <= orders.MOST_ON_STREET:
+            roster = read_players(file, request.settings.encoding)
+            warn(*roster.warnings)
+            players.extend(roster.entries)
+
+    try_all(partial(add, file) for file in request.files)
+    queued = say("orders", "queued.file", request.settings.lang, count=len(players))
     _give(request, orders.feed_of(players), queued)
 
 
-def _players_in(files: list[str], settings: Settings) -> list[Player]:
-    """No file is read once there are more players than the street can hold."""
-    players: list[Player] = []
-    errors = []
-    for file in files:
-        try:
-            players += players_from([file], settings)
-        except BadInput as error:
-            errors.append(str(error))
-        if len(players) > orders.MOST_ON_STREET:
-            break
-    if errors:
-        raise BadInput("\n".join(errors))
-    return players
-
-
 def hire(request: HireRequest) -> None:
-    _give(request, [orders.HireDealers(dealers_from(request.file, request.settings))])
+    roster = read_dealers(request.file, request.settings.encoding)
+    warn(*roster.warnings)
+    _give(request, [orders.HireDealers(roster.entries)])
 
 
 def open_day(request: OrderRequest) -> None:

@@ -4,8 +4,6 @@ from collections import Counter
 from pathlib import Path
 
 from barlang.cli.experiments import Queueable
-from barlang.cli.rosters import warn
-from barlang.experiment import premises
 from barlang.experiment.experiment import Experiment
 from barlang.experiment.playing import play
 from barlang.experiment.runs import Run
@@ -17,6 +15,7 @@ from barlang.plan.planner import decide
 from barlang.plan.request import PlanRequest
 from barlang.plan.trials import Stage
 from barlang.request import PageOutputs, option
+from barlang_shared.console import warn
 from barlang_shared.settings import BROKER_SETTINGS
 from barlang_shared.wording.words import Words
 
@@ -32,14 +31,12 @@ class PlanCommand(PlanRequest, Queueable, PageOutputs):
 
 def plan(request: PlanCommand) -> None:
     say, folder = Words("plan", request.settings.lang), request.write
-    people = request.read_people()
-    base = request.experiment(people)
+    base = request.prepare(warn, say.lang)
     if folder:
         folder.mkdir(parents=True, exist_ok=True)
     targets = den_targets(folder) if folder else []
     inputs: list[Input] = [*request.file_names, *request.settings.strategy_files]
     delivery = Delivery.checked("plan", request, inputs, targets)
-    warn([*people.warnings, *premises.warnings(base, say.lang)])
     backend, played = request.backend(), Counter[Stage]()
 
     def play_with_progress(experiment: Experiment, stage: Stage) -> list[list[Run]]:
@@ -50,7 +47,7 @@ def plan(request: PlanCommand) -> None:
     decision = decide(request, base, play_with_progress)
     try:
         if folder and decision.den.failure:
-            warn([say("not_written", folder=folder)])
+            warn(say("not_written", folder=folder))
         elif folder:
             check_targets(targets, inputs, request.force)  # A file may have come during the work.
             write_den(decision, folder)

@@ -1,18 +1,17 @@
 """`barlang play`: take a seat at a table."""
 
-import sys
 from csv import DictReader
 from pathlib import Path
 from random import Random
 
 from msgspec.structs import replace
 
-from barlang.cli.rosters import players_and_dealers
 from barlang.play.link import play_at_link
 from barlang.play.visit import visit
 from barlang.request import Request, option, positional
-from barlang.roster import dealers_from_records, players_from_records
+from barlang.roster import read_people
 from barlang.roster.samples import sample_files
+from barlang_shared.console import tell, warn
 from barlang_shared.errors import BadInput
 from barlang_shared.game.money import DOLLAR, MAX_DOLLARS, from_dollars
 from barlang_shared.game.names import clean_name, name_key
@@ -80,14 +79,15 @@ def _play_here(request: PlayRequest, say: Words) -> None:
     elif "-" in (request.players, request.dealers):
         raise BadInput("standard input is for your answers: give the files by their names")
     else:
-        players, staff = players_and_dealers(request.players, request.dealers, settings)
+        players, staff, doubts = read_people(request.players, request.dealers, settings.encoding)
+        warn(*doubts)
     others = []
     for player in players:
         if name_key(player.name) != name_key(name):
             others.append(player)
         elif request.players:
             name, wallet = player.name, player.wallet
-            print(f"barlang: you take the place of {name} in the player file", file=sys.stderr)
+            tell(f"you take the place of {name} in the player file")
 
     guest = Player(name, wallet if settings.money is None else from_dollars(settings.money))
     log_dir = settings.log_dir or Path("logs", "play")
@@ -98,9 +98,9 @@ def _made_up_people(rules: Rules, seed: int) -> tuple[list[Player], list[Hire]]:
     """A seat for everyone in the room, and enough on the street to fill it twice more."""
     tables = min(max(-(-rules.capacity // rules.seats), _FEWEST_TABLES), _MOST_TABLES)
     files = sample_files(3 * tables * rules.seats, tables, Random(str(seed)))
-    guests, staff = (DictReader(text.splitlines()) for text in files)
-    players = players_from_records(guests).entries
+    guests, dealers = (DictReader(text.splitlines()) for text in files)
+    players, staff, _ = read_people(guests, dealers)
     for player in players:  # Higher stakes draw richer guests.
         wallet = player.wallet * max(1, rules.ante // _SAMPLES_ANTE)
         player.wallet = min(wallet, MAX_DOLLARS * DOLLAR)
-    return players, dealers_from_records(staff).entries
+    return players, staff

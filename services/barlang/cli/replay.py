@@ -12,7 +12,6 @@ from barlang.serving import address_of, listen_nearby
 from barlang.web.replay import ReplayIndex, replay_routes
 from barlang.web.server import serve_page
 from barlang_shared.errors import BadInput
-from barlang_shared.game.names import printable
 from barlang_shared.log.reader import JSON_LOG, log_path, open_log
 from barlang_shared.logger import log_to_stderr, logger
 from barlang_shared.settings import Count
@@ -37,9 +36,7 @@ class ReplayRequest(Request):
 def replay(request: ReplayRequest) -> None:
     settings, path = request.settings, log_path(request.log)
     if not path.is_file():  # A pipe will not do: the slider goes back and forth in the log.
-        raise BadInput(
-            printable(f"{path} is not a file: give an {JSON_LOG}, or the folder that has one")
-        )
+        raise BadInput(f"{path} is not a file: give an {JSON_LOG}, or the folder that has one")
     log_to_stderr("barlang")
     with (
         open_log(path) as log,

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from barlang.aggregator.writer import LogWriter
-from barlang.cli.rosters import warn
 from barlang.cli.screen import show_while_read
-from barlang.coordinator.town import ONE_DAY
 from barlang.local import LocalDen
 from barlang.output.terminal import print_document
 from barlang.report.document import day_summary, days_document
 from barlang.report.period import Period
 from barlang.report.reading import days_in, sum_up_day
 from barlang.scenario_request import DayRequest
+from barlang_shared.console import warn
 from barlang_shared.log.reader import JSON_LOG, TEXT_LOG
 from barlang_shared.messages.log import Entry
 from barlang_shared.settings import OVERNIGHT_SETTINGS
@@ -28,18 +27,12 @@ class RunRequest(DayRequest):
 
 
 def run(request: RunRequest) -> int:
-    settings, scenario = request.settings, request.scenario()
-    players, staff, warnings = request.read_people()
-    warn(warnings)
-    players, charter = scenario.players_from(players), settings.charter(scenario.staff_from(staff))
-    calendar = scenario.calendar or ONE_DAY
-    den = LocalDen(charter, scenario.rules, players, request.read_banned(), calendar)
-
+    settings, den = request.settings, request.open_den(warn)
     folder = settings.log_dir or Path("logs", "run")
     show = None if settings.quiet else show_while_read
     with LogWriter(folder, "run", settings.lang, show) as log:
         entries = _logged(den, log, settings.tick_seconds or 0)
-        if calendar.days == 1:
+        if settings.days in (None, 1):
             print_document(day_summary(day := sum_up_day(entries), settings.lang))
             balanced = day.balanced
         else:

@@ -1,8 +1,8 @@
 """The log's lines on a terminal. Plain escapes, since Rich is too slow for a day's worth."""
 
+from barlang_shared.console import discard_output, wants_colour
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import Entry
-from barlang_shared.stdout import discard_output, wants_colour
 
 _BOLD, _DIM, _RED, _GREEN = "1", "2", "1;31", "32"
 _YELLOW, _BLUE, _MAGENTA, _CYAN = "33", "34", "35", "36"

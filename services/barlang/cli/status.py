@@ -19,7 +19,6 @@ from barlang_shared.bus.watch import (
 )
 from barlang_shared.errors import BarlangError
 from barlang_shared.game.money import exact
-from barlang_shared.game.names import printable
 from barlang_shared.log.floor import Floor
 from barlang_shared.settings import BROKER_SETTINGS
 from barlang_shared.wording.figures import clock
@@ -45,7 +44,7 @@ def status(request: StatusRequest) -> None:
     else:
         print_document(document)
     if request.check and (causes := faults(floor, health)):
-        raise BarlangError(printable(f"the check fails: {'; '.join(causes)}"))
+        raise BarlangError(f"the check fails: {'; '.join(causes)}")
 
 
 def _document(floor: Floor | None, health: Health, namespace: str, say: Words) -> Document:

@@ -78,7 +78,7 @@ def _judge(entry_id: str, fields: Fields, read_entry: ReadEntry) -> list[Order] 
         if not (parts := read_entry(fields)):
             raise BadInput("the entry holds no player")
     except BadInput as error:
-        return Receipt(entry_id, "refused", str(error).splitlines())
+        return Receipt(entry_id, "refused", error.lines)
     except Exception as error:  # Tried again, it would stop the den for good.
         logger.exception("the street entry %s cannot be read", entry_id)
         return Receipt(entry_id, "refused", [f"the entry cannot be read: {type(error).__name__}"])

@@ -17,7 +17,6 @@ from barlang.experiment.runs import Run, play_part
 from barlang_shared.errors import BarlangError
 from barlang_shared.game import watchdog
 from barlang_shared.game.guard import BrokenStrategy, Decision, exit_when_stuck, guards_of
-from barlang_shared.game.names import printable
 from barlang_shared.signals import deferred_interrupt
 
 PlayedPart = tuple[Part, list[Run]]
@@ -114,7 +113,7 @@ def _stuck_in(experiment: Experiment, file: str, line: str, method: str) -> str:
     names = [name for name in experiment.strategies() if guards_of([name])]
     which = f"the strategy {names[0]!r}" if len(names) == 1 else "a strategy"
     cause = f"{method}() gave no answer in {watchdog.SECONDS_ALLOWED:g} seconds"
-    return printable(f"{which} is broken: {cause} ({Path(file).name}:{line})")
+    return f"{which} is broken: {cause} ({Path(file).name}:{line})"
 
 
 def _begin_child(

@@ -3,7 +3,6 @@
 from collections import Counter
 
 from barlang.experiment.experiment import Experiment
-from barlang.experiment.findings import Findings
 from barlang_shared.game.rules import Hire
 from barlang_shared.settings import GAME_SETTINGS, OPTIONAL_RULES, Settings
 from barlang_shared.wording.catalogue import Lang
@@ -64,12 +63,12 @@ def people_and_wages(experiment: Experiment, lang: Lang) -> str:
     return f"{people(experiment, lang)} {wages}"
 
 
-def assumptions(found: Findings, lang: Lang) -> list[str]:
-    say, (players, dealers) = Words("experiment", lang), found.request.file_names
+def assumptions(experiment: Experiment, files: tuple[str, str], lang: Lang) -> list[str]:
+    say, (players, dealers) = Words("experiment", lang), files
     return [
         say("assumed.files", players=players, dealers=dealers),
-        say("assumed.fixed", settings="; ".join(_held_fixed(found.experiment, say))),
-        *(say("assumed.note", warning=each) for each in warnings(found.experiment, lang)),
+        say("assumed.fixed", settings="; ".join(_held_fixed(experiment, say))),
+        *(say("assumed.note", warning=each) for each in warnings(experiment, lang)),
         say("assumed.chance"),
     ]
 

@@ -70,7 +70,7 @@ class Presenter(ABC, Generic[R]):
         found, shared, summary = self.found, self.shared, self.summary()
         played, assumed = self._premises()
         played.insert(1, premises.people_and_wages(found.experiment, self.lang))
-        assumed += premises.assumptions(found, self.lang)
+        assumed += premises.assumptions(found.experiment, found.request.file_names, self.lang)
         blocks = [
             *self._blocks(),
             Text([" ".join(played)]),

@@ -16,11 +16,12 @@ class RankPresenter(StudyPresenter):
     def document(self) -> Document:
         found, experiment = self.found, self.found.experiment
         played = self.say("played", days=self.shared("days", experiment.runs))
+        assumed = premises.assumptions(experiment, found.request.file_names, self.lang)
         blocks: list[Block] = [
             *self._strategies(),
             *self._charts(),
             Text([f"{played} {premises.people(experiment, self.lang)}"]),
-            Text(premises.assumptions(found, self.lang), self.shared("assumed"), shown="details"),
+            Text(assumed, self.shared("assumed"), shown="details"),
         ]
         results = [figures_of(each, experiment.runs) for each in found.ranking(0)]
         for each in results:

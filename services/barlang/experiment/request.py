@@ -8,13 +8,16 @@ from typing import ClassVar, Self
 from msgspec.structs import replace
 from pydantic import Field, model_validator
 
+from barlang.experiment import premises
 from barlang.experiment.experiment import Experiment
 from barlang.request import option
+from barlang.roster import People
 from barlang.scenario import PEOPLE, as_flags, as_typed, as_word
-from barlang.scenario_request import DenRequest, People, VariedRequest
+from barlang.scenario_request import DenRequest, VariedRequest, Warn
 from barlang_shared.errors import BadInput
 from barlang_shared.game.strategy import STRATEGIES, Guarded
 from barlang_shared.settings import OVERNIGHT_SETTINGS, ROSTER_SETTINGS, Count
+from barlang_shared.wording.catalogue import Lang
 
 DEFAULT_DAYS = 200
 MOST_DAYS = 1_000_000
@@ -36,10 +39,16 @@ class ExperimentRequest(DenRequest, VariedRequest):
         """Its `days`, and its `runs` if those days come in a row."""
         raise NotImplementedError
 
-    def experiment(self, people: People) -> Experiment:
-        """Raises BadInput for a scenario under which no day could open."""
+    def prepare(self, warn: Warn, lang: Lang) -> Experiment:
+        """Raises BadInput for a bad file, or for a scenario under which no day could open."""
+        experiment = self._experiment(self.read_people(warn))
+        experiment.check()
+        warn(*premises.warnings(experiment, lang))
+        return experiment
+
+    def _experiment(self, people: People) -> Experiment:
         size, seed = self.size(), self.settings.charter(people.staff).seed
-        experiment = Experiment(
+        return Experiment(
             seed,
             people.players,
             people.staff,
@@ -47,8 +56,6 @@ class ExperimentRequest(DenRequest, VariedRequest):
             runs=size.get("runs", size["days"]),
             find_reserve="runs" in size,
         )
-        experiment.check()
-        return experiment
 
     def command(self, name: str, changes: Mapping[str, object] = {}, vary: bool = True) -> str:
         """A command on the same files and settings, but for the `changes`. One that is None is
@@ -82,7 +89,7 @@ class RankRequest(StudyRequest):
     days: Count = option("days to play", DEFAULT_DAYS, "N", ge=1, le=MOST_DAYS)
     against: list[str] = option("built-in strategies that take part too", [], "NAME,NAME")
 
-    def experiment(self, people: People) -> Experiment:
+    def _experiment(self, people: People) -> Experiment:
         named = {name.strip().lower() for names in self.against for name in names.split(",")}
         if unknown := sorted(named - STRATEGIES.keys()):
             raise BadInput(f"--against: {unknown[0]!r} is not one of {', '.join(STRATEGIES)}")
@@ -95,7 +102,7 @@ class RankRequest(StudyRequest):
                 f"there are {len(contestants)} strategies, but only {len(people.players)} players: "
                 "list more, as `barlang sample` does"
             )
-        return replace(super().experiment(people), contestants=contestants)
+        return replace(super()._experiment(people), contestants=contestants)
 
 
 class SeasonRequest(ExperimentRequest):

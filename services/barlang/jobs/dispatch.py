@@ -24,9 +24,9 @@ from barlang.jobs.study_queue import (
 )
 from barlang_shared.bus.connection import UNREACHABLE, Bus, check_version, explain, open_client
 from barlang_shared.bus.heartbeat import BEAT_SECONDS, Heartbeat, living
+from barlang_shared.console import printable
 from barlang_shared.errors import BarlangError
 from barlang_shared.game.guard import BrokenStrategy
-from barlang_shared.game.names import printable
 from barlang_shared.settings import Settings
 
 # How long a first worker is waited for. Once one has been seen, the wait has no end.
@@ -109,11 +109,11 @@ class _Dispatcher:
             result = job.latest_result() if job and status in ("finished", "failed") else None
             if job and result and result.exc_string:
                 cause = result.exc_string.strip().rpartition("\n")[2]
-                raise BarlangError(printable(f"the worker {job.worker_name} failed: {cause}"))
+                raise BarlangError(f"the worker {job.worker_name} failed: {cause}")
             if result and result.return_value:
                 runs = msgspec.json.decode(result.return_value, type=JobResult)
                 if isinstance(runs, str):
-                    raise BrokenStrategy(printable(runs))
+                    raise BrokenStrategy(runs)
                 yield self._sent.pop(job_id), runs
             elif not job or status == "finished":  # It has lapsed, or Redis was emptied.
                 self._unsent.appendleft(self._sent.pop(job_id))
@@ -140,7 +140,7 @@ class _Dispatcher:
         if missing or not worker.faults:
             return missing
         if any(repr(name) in worker.faults[0] for name in self._needs.strategies):
-            raise BrokenStrategy(printable(worker.faults[0]))
+            raise BrokenStrategy(worker.faults[0])
         return f"{worker.faults[0]}: start it again"
 
     def _report(self, trouble: str) -> None:

@@ -19,8 +19,8 @@ from rq.timeouts import TimerDeathPenalty
 
 from barlang_shared.bus.connection import SOCKET_TIMEOUT_SECONDS
 from barlang_shared.bus.heartbeat import ALIVE_SECONDS
+from barlang_shared.console import printable
 from barlang_shared.errors import BarlangError
-from barlang_shared.game.names import printable
 from barlang_shared.logger import logger
 
 # Time for a worker to begin a job that it has taken, or to be heard again after Redis was away.

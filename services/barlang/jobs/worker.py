@@ -13,7 +13,7 @@ from barlang.jobs.queues import load_rq
 from barlang.jobs.study_queue import Capabilities, StudyQueue
 from barlang_shared.bus.connection import Bus, open_client
 from barlang_shared.bus.service import Service
-from barlang_shared.game.names import printable
+from barlang_shared.console import printable
 from barlang_shared.log.reader import den_in
 from barlang_shared.logger import logger
 from barlang_shared.settings import Settings

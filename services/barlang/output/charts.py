@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from barlang.output.document import Chart
+from barlang_shared.console import printable
 from barlang_shared.game.money import CENT
-from barlang_shared.game.names import printable
 from barlang_shared.wording.figures import localised
 from barlang_shared.wording.words import Words
 

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 
 from barlang.output.charts import to_svg
 from barlang.output.document import COMMAND, Cell, Chart, Document, Table, unbroken
-from barlang_shared.game.names import printable
+from barlang_shared.console import printable
 from barlang_shared.wording.words import Words
 
 # A browser labours over more.

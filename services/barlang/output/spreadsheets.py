@@ -11,8 +11,8 @@ from decimal import Decimal
 from pathlib import Path
 
 from barlang.output.document import Record
+from barlang_shared.console import printable
 from barlang_shared.errors import BadInput
-from barlang_shared.game.names import printable
 from barlang_shared.wording.catalogue import Lang
 
 # Excel reads a file as UTF-8 only if it begins with this.

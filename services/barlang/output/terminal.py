@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 
 from barlang.output.document import COMMAND, Cell, Commands, Document, Table, Text, unbroken
-from barlang_shared.game.names import printable
-from barlang_shared.stdout import wants_colour
+from barlang_shared.console import printable, wants_colour
 from barlang_shared.wording.catalogue import say
 
 if TYPE_CHECKING:

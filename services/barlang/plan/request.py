@@ -10,8 +10,8 @@ from barlang.experiment.request import SeasonRequest
 from barlang.plan.limits import Limits
 from barlang.plan.search import Choices, first_candidate
 from barlang.request import option
+from barlang.roster import People
 from barlang.scenario import PEOPLE, Scenario
-from barlang.scenario_request import People
 from barlang_shared.errors import BadInput
 from barlang_shared.game.rules import MIN_PLAYERS, SEATS
 from barlang_shared.settings import Count, Share
@@ -61,16 +61,14 @@ class PlanRequest(SeasonRequest):
             choices["referees"] = range(choices["dealers"][-1] + 1)
         return choices
 
-    def experiment(self, people: People) -> Experiment:
-        """Of the search's first candidate. Raises BadInput if it could not open."""
+    def _experiment(self, people: People) -> Experiment:
+        """Of the search's first candidate."""
         if not people.staff:
             raise BadInput("there is nobody to hire: list at least one dealer")
         choices, capacity = self.choices(len(people.staff)), self.settings.game["capacity"]
         first = self.scenario(**first_candidate(choices, self.limits, capacity))
         seed = self.settings.charter(people.staff).seed
-        experiment = Experiment(seed, people.players, people.staff, [first], 1, find_reserve=True)
-        experiment.check()
-        return experiment
+        return Experiment(seed, people.players, people.staff, [first], 1, find_reserve=True)
 
     @model_validator(mode="after")
     def _check_size(self) -> Self:

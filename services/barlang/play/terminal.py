@@ -14,8 +14,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 from rich.cells import cell_len, chop_cells
 
-from barlang_shared.game.names import printable
-from barlang_shared.stdout import discard_output, wants_colour
+from barlang_shared.console import discard_output, printable, wants_colour
 
 PLAIN, BOLD, DIM, RED, GREEN, YELLOW, CYAN = "", "1", "2", "1;31", "1;32", "33", "36"
 

@@ -5,14 +5,16 @@ are left out (`file_rows`), and each other row becomes a person (`people`). What
 ways is refused, with both readings.
 """
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from barlang.roster.cells import Kind, typed
 from barlang.roster.file_rows import FileReader
@@ -20,9 +22,9 @@ from barlang.roster.names import guarded
 from barlang.roster.people import Note, RowReader
 from barlang.roster.table import MAX_BYTES, MAX_ROWS, TOO_LARGE, Listing, Refusal, Row
 from barlang.roster.text import decode, text_rows
-from barlang_shared.errors import BadInput
+from barlang_shared.console import printable
+from barlang_shared.errors import BadInput, try_all
 from barlang_shared.game.money import exact
-from barlang_shared.game.names import printable
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Hire
 
@@ -40,20 +42,41 @@ class Roster(Generic[_T]):
     """Each line that is neither blank, the header nor an entry, with the reason."""
 
 
+class People(NamedTuple):
+    players: list[Player]
+    staff: list[Hire]
+    warnings: list[str]
+
+
+def read_people(players: object, dealers: object, encoding: str | None = None) -> People:
+    """Each is a file, records or a DataFrame. Raises BadInput with the faults of both."""
+
+    def read(kind: Kind, source: Any, entries: Callable[[RowReader], list[Any]]) -> Roster[Any]:
+        if isinstance(source, str | os.PathLike):
+            return _read_file(source, encoding, kind, entries)
+        if hasattr(source, "columns") and hasattr(source, "to_dict"):  # A pandas DataFrame.
+            source = source.to_dict("records")
+        if not isinstance(source, Iterable):
+            raise BadInput(f"{kind}s is {source!r}: give a file, or a list of records")
+        return _roster(f"{kind}s", lambda: _records(source, kind), entries)
+
+    lists = ((Kind.PLAYER, players, RowReader.players), (Kind.DEALER, dealers, RowReader.dealers))
+    guests, staff = try_all(partial(read, *each) for each in lists)
+    return People(guests.entries, staff.entries, [*guests.warnings, *staff.warnings])
+
+
 def read_players(source: str | Path, encoding: str | None = None) -> Roster[Player]:
     """Read a file, or standard input for "-". Raises BadInput, with every bad row in it."""
-    return parse_players(*_bytes(source), encoding)
+    return _read_file(source, encoding, Kind.PLAYER, RowReader.players)
 
 
 def read_dealers(source: str | Path, encoding: str | None = None) -> Roster[Hire]:
-    data, name = _bytes(source)
-    return _roster(name, lambda: _file(data, encoding, Kind.DEALER), RowReader.dealers)
+    return _read_file(source, encoding, Kind.DEALER, RowReader.dealers)
 
 
 def read_names(source: str | Path, encoding: str | None = None) -> Roster[str]:
     """Read one name a line, or the names of a player file. There may be none."""
-    data, name = _bytes(source)
-    return _roster(name, lambda: _file(data, encoding, Kind.BAN), RowReader.names)
+    return _read_file(source, encoding, Kind.BAN, RowReader.names)
 
 
 def parse_players(data: bytes, source: str, encoding: str | None = None) -> Roster[Player]:
@@ -64,10 +87,6 @@ def parse_players(data: bytes, source: str, encoding: str | None = None) -> Rost
 def players_from_records(records: _Records) -> Roster[Player]:
     """Check mappings whose keys are a file's headings. Messages count them from 1."""
     return _roster("players", lambda: _records(records, Kind.PLAYER), RowReader.players)
-
-
-def dealers_from_records(records: _Records) -> Roster[Hire]:
-    return _roster("dealers", lambda: _records(records, Kind.DEALER), RowReader.dealers)
 
 
 def write_players(players: Iterable[Player], lang: str = "en") -> str:
@@ -96,24 +115,30 @@ def _roster(
     except Refusal as refusal:
         raise BadInput(*messages([(refusal.line, refusal.cause)])) from None
     if reader.errors:
-        raise BadInput("\n".join(messages(reader.errors)))
+        raise BadInput(*messages(reader.errors))
     return Roster(entries, messages(reader.warnings), messages(reader.left_out, MAX_ROWS))
 
 
-def _bytes(source: str | Path) -> tuple[bytes, str]:
-    """The bytes, and what messages call their file."""
+def _read_file(
+    source: str | os.PathLike[str],
+    encoding: str | None,
+    kind: Kind,
+    read: Callable[[RowReader], list[_T]],
+) -> Roster[_T]:
+    name = os.fspath(source)
     try:
-        if str(source) == "-":
-            return sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b"", "<stdin>"
-        with Path(source).open("rb") as file:
-            return file.read(MAX_BYTES + 1), str(source)
+        if name == "-":
+            name, data = "<stdin>", sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b""
+        else:
+            with Path(name).open("rb") as file:
+                data = file.read(MAX_BYTES + 1)
     except FileNotFoundError:
-        cause = "no such file: check the name and the folder"
+        raise BadInput(f"{name}: no such file: check the name and the folder") from None
     except IsADirectoryError:
-        cause = "this is a folder: name a file in it"
+        raise BadInput(f"{name}: this is a folder: name a file in it") from None
     except OSError as error:
-        cause = f"cannot be read: {error.strerror or error}"
-    raise BadInput(printable(f"{source}: {cause}"))
+        raise BadInput(f"{name}: cannot be read: {error.strerror or error}") from None
+    return _roster(name, lambda: _file(data, encoding, kind), read)
 
 
 def _file(data: bytes, encoding: str | None, kind: Kind) -> FileReader:

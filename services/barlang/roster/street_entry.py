@@ -5,7 +5,6 @@ from typing import cast, get_args
 from barlang.roster import Roster, parse_players, players_from_records
 from barlang.roster.cells import quoted
 from barlang_shared.errors import BadInput
-from barlang_shared.game.names import printable
 from barlang_shared.game.player import Player
 from barlang_shared.messages.orders import Lang, Order, feed_of
 
@@ -19,15 +18,15 @@ def feed_in(fields: list[tuple[bytes, bytes]], encoding: str | None = None) -> l
     given: dict[str, bytes] = {}
     for raw_name, value in fields:
         if (name := raw_name.decode(errors="backslashreplace")) in given:
-            raise _refusal(f"the field {quoted(name)} is given twice: send one player an entry")
+            raise BadInput(f"the field {quoted(name)} is given twice: send one player an entry")
         given[name] = value
     lang = _text("lang", given.pop("lang", b"en"))
     if lang not in get_args(Lang):
-        raise _refusal(f"lang is {quoted(lang)}: give {' or '.join(get_args(Lang))}")
+        raise BadInput(f"lang is {quoted(lang)}: give {' or '.join(get_args(Lang))}")
     # A misspelt `cheater` would otherwise make an honest player.
     known = _OF_A_FILE if "file" in given else _OF_A_PLAYER
     if unknown := [name for name in given if name not in known]:
-        raise _refusal(f"the field {quoted(unknown[0])} does not belong here: {_FORMS}")
+        raise BadInput(f"the field {quoted(unknown[0])} does not belong here: {_FORMS}")
 
     try:
         if "file" in given:
@@ -36,7 +35,7 @@ def feed_in(fields: list[tuple[bytes, bytes]], encoding: str | None = None) -> l
         else:
             roster = _one_player({name: _text(name, value) for name, value in given.items()})
     except BadInput as error:
-        raise BadInput(_for_a_sender(str(error))) from None
+        raise BadInput(*map(_for_a_sender, error.lines)) from None
     parts = feed_of(roster.entries, list(map(_for_a_sender, roster.warnings)))
     for part in parts:
         part.lang = cast(Lang, lang)
@@ -45,7 +44,7 @@ def feed_in(fields: list[tuple[bytes, bytes]], encoding: str | None = None) -> l
 
 def _one_player(record: dict[str, str]) -> Roster[Player]:
     if missing := [name for name in ("name", "money") if not record.get(name)]:
-        raise _refusal(f"the {missing[0]} is missing: {_FORMS}")
+        raise BadInput(f"the {missing[0]} is missing: {_FORMS}")
     return players_from_records([record | {"cheater": record.get("cheater") or "no"}])
 
 
@@ -58,8 +57,4 @@ def _text(name: str, value: bytes) -> str:
     try:
         return value.decode().strip()
     except UnicodeDecodeError:
-        raise _refusal(f"the {name} is not UTF-8 text") from None
-
-
-def _refusal(cause: str) -> BadInput:
-    return BadInput(printable(cause))
+        raise BadInput(f"the {name} is not UTF-8 text") from None

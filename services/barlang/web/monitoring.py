@@ -23,9 +23,9 @@ from barlang_shared.bus.watch import (
     read_health,
     warnings,
 )
+from barlang_shared.console import printable
 from barlang_shared.errors import BarlangError
 from barlang_shared.game.money import DOLLAR
-from barlang_shared.game.names import printable
 from barlang_shared.log.floor import Floor
 
 

@@ -17,7 +17,6 @@ from barlang.web.log_view import earlier_lines_route, filter_in, log_view, searc
 from barlang.web.room_view import room_view
 from barlang_shared.bus.lines import LinesMissing
 from barlang_shared.errors import BadInput
-from barlang_shared.game.names import printable
 from barlang_shared.log.floor import Floor
 from barlang_shared.log.handlers import out_of_place
 from barlang_shared.log.picture import Picture
@@ -45,7 +44,7 @@ class ReplayIndex:
         last_day = self._read(only_day)
         spool.flush()
         if not last_day:
-            raise BadInput(printable(f"no day has opened in {log.name}: there is nothing to show"))
+            raise BadInput(f"no day has opened in {log.name}: there is nothing to show")
         if not self.days:
             raise BadInput(f"the log has no day {only_day}: its last is day {last_day}")
 

@@ -13,8 +13,8 @@ from redis.connection import parse_url
 from redis.exceptions import NoPermissionError, OutOfMemoryError
 
 from barlang_shared.bus.keys import EARLIER_FORMATS, STATE_FORMAT, Keys
+from barlang_shared.console import printable
 from barlang_shared.errors import BadInput, BarlangError
-from barlang_shared.game.names import printable
 from barlang_shared.logger import logger
 
 SOCKET_TIMEOUT_SECONDS = 5

@@ -9,8 +9,8 @@ import msgspec
 from barlang_shared.bus.commit import Commit
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.inbox import RawEntry
+from barlang_shared.console import printable
 from barlang_shared.errors import BadInput
-from barlang_shared.game.names import printable
 from barlang_shared.log.reader import Filter, Log, den_in, open_log
 from barlang_shared.logger import logger
 from barlang_shared.messages.log import Entry, decode_line

@@ -12,8 +12,8 @@ from barlang_shared.bus.commit import Fenced
 from barlang_shared.bus.connection import UnknownFormat
 from barlang_shared.bus.heartbeat import BEAT_SECONDS, beat, stop_beating
 from barlang_shared.bus.service import Service
+from barlang_shared.console import printable
 from barlang_shared.errors import BarlangError
-from barlang_shared.game.names import printable
 from barlang_shared.logger import logger
 
 # Well under the socket's time-out, and short enough to answer a signal in good time.

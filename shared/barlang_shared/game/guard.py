@@ -7,7 +7,6 @@ question. The player then makes the safe move, and the first cause is kept for w
 import os
 import re
 import reprlib
-import sys
 import time
 import traceback
 from collections import defaultdict
@@ -15,9 +14,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal
 
+from barlang_shared.console import printable, tell
 from barlang_shared.errors import BarlangError
 from barlang_shared.game import watchdog
-from barlang_shared.game.names import printable
 
 Decision = Literal["sits", "joins", "buys", "swaps", "lies", "leaves"]
 
@@ -120,7 +119,7 @@ class Guard:
         )
         self._has_hung = True
         if _exits_when_stuck and seconds >= _GRACE_SECONDS:
-            print(f"barlang: {self.fault}", file=sys.stderr, flush=True)
+            tell(self.fault)
             os._exit(BrokenStrategy.exit_status)
 
     def _note(self, cause: str) -> None:

@@ -4,13 +4,12 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from barlang_shared.console import printable
+
 MAX_NAME_LENGTH = 100
 
 # Invisible marks that ride along with pasted text. Joiners stay: some scripts need them.
 _INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
-_UNPRINTABLE = re.compile(
-    "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
-)
 _NAMESAKE_NUMBER = re.compile(r"(?: \([0-9]{1,6}\)){1,2}$")
 
 
@@ -25,14 +24,9 @@ def clean_name(text: str) -> str:
         raise ValueError("the name is missing")
     if len(name) > MAX_NAME_LENGTH and len(_NAMESAKE_NUMBER.sub("", name)) > MAX_NAME_LENGTH:
         raise ValueError(f"the name is longer than {MAX_NAME_LENGTH} characters")
-    if _UNPRINTABLE.search(name):
-        raise ValueError(f"the name '{printable(name)}' holds a control character")
+    if (shown := printable(name)) != name:
+        raise ValueError(f"the name '{shown}' holds a control character")
     return name
-
-
-def printable(text: str) -> str:
-    """Any text made safe for one line of a terminal, with its control characters spelled out."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 @lru_cache(maxsize=1 << 12)

@@ -14,7 +14,7 @@ from typing import cast
 import msgspec
 
 from barlang_shared.errors import BadInput
-from barlang_shared.game.names import name_key, printable
+from barlang_shared.game.names import name_key
 from barlang_shared.messages.log import MAX_LINE_BYTES, Entry, decode_line
 
 # The files of a log folder.
@@ -91,7 +91,7 @@ def open_log(source: str | Path) -> Iterator["Log"]:
         file = path.open("rb")
     except OSError as error:
         remedy = f"name an {JSON_LOG} or its folder, such as logs/run"
-        raise BadInput(printable(f"{error.filename}: {error.strerror}: {remedy}")) from None
+        raise BadInput(f"{error.filename}: {error.strerror}: {remedy}") from None
     with file:
         yield Log(file, str(path), is_file=path.is_file())
 
@@ -206,7 +206,7 @@ class Log:
                 if has_endless_blanks or not may_skip:
                     number = self._line_at(start) + lines_between + block.split(b"\n").index(line)
                     cause = f"{self.name}:{number}: not a line of an {JSON_LOG}: {error}"
-                    raise BadInput(printable(cause)) from None
+                    raise BadInput(cause) from None
 
     def _line_at(self, offset: int) -> int:
         sizes = ((at, min(BLOCK_BYTES, offset - at)) for at in range(0, offset, BLOCK_BYTES))

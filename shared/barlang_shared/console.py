@@ -1,16 +1,35 @@
-"""What every writer to standard output must get right."""
+"""What every writer to a terminal or a pipe must get right."""
 
 import codecs
 import io
 import os
+import re
 import sys
 
+_UNPRINTABLE = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
 # For a terminal whose encoding lacks the signs that our own text uses.
 _STAND_INS = {
     **dict(zip("–—−─│╭╮╰╯›‘’„“”·×", '----|++++>\'\'""".x', strict=True)),
     "±": "+/-",
     "…": "...",
 }
+
+
+def printable(text: str) -> str:
+    """Any text made safe for one line of a terminal, with its control characters spelled out."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def tell(news: object) -> None:
+    """For the user, apart from the command's output."""
+    print(f"barlang: {news}", file=sys.stderr, flush=True)
+
+
+def warn(*doubts: str) -> None:
+    for doubt in doubts:
+        tell(f"warning: {printable(doubt)}")
 
 
 def choose_encodings() -> None:
