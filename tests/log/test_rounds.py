@@ -2,29 +2,32 @@ from collections import Counter
 
 import pytest
 
-from barlang_shared.log.rounds import RoundRecord, Rounds
+from barlang_shared.log.rounds import RoundRecord
 from barlang_shared.messages import events as ev
-from barlang_shared.messages.log import Entry, number
+from barlang_shared.messages.log import number
 from tests.support.dens import HOUSE_RULES, Played, crowd, rules
 
 
 def test_a_round_agrees_with_all_that_the_log_states():
     played = Played(crowd(30), day_rules=rules(ticks=60, capacity=12, **HOUSE_RULES)).finish()
-    rounds, seen = Rounds(), Counter()
-    for entry in number(played.batches):
-        finished, event = rounds.follow(entry), entry.event
-        assert (finished is not None) == isinstance(event, ev.RoundEnded)
+    rounds, seen = {}, Counter()
+    for event in (entry.event for entry in number(played.batches)):
+        if isinstance(event, ev.RoundStarted):
+            rounds[event.table] = RoundRecord.begin(event)
+        if not (playing := rounds.get(getattr(event, "table", None))):
+            continue
+        playing.follow(event)
         if isinstance(event, ev.PlayerStopped):
-            hand = rounds.playing[event.table].hands[event.player]
+            hand = playing.hands[event.player]
             assert (hand.total, hand.stake) == (event.total, event.stake)
-        if finished:
-            assert finished.pot == event.pot
-            seen["rake_taken"] += finished.rake > 0
-            for hand in finished.hands.values():
+        if isinstance(event, ev.RoundEnded):
+            assert rounds.pop(event.table).pot == event.pot
+            seen["rake_taken"] += playing.rake > 0
+            for hand in playing.hands.values():
                 seen["lie_told"] += hand.lied
                 seen["cheat_caught"] += hand.caught
                 seen["prize_paid"] += hand.prize is not None
-    assert not rounds.playing
+    assert len(seen) == 4
     assert all(0 < count == len(played.events(kind)) for kind, count in seen.items())
 
 
@@ -37,6 +40,6 @@ def test_a_swapped_in_card_comes_last():
     assert (hand.dealt, hand.cards, hand.profit) == ([5, 9, 5], [9, 5, 7], -10)
 
 
-def test_a_card_outside_a_round_is_out_of_place():
+def test_a_card_for_a_stranger_to_the_round_is_out_of_place():
     with pytest.raises(KeyError):
-        Rounds().follow(Entry(1, 1, 0, ev.CardDealt("T", "Anna", 5, 0)))
+        RoundRecord("T", {}).follow(ev.CardDealt("T", "Anna", 5, 0))

@@ -117,7 +117,7 @@ def _result(view: TableView, say: Words) -> dict[str, Any]:
     sentences = [say(outcome, len(winners), names=", ".join(winners))]
     if view.rake:
         sentences.append(say("rake", amount=_dollars(say, view.rake)))
-    net = (mine.prize or 0) - mine.stake if (mine := view.me.hand) else None
+    net = view.me.hand.profit if view.me.hand else None
     return {
         "text": " ".join(sentences),
         "net": None if net is None else _dollars(say, net, signed=True),

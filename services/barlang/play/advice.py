@@ -117,7 +117,7 @@ class Score:
     def add_round(self, view: TableView, adviser: Adviser) -> None:
         hand = view.hands[view.you]
         self.rounds += 1
-        self.result += (hand.prize or 0) - hand.stake
+        self.result += hand.profit
         self.expected += adviser.seat_value(view.terms, list(view.hands), view.you)
         if hand.declared != sum(hand.cards):
             self.lies += 1

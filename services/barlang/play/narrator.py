@@ -107,7 +107,7 @@ class Narrator:
         if all(hand.prize is None for hand in view.hands.values()):
             yield self._line("house_won", YELLOW, amount=dollars(view.pot))
         if mine := view.me.hand:
-            net = dollars((mine.prize or 0) - mine.stake, signed=True)
+            net = dollars(mine.profit, signed=True)
             yield self._line("round_ended", net=net, wallet=dollars(view.me.wallet))
 
     def _sit_down(self, view: TableView) -> None:

@@ -4,6 +4,8 @@ Every pot, till, wallet and the reserve is counted afresh from the single paymen
 with the amounts that the log states. That comparison is what "the books balance" means.
 """
 
+from typing import Any
+
 from barlang.report.accounts import (
     DayReport,
     Discrepancy,
@@ -17,7 +19,7 @@ from barlang.report.accounts import (
 from barlang_shared.game.money import Money
 from barlang_shared.game.strategy import PERSON
 from barlang_shared.log.handlers import handlers_of
-from barlang_shared.log.rounds import ROUND_EVENTS, Hand, RoundRecord, Rounds
+from barlang_shared.log.rounds import ROUND_EVENTS, Hand, RoundRecord
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import Entry
 
@@ -37,21 +39,22 @@ class Bookkeeper:
         self._players: dict[str, PlayerAccount] = {}
         self._admissions: dict[str, ev.PlayerAdmitted] = {}
         self._wallets: dict[str, Money] = {}
-        self._rounds = Rounds()
+        self._rounds: dict[str, RoundRecord] = {}
         self._most_inside = 0
         self._ticks_apart = 1
 
     def follow(self, entry: Entry, street: int) -> None:
         """`street` is how many wait before this entry. One that cannot follow from the earlier
         ones raises KeyError or ValueError."""
-        self._seq, event = entry.seq, entry.event
+        event: Any = entry.event
+        self._seq = entry.seq
         if entry.tick != self.report.tick:
             self._note_moment(entry.tick, street)
             self.report.tick = entry.tick
         if handler := _HANDLERS.get(type(event)):
             handler(self, event)
-        elif (finished := self._rounds.follow(entry)) and type(event) is ev.RoundEnded:
-            self._book(finished, event)
+        elif handler := ROUND_EVENTS.get(type(event)):
+            handler(self._rounds[event.table], event)
 
     def finish(self, street: int) -> DayReport:
         report = self.report
@@ -86,8 +89,11 @@ class Bookkeeper:
         if all((known.what, known.owner) != (what, owner) for known in found):
             found.append(Discrepancy(self._seq, what, owner, stated, counted))
 
-    def _book(self, finished: RoundRecord, ended: ev.RoundEnded) -> None:
-        table = self._tables[finished.table]
+    def _on_round_started(self, event: ev.RoundStarted) -> None:
+        self._rounds[event.table] = RoundRecord.begin(event, self._seq)
+
+    def _on_round_ended(self, event: ev.RoundEnded) -> None:
+        finished, table = self._rounds.pop(event.table), self._tables[event.table]
         for name, hand in finished.hands.items():
             if len(hand.cards) < 2:
                 raise ValueError(f"{name} was dealt no hand")
@@ -99,15 +105,15 @@ class Bookkeeper:
             for hand in finished.hands.values():
                 bank.unpaid += hand.unpaid
                 _book_hand(bank, hand, -hand.profit)
-        self._compare("pot", table.name, ended.pot, finished.pot)
-        self._compare("till", table.name, ended.till, table.till)
+        self._compare("pot", table.name, event.pot, finished.pot)
+        self._compare("till", table.name, event.till, table.till)
         if self._keep_hands:
             admissions = [self._admissions[name] for name in finished.hands]
             played = PlayedRound(self.report.tick, table.referee, finished, admissions)
             self.report.played.append(played)
 
     def _on_house_won(self, event: ev.HouseWon) -> None:
-        self._compare("pot", event.table, event.amount, self._rounds.playing[event.table].pot)
+        self._compare("pot", event.table, event.amount, self._rounds[event.table].pot)
 
     def _on_table_opened(self, event: ev.TableOpened) -> None:
         table = self._tables[event.table] = TableAccount(event.table, event.referee, event.till)
@@ -129,7 +135,7 @@ class Bookkeeper:
 
     def _on_day_closed(self, event: ev.DayClosed) -> None:
         self._compare("reserve", "", event.reserve, self._reserve)
-        pots = [unfinished.pot for unfinished in self._rounds.playing.values()]
+        pots = [unfinished.pot for unfinished in self._rounds.values()]
         tills = [table.till for table in self._tables.values()]
         self._compare("unreturned", "", 0, sum(map(abs, (*self._wallets.values(), *pots, *tills))))
         self.report.ending = event.reason
@@ -187,4 +193,4 @@ _IGNORED = (
     ev.PlayerSatOut, ev.JokeTold, ev.PlayerBored, ev.DeckEmpty, ev.PlayerStopped, ev.LieTold,
     ev.LossReported,
 )  # fmt: skip
-_HANDLERS = handlers_of(Bookkeeper, ignored=(*_IGNORED, ev.RoundStarted, *ROUND_EVENTS))
+_HANDLERS = handlers_of(Bookkeeper, ignored=(*_IGNORED, *ROUND_EVENTS))

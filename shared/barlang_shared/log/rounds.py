@@ -5,7 +5,6 @@ import msgspec
 from barlang_shared.game.money import Money
 from barlang_shared.log.handlers import handlers_of
 from barlang_shared.messages import events as ev
-from barlang_shared.messages.log import Entry
 
 
 class Swap(msgspec.Struct, gc=False):
@@ -53,7 +52,6 @@ class RoundRecord(msgspec.Struct, omit_defaults=True, gc=False):
     seq: int = 0
     """Of its first line in the log."""
     rake: Money = 0
-    is_over: bool = False
 
     @classmethod
     def begin(cls, event: ev.RoundStarted, seq: int = 0) -> "RoundRecord":
@@ -96,9 +94,6 @@ class RoundRecord(msgspec.Struct, omit_defaults=True, gc=False):
         hand = self.hands[event.player]
         hand.prize, hand.unpaid = event.amount, event.unpaid
 
-    def _on_round_ended(self, event: ev.RoundEnded) -> None:
-        self.is_over = True
-
 
 _OUTSIDE_A_ROUND = (
     ev.DenFounded, ev.DealerHired, ev.DealerDismissed, ev.OpeningRefused, ev.DayOpened,
@@ -109,27 +104,8 @@ _OUTSIDE_A_ROUND = (
 )  # fmt: skip
 _CHANGING_NOTHING = (
     ev.StrategyFailed, ev.DeckEmpty, ev.PlayerStopped, ev.LieTold, ev.HouseWon, ev.LossReported,
+    ev.RoundEnded,
 )  # fmt: skip
 
 # The events that change a round, each with its handler.
 ROUND_EVENTS = handlers_of(RoundRecord, ignored=(*_OUTSIDE_A_ROUND, *_CHANGING_NOTHING))
-
-
-class Rounds:
-    """Follows the rounds of all tables."""
-
-    def __init__(self) -> None:
-        self.playing: dict[str, RoundRecord] = {}
-        """The rounds in progress, by table."""
-
-    def follow(self, entry: Entry) -> RoundRecord | None:
-        """Returns the round that this entry finishes, if any."""
-        event = entry.event
-        if type(event) is ev.RoundStarted:
-            self.playing[event.table] = RoundRecord.begin(event, entry.seq)
-        elif handler := ROUND_EVENTS.get(type(event)):
-            played = self.playing[event.table]  # type: ignore[attr-defined]
-            handler(played, event)
-            if played.is_over:
-                return self.playing.pop(played.table)
-        return None

@@ -24,6 +24,10 @@ class SeenHand(msgspec.Struct, kw_only=True):
     """What was paid, or None unless the hand won."""
     unpaid: Money
 
+    @property
+    def profit(self) -> Money:
+        return (self.prize or 0) - self.stake
+
 
 class SeenPlayer(msgspec.Struct, kw_only=True):
     name: str
