@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
-from barlang.jobs.queues import load_rq
+from barlang.jobs import load_rq
 from barlang_shared.game import guard
 from barlang_shared.logger import logger
 from tests.support.redis_server import RedisServer

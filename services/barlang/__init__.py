@@ -54,7 +54,7 @@ if TYPE_CHECKING:
         Study,
     )
     from barlang.plan.results import Plan, RunnerUp, WorstCase
-    from barlang.solution.solution import BestPlay, RingPlay, Solution, SolvedTable
+    from barlang.solution import BestPlay, RingPlay, Solution, SolvedTable
     from barlang_shared.errors import BadInput, BarlangError
     from barlang_shared.game.money import DOLLAR
     from barlang_shared.game.rules import Terms
@@ -68,7 +68,7 @@ else:
         "barlang_shared.game.rules",
         "barlang_shared.game.strategy",
         "barlang.experiment.results",
-        "barlang.solution.solution",
+        "barlang.solution",
         "barlang.plan.results",
         "barlang.api",
     )

@@ -28,11 +28,11 @@ from barlang.plan.results import Plan
 from barlang.report.reading import sum_up_day
 from barlang.report.records import hand_rows
 from barlang.scenario_request import DayRequest
-from barlang.solution.solution import DEFAULT_ROUNDS, Solution, SolveRequest, solve_terms
+from barlang.solution import DEFAULT_ROUNDS, Solution, SolveRequest, solve_terms
 from barlang_shared.game.money import to_dollars
 from barlang_shared.game.rules import Terms
 from barlang_shared.messages.log import number
-from barlang_shared.wording.words import Words
+from barlang_shared.wording import Words
 
 File = str | os.PathLike[str]
 People = File | Iterable[Mapping[Any, object]]

@@ -21,7 +21,7 @@ from barlang_shared.messages.commands import Answer, PlayRound, TableCommand
 from barlang_shared.messages.events import Batch, Event, OpeningRefused
 from barlang_shared.messages.orders import Order, Receipt, opening_orders
 from barlang_shared.tracked_dict import TrackedDict
-from barlang_shared.wording.catalogue import say
+from barlang_shared.wording import say
 
 # Gathers the answers of any persons at a table, before its round is played.
 Consult = Callable[[Dealer, PlayRound], Answers]

@@ -17,7 +17,7 @@ DAYS = 300
 PEER_SECONDS = 2
 SOURCE = [str(ROOT / "services"), str(ROOT / "shared")]
 EQUILIBRIA = """
-from barlang.solution.solution import Terms, best_play
+from barlang.solution import Terms, best_play
 from barlang_shared.settings import load_settings
 for players in (2, 3, 4):
     best_play(Terms.within(load_settings().rules()), players)

@@ -5,10 +5,9 @@ from barlang.coordinator.service import CoordinatorService
 from barlang_shared.bus import heartbeat, lines
 from barlang_shared.bus.commit import Commit, Fenced, load_tracked
 from barlang_shared.bus.connection import Bus, UnknownFormat
-from barlang_shared.bus.group import Consumer
-from barlang_shared.bus.inbox import Inbox, readable
+from barlang_shared.bus.inbox import Consumer, Inbox, readable
 from barlang_shared.bus.orders import submit
-from barlang_shared.bus.runner import Runner
+from barlang_shared.bus.service import Runner
 from barlang_shared.bus.state import clear_den
 from barlang_shared.bus.watch import read_floor, read_health
 from barlang_shared.messages.orders import OpenDay, Receipt, opening_orders

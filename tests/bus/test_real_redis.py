@@ -8,7 +8,7 @@ from barlang.roster import read_players
 from barlang_shared.bus import orders
 from barlang_shared.bus.commit import Commit
 from barlang_shared.bus.connection import Bus, check_version
-from barlang_shared.bus.group import Consumer
+from barlang_shared.bus.inbox import Consumer
 from barlang_shared.bus.watch import read_health, waiting_for, warnings
 from barlang_shared.errors import BarlangError
 from barlang_shared.messages.orders import Ban

@@ -3,9 +3,8 @@ from types import SimpleNamespace
 
 import redis
 
-from barlang_shared.bus import runner
-from barlang_shared.bus.runner import Runner
-from barlang_shared.bus.service import Service
+from barlang_shared.bus import service as loop
+from barlang_shared.bus.service import Runner, Service
 
 
 class Scripted(Service):
@@ -43,9 +42,9 @@ def test_the_end_of_a_long_step_is_told_at_once(bus, monkeypatch):
     def await_a_beat():
         beats.acquire(timeout=5)
 
-    monkeypatch.setattr(runner, "time", SimpleNamespace(monotonic=lambda: now[0]))
-    monkeypatch.setattr(runner, "BEAT_SECONDS", 3600)
-    monkeypatch.setattr(runner, "beat", beat)
+    monkeypatch.setattr(loop, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    monkeypatch.setattr(loop, "BEAT_SECONDS", 3600)
+    monkeypatch.setattr(loop, "beat", beat)
     service = Scripted(bus, lambda: None, await_a_beat, freeze, await_a_beat)
     Runner(service).run(service.is_done)
     assert busy == [0, 0]
@@ -56,7 +55,7 @@ def test_a_service_that_is_stopping_does_not_ask_for_a_broker(bus, monkeypatch):
         raise redis.ConnectionError
 
     said = []
-    monkeypatch.setattr(runner.logger, "warning", lambda _, trouble, **__: said.append(trouble))
+    monkeypatch.setattr(loop.logger, "warning", lambda _, trouble, **__: said.append(trouble))
     for steps, warnings in (([lose_the_broker], 0), ([lose_the_broker, lambda: None], 1)):
         service = Scripted(bus, *steps)
         Runner(service).run(service.is_done)

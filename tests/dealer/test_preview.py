@@ -17,7 +17,7 @@ from barlang_shared.game.strategy import PERSON
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.codec import decoder, encode
 from barlang_shared.messages.commands import PlayRound
-from barlang_shared.messages.views import TableView
+from barlang_shared.messages.seats import TableView
 from tests.support.dens import rules
 
 

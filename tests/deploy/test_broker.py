@@ -8,7 +8,7 @@ import subprocess
 import pytest
 import redis
 
-from barlang.broker.server import DURABLE, configure_broker
+from barlang.broker import DURABLE, configure_broker
 from barlang_shared.bus.connection import Bus
 from barlang_shared.errors import BadInput
 from barlang_shared.settings import load_settings

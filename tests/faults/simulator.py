@@ -29,7 +29,7 @@ from barlang.security.service import SecurityService
 from barlang_shared.bus.heartbeat import Heartbeat
 from barlang_shared.bus.inbox import readable
 from barlang_shared.bus.orders import submit
-from barlang_shared.bus.runner import Runner
+from barlang_shared.bus.service import Runner
 from barlang_shared.bus.watch import read_floor, read_health
 from barlang_shared.game.money import from_dollars
 from barlang_shared.game.player import Cheater

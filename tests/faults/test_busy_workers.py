@@ -5,8 +5,8 @@ from pathlib import Path
 
 from barlang.dealer.worker import DealerWorker
 from barlang.local import LocalDen
-from barlang_shared.bus.group import CLAIM_AFTER_SECONDS
 from barlang_shared.bus.heartbeat import ALIVE_SECONDS, Heartbeat
+from barlang_shared.bus.inbox import CLAIM_AFTER_SECONDS
 from barlang_shared.bus.watch import STUCK_SECONDS, read_health, waiting_for
 from barlang_shared.game.rules import Hire
 from barlang_shared.messages.log import encode_lines, number

@@ -8,8 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from barlang.jobs import reports
-from barlang.jobs.queues import RETRIES, enqueue
+from barlang.jobs import RETRIES, enqueue, reports
 from barlang.jobs.reports import reports_queue, request_report, write_page
 from barlang.jobs.worker import JobsService
 from barlang_shared.bus.connection import UNREACHABLE, Bus

@@ -8,7 +8,7 @@ from urllib.request import Request, urlopen
 from barlang.audit import audit
 from barlang.lobby.service import LobbyService
 from barlang_shared.bus.inbox import readable
-from barlang_shared.bus.runner import Runner
+from barlang_shared.bus.service import Runner
 from barlang_shared.game.money import from_dollars
 from barlang_shared.game.person import SAFE_CHOICES
 from barlang_shared.messages.commands import Choice

@@ -1,6 +1,6 @@
 import pytest
 
-from barlang_shared.log.handlers import handlers_of
+from barlang_shared.log import handlers_of
 from barlang_shared.messages import events as ev
 
 OTHERS = [kind for kind in ev.EVENT_TYPES.values() if kind is not ev.JokeTold]

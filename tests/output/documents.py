@@ -1,8 +1,8 @@
 """A document with a block of every kind."""
 
+from barlang.output import Cell, Chart, Commands, Document, Table, Text, Tiles
 from barlang.output.charts import label, legend, money_axis
-from barlang.output.document import Cell, Chart, Commands, Document, Table, Text, Tiles
-from barlang_shared.wording.words import Words
+from barlang_shared.wording import Words
 
 NAME = "Szentgyörgyi-Hajdúböszörményi Anna Mária"
 COMMAND = "barlang run 'my den/players.csv' 'my den/dealers.csv' --seed 1234567890123456789 --quiet"

@@ -6,9 +6,9 @@ import pytest
 from jinja2 import UndefinedError
 
 from barlang.cli.main import COMMANDS
-from barlang.output.document import Cell, Chart, Commands, Table, Text, Tiles
+from barlang.output import Cell, Chart, Commands, Table, Text, Tiles
 from barlang.output.page import MOST_ROWS, render, to_html
-from barlang_shared.wording.words import Words
+from barlang_shared.wording import Words
 from tests.output.documents import document
 
 NAME = "<i>{{ 1 }}\x1b"

@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 from rich.cells import cell_len
 
-from barlang.output.document import Cell, Table
+from barlang.output import Cell, Table
 from barlang.output.terminal import print_document
 from tests.output.documents import COMMAND, NAME, document
 

@@ -9,7 +9,6 @@ import pytest
 from barlang.dealer.dealer import Dealer
 from barlang.dealer.preview import preview
 from barlang.play.advice import BUY, HOLD, Adviser, Option, Score
-from barlang_shared.game.best import equilibrium_at
 from barlang_shared.game.deck import CARDS
 from barlang_shared.game.hand import Move
 from barlang_shared.game.money import CENT, DOLLAR
@@ -17,6 +16,7 @@ from barlang_shared.game.odds import card_to_give_up
 from barlang_shared.game.person import Answers, Person
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Terms
+from barlang_shared.game.strategies import equilibrium_at
 from barlang_shared.game.strategy import PERSON, Turn
 from barlang_shared.messages.commands import PlayRound
 from tests.play.answers import SMALL, enter, replying

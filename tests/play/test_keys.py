@@ -1,6 +1,6 @@
 import pytest
 
-from barlang_shared.wording.catalogue import words
+from barlang_shared.wording import words
 
 QUESTIONS = ["hold buy swap", "back", "truth lie", "join sit_out change", "wait change"]
 

@@ -15,7 +15,7 @@ from barlang.output.terminal import print_document
 from barlang.report.document import day_summary
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.orders import CloseDay
-from barlang_shared.wording.catalogue import words
+from barlang_shared.wording import words
 from tests.report.days import (
     AWKWARD_NAMES,
     awkward_day,

@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
+from barlang.aggregator.backup import end_den
 from barlang.aggregator.checkpoint import keep_queued
-from barlang.aggregator.ending import end_den
 from barlang.aggregator.folder import LogFolder
 from barlang.aggregator.writer import LogWriter
 from barlang.audit import audit

@@ -14,7 +14,7 @@ from barlang.aggregator.service import AggregatorService
 from barlang.audit import audit
 from barlang.coordinator.service import MOST_UNLOGGED
 from barlang.dealer.tables import Tables
-from barlang_shared.bus.runner import Runner
+from barlang_shared.bus.service import Runner
 from barlang_shared.bus.watch import read_floor, read_health, waiting_for, warnings
 from barlang_shared.game.rules import Hire
 from barlang_shared.game.strategy import STRATEGIES, Strategy

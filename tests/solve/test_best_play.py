@@ -5,8 +5,8 @@ from statistics import fmean, stdev
 import pytest
 
 from barlang.dealer.dealer import Dealer
+from barlang.solution import best_play
 from barlang.solution.chart import strategy_chart
-from barlang.solution.solution import best_play
 from barlang_shared.game.chance import derive_chance
 from barlang_shared.game.deck import CARDS, Deck
 from barlang_shared.game.hand import Move

@@ -7,7 +7,7 @@ import pytest
 
 import barlang
 from barlang.cli.main import main
-from barlang.solution.solution import BestPlay, RingPlay, SolvedTable, verdict
+from barlang.solution import BestPlay, RingPlay, SolvedTable, verdict
 from barlang_shared.game.rules import Terms
 from tests.support.dens import rules
 

@@ -4,7 +4,7 @@ from hashlib import sha256
 import pytest
 
 from barlang.audit import audit
-from barlang.solution.solution import ring_play
+from barlang.solution import ring_play
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.game.rules import Hire, Terms
 from barlang_shared.game.strategy import STRATEGIES, Partner, Turn

@@ -9,8 +9,7 @@ from pathlib import Path
 import pytest
 
 from barlang import Study, play_day, run_study
-from barlang.experiment.findings import Findings
-from barlang.experiment.judgement import Comparison
+from barlang.experiment.findings import Comparison, Findings
 from barlang.experiment.request import StudyRequest
 from barlang.experiment.runs import Run, Takings
 from barlang.experiment.study import StudyPresenter

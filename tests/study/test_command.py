@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 from python_calamine import CalamineWorkbook
 
+from barlang import experiment
 from barlang.cli.main import main
-from barlang.experiment import experiment
-from barlang.output.document import unbroken
+from barlang.output import unbroken
 from tests.study.studies import FILES, SHORT, STRATEGY_FILE, study, write_files
 
 

@@ -8,7 +8,7 @@ from barlang.dealer.worker import DealerWorker
 from barlang.roster.street_entry import feed_in
 from barlang.security.service import SecurityService
 from barlang_shared.bus.orders import submit
-from barlang_shared.bus.runner import Runner
+from barlang_shared.bus.service import Runner
 from barlang_shared.bus.watch import read_floor
 from barlang_shared.messages.orders import opening_orders
 from tests.support.dens import charter, rules

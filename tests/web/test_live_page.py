@@ -11,7 +11,7 @@ from barlang_shared.bus.orders import submit
 from barlang_shared.game.money import DOLLAR
 from barlang_shared.game.rules import Hire
 from barlang_shared.messages.orders import HireDealers, OpenDay, feed_of
-from barlang_shared.wording.catalogue import words
+from barlang_shared.wording import words
 from barlang_shared.wording.figures import dollars
 from tests.support.dens import crowd
 from tests.support.served import PLAYERS

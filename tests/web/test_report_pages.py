@@ -10,13 +10,13 @@ from pathlib import Path
 import pytest
 
 from barlang.cli.main import main
-from barlang.output.document import Table
+from barlang.output import Table
 from barlang.output.page import to_html
 from barlang.report.document import day_document, days_document
 from barlang.report.period import Period
 from barlang.report.reading import days_in
 from barlang_shared.messages.log import number
-from barlang_shared.wording.words import Words
+from barlang_shared.wording import Words
 from tests.output.documents import document
 from tests.report.days import many_days, report_of
 from tests.support.dens import Played, crowd, honest, rules

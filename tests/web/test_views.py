@@ -3,7 +3,7 @@
 import pytest
 from starlette.datastructures import QueryParams
 
-from barlang.web.health_view import health_view
+from barlang.web.health import health_view
 from barlang.web.log_view import LINES_SHOWN, filter_in, log_view, search
 from barlang.web.room_view import FRESH_TICKS, room_view, table_view
 from barlang_shared.bus.lines import Chunk
@@ -14,7 +14,7 @@ from barlang_shared.log.rounds import Hand
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import Entry, encode_lines
 from barlang_shared.messages.orders import Ban
-from barlang_shared.wording.words import Words
+from barlang_shared.wording import Words
 from tests.web.logs import floor_at, two_days
 
 FEED = "'my den/barlang' feed players.csv --namespace x"

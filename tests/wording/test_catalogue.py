@@ -4,10 +4,10 @@ from string import Formatter
 
 import pytest
 
-from barlang_shared.wording import catalogue
-from barlang_shared.wording.catalogue import words
+from barlang_shared import wording
+from barlang_shared.wording import words
 
-TOPICS = sorted({path.stem for path in Path(catalogue.__file__).parent.glob("*/*.toml")})
+TOPICS = sorted({path.stem for path in Path(wording.__file__).parent.glob("*/*.toml")})
 
 
 def fields_by_key(topic, lang):

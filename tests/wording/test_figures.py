@@ -1,8 +1,8 @@
 import pytest
 
 from barlang_shared.game.money import from_dollars as usd
+from barlang_shared.wording import Words
 from barlang_shared.wording.figures import count, dollars, percent
-from barlang_shared.wording.words import Words
 
 
 @pytest.mark.parametrize(

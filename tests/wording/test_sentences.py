@@ -11,7 +11,7 @@ from barlang_shared.game.money import Money
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import Entry, decode_line, encode_lines, to_record
-from barlang_shared.wording.catalogue import words
+from barlang_shared.wording import words
 from barlang_shared.wording.sentences import sentence, text_lines
 from tests.support.dens import HOUSE_RULES, rules
 

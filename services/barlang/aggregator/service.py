@@ -32,7 +32,7 @@ from barlang_shared.messages.codec import encode
 from barlang_shared.messages.events import Batch, DayClosed
 from barlang_shared.messages.log import Entry, encode_lines, number
 from barlang_shared.messages.orders import Receipt
-from barlang_shared.wording.catalogue import Lang
+from barlang_shared.wording import Lang
 from barlang_shared.wording.sentences import text_lines
 
 ENTRIES_A_STEP = 24

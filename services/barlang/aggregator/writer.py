@@ -8,7 +8,7 @@ from barlang.aggregator.folder import LogFolder, as_text
 from barlang_shared.errors import BarlangError
 from barlang_shared.messages.events import Batch
 from barlang_shared.messages.log import Entry, encode_lines, number
-from barlang_shared.wording.catalogue import Lang
+from barlang_shared.wording import Lang
 from barlang_shared.wording.sentences import text_lines
 
 # Each write syncs two files, so lines are gathered for it.

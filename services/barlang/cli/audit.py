@@ -5,7 +5,7 @@ from typing import Any
 
 from barlang.audit import audit as audit_log
 from barlang.request import Request, positional
-from barlang_shared.wording.words import Words
+from barlang_shared.wording import Words
 
 
 class AuditRequest(Request):

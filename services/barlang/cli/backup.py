@@ -6,14 +6,12 @@ from pathlib import Path
 
 import redis
 
-from barlang.aggregator.backup import is_backup, restore_backup, write_backup
+from barlang.aggregator.backup import end_den, is_backup, restore_backup, write_backup
 from barlang.aggregator.checkpoint import find_folder, read_header, read_position
-from barlang.aggregator.ending import end_den
 from barlang.aggregator.folder import CHECKPOINT, LogFolder, private_files
-from barlang.cli.connection import reach
 from barlang.output.targets import Target, check_targets, saving
 from barlang.request import Request, option, positional
-from barlang_shared.bus.connection import Bus
+from barlang_shared.bus.connection import Bus, reach
 from barlang_shared.errors import BadInput, BarlangError
 from barlang_shared.settings import BROKER_SETTINGS, Settings
 

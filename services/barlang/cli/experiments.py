@@ -7,17 +7,16 @@ from pydantic import model_validator
 from barlang.experiment.findings import Findings
 from barlang.experiment.playing import Backend, on_cores, play
 from barlang.experiment.presenter import Presenter
-from barlang.experiment.rank import RankPresenter
 from barlang.experiment.request import ExperimentRequest, RankRequest, SeasonRequest, StudyRequest
 from barlang.experiment.season import SeasonPresenter
-from barlang.experiment.study import StudyPresenter
+from barlang.experiment.study import RankPresenter, StudyPresenter
+from barlang.output import to_json
 from barlang.output.delivery import Delivery
-from barlang.output.document import to_json
 from barlang.request import Outputs, option
 from barlang_shared.console import tell, warn
 from barlang_shared.game.guard import BrokenStrategy
 from barlang_shared.settings import BROKER_SETTINGS
-from barlang_shared.wording.catalogue import say
+from barlang_shared.wording import say
 
 
 class Queueable(ExperimentRequest):

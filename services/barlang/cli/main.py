@@ -36,13 +36,13 @@ COMMANDS = {
     "unban": ("orders.unban", "lift a ban"),
     "hire": ("orders.hire", "take on the dealers of a file"),
     "dismiss": ("orders.dismiss", "close a dealer's table for good"),
-    "invite": ("invites.invite", "queue a person or a bot, and print the link to their seat"),
+    "invite": ("orders.invite", "queue a person or a bot, and print the link to their seat"),
     "uninvite": ("orders.uninvite", "end an invitation, and send the guest home"),
     "reset": ("backup.reset", "start over with a new den; the old log is kept"),
     "backup": ("backup.backup", "write a den's state and log to one file, while it plays"),
     "restore": ("backup.restore", "bring a den back from a backup"),
-    "check": ("check.check", "show how a player or dealer file is understood"),
-    "sample": ("sample.sample", "write a player file and a dealer file of any size"),
+    "check": ("lists.check", "show how a player or dealer file is understood"),
+    "sample": ("lists.sample", "write a player file and a dealer file of any size"),
     "audit": ("audit.audit", "check an events.jsonl against the rules and the books"),
     "report": ("report.report", "sum up a logged day"),
     "replay": ("replay.replay", "watch a logged day in a browser"),
@@ -145,7 +145,7 @@ def _add_command(commands: Any, name: str, summary: str) -> argparse.ArgumentPar
 
 
 def _define(parser: argparse.ArgumentParser, command: Command | Family) -> None:
-    from barlang.cli.options import add_arguments
+    from barlang.request import add_arguments
 
     if isinstance(command, dict):
         members = parser.add_subparsers(metavar="SERVICE", required=True)

@@ -1,24 +1,34 @@
-"""`barlang feed`, `open`, `close`, `ban`, `unban`, `hire` and `dismiss`."""
+"""The operator's orders: `feed`, `open`, `close`, `ban`, `hire`, `invite` and their opposites."""
 
+import json
+import secrets
 import sys
 from contextlib import suppress
 from functools import partial
 from typing import ClassVar
 
 from barlang.aggregator.checkpoint import find_folder, is_at_home, keep_queued
-from barlang.cli.connection import reach
 from barlang.request import Request, option, positional
 from barlang.roster import read_dealers, read_players
-from barlang_shared.bus.orders import give_order, new_id
+from barlang_shared.bus.connection import reach
+from barlang_shared.bus.heartbeat import living
+from barlang_shared.bus.orders import NotKnown, give_order, new_id
 from barlang_shared.console import warn
 from barlang_shared.errors import BadInput, BarlangError, try_all
+from barlang_shared.game.money import from_dollars
 from barlang_shared.game.names import clean_name
 from barlang_shared.game.player import Player
 from barlang_shared.messages import orders
-from barlang_shared.settings import BROKER_SETTINGS, ROSTER_SETTINGS, Settings
-from barlang_shared.wording.catalogue import say
+from barlang_shared.messages.seats import hash_of
+from barlang_shared.settings import BROKER_SETTINGS, ROSTER_SETTINGS, Dollars, Settings
+from barlang_shared.wording import say
 
 RECEIPT_PATIENCE_SECONDS = 5
+
+TOKEN_BYTES = 24
+
+# An order is taken between two ticks, and a tick waits for people who think.
+INVITE_PATIENCE_SECONDS = 300
 
 
 class OrderRequest(Request):
@@ -134,3 +144,37 @@ def give(
     if receipt.outcome != "done":
         raise (BarlangError if receipt.outcome == "impossible" else BadInput)(*receipt.notes)
     return receipt.notes
+
+
+class InviteRequest(NameRequest):
+    """The link is a password, and is shown only this once."""
+
+    SETTINGS = (*NameRequest.SETTINGS, "lobby_url")
+    REFUSED = {"id": "cannot repeat an invitation, since each one makes a new link"}  # noqa: RUF012
+
+    id: None = None
+    money: Dollars = option("what the guest brings", 100, "DOLLARS", gt=0)
+    as_json: bool = option("print the name, the token and the link as JSON", False, alias="json")
+
+
+def invite(request: InviteRequest) -> None:
+    settings, token = request.settings, secrets.token_urlsafe(TOKEN_BYTES)
+    with reach(settings, "nothing was sent: ") as bus:
+        heartbeats = living(bus)
+    if any(heartbeat.asking for heartbeat in heartbeats):
+        print(say("orders", "invite.waits", settings.lang), file=sys.stderr)
+    order = orders.Invite(request.name, from_dollars(request.money), hash_of(token))
+    try:
+        notes = give(settings, [order], new_id(), patience=INVITE_PATIENCE_SECONDS)
+    except NotKnown:
+        raise BarlangError(say("orders", "invite.unknown", settings.lang)) from None
+    listening = [heartbeat.address for heartbeat in heartbeats if heartbeat.address]
+    if not listening:
+        notes.append(say("orders", "invite.no_lobby", settings.lang))
+        host = f"[{settings.lobby_host}]" if ":" in settings.lobby_host else settings.lobby_host
+        listening = [f"http://{host}:{settings.lobby_port}"]
+    lobby = settings.lobby_url or listening[0]
+    url = f"{lobby.rstrip('/')}/seat#{token}"
+    print("\n".join(notes), file=sys.stderr)
+    shown = {"name": request.name, "token": token, "url": url}
+    print(json.dumps(shown, ensure_ascii=False) if request.as_json else url)

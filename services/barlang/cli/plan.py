@@ -4,7 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 from barlang.cli.experiments import Queueable
-from barlang.experiment.experiment import Experiment
+from barlang.experiment import Experiment
 from barlang.experiment.playing import play
 from barlang.experiment.runs import Run
 from barlang.output.delivery import Delivery
@@ -17,7 +17,7 @@ from barlang.plan.trials import Stage
 from barlang.request import PageOutputs, option
 from barlang_shared.console import warn
 from barlang_shared.settings import BROKER_SETTINGS
-from barlang_shared.wording.words import Words
+from barlang_shared.wording import Words
 
 
 class PlanCommand(PlanRequest, Queueable, PageOutputs):

@@ -18,7 +18,7 @@ from barlang_shared.game.names import clean_name, name_key
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Hire, Rules
 from barlang_shared.settings import GAME_SETTINGS, ROSTER_SETTINGS, flag, variable_or_flag
-from barlang_shared.wording.words import Words
+from barlang_shared.wording import Words
 
 _USUAL_WALLET = 100 * DOLLAR
 _FEWEST_ANTES = 20

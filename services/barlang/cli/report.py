@@ -18,7 +18,7 @@ from barlang.request import Outputs, option, positional
 from barlang.roster import write_players
 from barlang_shared.errors import BadInput, BarlangError
 from barlang_shared.log.reader import STANDARD_INPUT, log_path, open_log
-from barlang_shared.wording.catalogue import Lang
+from barlang_shared.wording import Lang
 
 _STANDARD_OUTPUT = Path("-")
 _DAYS = re.compile(r"([1-9][0-9]{0,8})(?: *[-–] *([1-9][0-9]{0,8}))?")

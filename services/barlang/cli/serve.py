@@ -11,8 +11,7 @@ import redis
 
 from barlang.request import Request, option
 from barlang_shared.bus.connection import UNREACHABLE, Bus, address
-from barlang_shared.bus.runner import Runner
-from barlang_shared.bus.service import Service
+from barlang_shared.bus.service import Runner, Service
 from barlang_shared.logger import Outlet, log_to_stderr, logger
 from barlang_shared.messages.log import Entry
 from barlang_shared.settings import (
@@ -75,7 +74,7 @@ class LobbyRequest(Request):
 
 
 def broker(request: BrokerRequest) -> None:
-    from barlang.broker.server import serve_broker
+    from barlang.broker import serve_broker
 
     log_to_stderr("broker")
     serve_broker(request.settings, StopSignal())

@@ -7,9 +7,9 @@ from rich.progress import track
 
 from barlang.output.delivery import Delivery
 from barlang.request import PageOutputs
+from barlang.solution import SolveRequest
 from barlang.solution.document import Solved, solve_document
-from barlang.solution.solution import SolveRequest
-from barlang_shared.wording.words import Words
+from barlang_shared.wording import Words
 
 
 class SolveCommand(SolveRequest, PageOutputs):

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from barlang.cli.connection import reach
-from barlang.output.document import Document, Table, Text, to_json
+from barlang.output import Document, Table, Text, to_json
 from barlang.output.terminal import print_document
 from barlang.request import Request, option
+from barlang_shared.bus.connection import reach
 from barlang_shared.bus.heartbeat import BEAT_SECONDS, Heartbeat
 from barlang_shared.bus.watch import (
     Health,
@@ -21,8 +21,8 @@ from barlang_shared.errors import BarlangError
 from barlang_shared.game.money import exact
 from barlang_shared.log.floor import Floor
 from barlang_shared.settings import BROKER_SETTINGS
+from barlang_shared.wording import Words
 from barlang_shared.wording.figures import clock
-from barlang_shared.wording.words import Words
 
 _NAMES_IN_A_LINE = 5
 

@@ -7,10 +7,9 @@ from pathlib import Path
 
 import redis
 
-from barlang.cli.connection import reach
 from barlang.cli.screen import show
 from barlang.request import Request, option
-from barlang_shared.bus.connection import Bus
+from barlang_shared.bus.connection import Bus, reach
 from barlang_shared.bus.lines import Chunk, LineReader, LinesMissing, ServedLog
 from barlang_shared.bus.watch import read_log_folder
 from barlang_shared.errors import BadInput
@@ -19,7 +18,7 @@ from barlang_shared.logger import log_to_stderr, logger
 from barlang_shared.messages.events import EVENT_TYPES
 from barlang_shared.messages.log import Entry, encode_lines
 from barlang_shared.settings import BROKER_SETTINGS, Count
-from barlang_shared.wording.catalogue import Lang
+from barlang_shared.wording import Lang
 from barlang_shared.wording.sentences import text_lines
 
 _PATIENCE_SECONDS = 1.0

@@ -11,8 +11,7 @@ from barlang_shared.game.strategy import PERSON
 from barlang_shared.messages import commands, orders
 from barlang_shared.messages.seats import MOST_INVITEES, Invitee
 from barlang_shared.tracked_dict import TrackedDict
-from barlang_shared.wording.catalogue import say
-from barlang_shared.wording.words import Words
+from barlang_shared.wording import Words, say
 
 NAMES_IN_A_RECEIPT = 20
 ORDERS_REMEMBERED = 10_000

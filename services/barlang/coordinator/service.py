@@ -3,9 +3,8 @@
 import time
 from collections.abc import Callable
 
-from barlang.coordinator.charge import Standby, differences
 from barlang.coordinator.outbox import Outgoing
-from barlang.coordinator.store import found_den, load_coordinator, store
+from barlang.coordinator.store import Standby, differences, found_den, load_coordinator, store
 from barlang.coordinator.street import ReadEntry, StreetInbox
 from barlang.coordinator.town import ONE_DAY, Calendar
 from barlang_shared.bus.commit import MESSAGE

@@ -1,7 +1,12 @@
-"""The coordinator in Redis: founding a den there, loading it, and storing what has changed."""
+"""The coordinator's den in Redis: founding it, taking charge of it, loading it and storing it."""
 
 import math
+import os
 import secrets
+import socket
+import time
+
+from msgspec.structs import fields
 
 from barlang.coordinator.coordinator import Coordinator
 from barlang.coordinator.den import Den
@@ -10,17 +15,23 @@ from barlang.coordinator.state import DenState
 from barlang.coordinator.town import Calendar, Town
 from barlang_shared.bus.commit import Commit, load_tracked
 from barlang_shared.bus.connection import Bus, eviction_risk
+from barlang_shared.bus.heartbeat import BEAT_SECONDS, living
 from barlang_shared.bus.keys import ENTRIES_A_WORKER, MOST_TABLES_AN_ENTRY, STATE_FORMAT, Keys
 from barlang_shared.bus.service import NoDen
 from barlang_shared.errors import BarlangError
+from barlang_shared.game.money import is_money
 from barlang_shared.game.player import Player
-from barlang_shared.game.rules import Charter, Hire, Rules
+from barlang_shared.game.rules import TICK_MINUTES, Charter, Hire, Rules
 from barlang_shared.logger import logger
 from barlang_shared.messages.codec import decoder, encode
 from barlang_shared.messages.commands import TableCommand
 from barlang_shared.messages.events import Batch
 from barlang_shared.messages.orders import Receipt
 from barlang_shared.messages.seats import Invitee
+from barlang_shared.wording.figures import dollars
+
+# After a restart of Redis, a living coordinator has no heartbeat there for up to one beat.
+SILENCE_SECONDS = 2 * BEAT_SECONDS
 
 
 def found_den(bus: Bus, charter: Charter, rules: Rules) -> None:
@@ -93,3 +104,74 @@ def _cut_up(commands: list[TableCommand], workers: int) -> list[list[TableComman
     total = len(commands)
     parts = max(min(total, ENTRIES_A_WORKER * workers), math.ceil(total / MOST_TABLES_AN_ENTRY))
     return [commands[total * n // parts : total * (n + 1) // parts] for n in range(parts)]
+
+
+class Standby:
+    """Two coordinators would each open days by their own settings, so the second one waits."""
+
+    def __init__(self, bus: Bus) -> None:
+        self._bus = bus
+        self._waits_for = ""
+        self._silent_since: float | None = None
+
+    def check(self, in_charge: str) -> None:
+        """Raises while the coordinator of that name may be alive."""
+        if _has_exited(in_charge):
+            return
+        if any(heartbeat.name == in_charge for heartbeat in living(self._bus)):
+            self._waits_for, self._silent_since = in_charge, None
+        elif self._waits_for != in_charge:
+            return
+        elif self._silent_since is None:
+            self._silent_since = time.monotonic()
+        elif time.monotonic() - self._silent_since > SILENCE_SECONDS:
+            return
+        raise BarlangError(f"standing by, since the coordinator {in_charge} is in charge")
+
+
+def _has_exited(name: str) -> bool:
+    """Known only on the same machine, where a restart need not wait for a heartbeat to fade."""
+    host, pid, _ = name.rsplit("-", 2)
+    try:
+        if host == socket.gethostname():
+            os.kill(int(pid), 0)
+    except OSError as error:
+        return isinstance(error, ProcessLookupError)
+    return False
+
+
+def differences(den: Den, founded: Charter, wanted: Charter, seed_is_set: bool) -> list[str]:
+    """The settings of this process that are not the den's, and what becomes of each."""
+    anew = "it counts only for a new den: see `barlang reset`"
+    notes = []
+    if seed_is_set and wanted.seed != founded.seed:
+        notes.append(f"BARLANG_SEED is {wanted.seed}, but this den's is {founded.seed}; {anew}")
+    if wanted.reserve != founded.reserve:
+        notes.append(
+            f"BARLANG_RESERVE is {dollars(wanted.reserve)}, "
+            f"but this den was founded with {dollars(founded.reserve)}; {anew}"
+        )
+    if wanted.staff and wanted.staff != founded.staff and set(wanted.staff) != set(den.staff):
+        notes.append(
+            "the file in BARLANG_DEALERS differs from this den's staff: change the staff with "
+            "`barlang hire` and `barlang dismiss`, or start over with `barlang reset`"
+        )
+    now, then = _as_settings(den.state.rules), _as_settings(den.next_rules)
+    if changes := [
+        f"{name} from {now[name]} to {then[name]}" for name in now if now[name] != then[name]
+    ]:
+        next_day = den.state.day + den.state.is_open
+        notes.append(f"these rules change when day {next_day} opens: {', '.join(changes)}")
+    return notes
+
+
+def _as_settings(rules: Rules) -> dict[str, str]:
+    settings = {}
+    for field in fields(Rules):
+        name, value = field.name, getattr(rules, field.name)
+        if name == "ticks":
+            name, value = "hours", f"{value * TICK_MINUTES / 60:.8g}"
+        elif value is not None and is_money(field.type):
+            value = dollars(value)
+        settings[f"BARLANG_{name.upper()}"] = str(value).replace("None", "off")
+    return settings

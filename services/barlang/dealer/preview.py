@@ -15,7 +15,7 @@ from barlang_shared.game.player import Player
 from barlang_shared.log.rounds import RoundRecord
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.commands import PlayRound
-from barlang_shared.messages.views import SeenHand, SeenPlayer, TableView
+from barlang_shared.messages.seats import SeenHand, SeenPlayer, TableView
 
 
 class Preview(NamedTuple):

@@ -14,9 +14,8 @@ from barlang.dealer.preview import has_person, preview
 from barlang.dealer.tables import Tables
 from barlang_shared.bus.commit import MESSAGE, Fenced
 from barlang_shared.bus.connection import Bus
-from barlang_shared.bus.group import CLAIM_AFTER_SECONDS, Consumer
 from barlang_shared.bus.heartbeat import Heartbeat
-from barlang_shared.bus.inbox import Inbox, Letter
+from barlang_shared.bus.inbox import CLAIM_AFTER_SECONDS, Consumer, Inbox, Letter
 from barlang_shared.bus.keys import ENTRIES_A_WORKER, WORKER_GROUP
 from barlang_shared.bus.service import Service
 from barlang_shared.errors import BarlangError

@@ -10,6 +10,7 @@ from barlang.coordinator.state import RUINS
 from barlang.estimates import Estimate
 from barlang.experiment.findings import ENOUGH_RUNS, Findings
 from barlang.experiment.results import Result, SeasonResult
+from barlang.output import Chart
 from barlang.output.charts import (
     FAINT,
     GAIN,
@@ -23,10 +24,9 @@ from barlang.output.charts import (
     name_rows,
     percent_axis,
 )
-from barlang.output.document import Chart
 from barlang_shared.game.money import to_dollars
+from barlang_shared.wording import Words
 from barlang_shared.wording.settings import settings_phrase
-from barlang_shared.wording.words import Words
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import get_args
 
-from barlang.experiment.experiment import Experiment, Part
+from barlang.experiment import Experiment, Part
 from barlang.experiment.runs import Run, play_part
 from barlang_shared.errors import BarlangError
 from barlang_shared.game import watchdog

@@ -2,12 +2,11 @@
 
 from collections import Counter
 
-from barlang.experiment.experiment import Experiment
+from barlang.experiment import Experiment
 from barlang_shared.game.rules import Hire
 from barlang_shared.settings import GAME_SETTINGS, OPTIONAL_RULES, Settings
-from barlang_shared.wording.catalogue import Lang
+from barlang_shared.wording import Lang, Words
 from barlang_shared.wording.settings import setting_name, settings_phrase
-from barlang_shared.wording.words import Words
 
 
 def assuming(experiment: Experiment, clause: str, lang: Lang) -> str:

@@ -12,13 +12,12 @@ from barlang.experiment.records import flat_row, scenario_record
 from barlang.experiment.request import users_strategies
 from barlang.experiment.results import Effect, Result, SeasonResult, StrategyResult
 from barlang.experiment.verdict import VerdictWriter
-from barlang.output.document import Block, Cell, Commands, Document, Record, Shown, Table, Text
+from barlang.output import Block, Cell, Commands, Document, Record, Shown, Table, Text
 from barlang_shared.game.money import DOLLAR
 from barlang_shared.settings import OVERNIGHT_SETTINGS
-from barlang_shared.wording.catalogue import Lang
+from barlang_shared.wording import Lang, Words
 from barlang_shared.wording.figures import NOTHING
 from barlang_shared.wording.settings import setting_name, setting_value, settings_phrase
-from barlang_shared.wording.words import Words
 
 # Each cell with its column's heading.
 Row = list[tuple[str, Cell | str]]

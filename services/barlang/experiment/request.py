@@ -8,8 +8,7 @@ from typing import ClassVar, Self
 from msgspec.structs import replace
 from pydantic import Field, model_validator
 
-from barlang.experiment import premises
-from barlang.experiment.experiment import Experiment
+from barlang.experiment import Experiment, premises
 from barlang.request import option
 from barlang.roster import People
 from barlang.scenario import PEOPLE, as_flags, as_typed, as_word
@@ -17,7 +16,7 @@ from barlang.scenario_request import DenRequest, VariedRequest, Warn
 from barlang_shared.errors import BadInput
 from barlang_shared.game.strategy import STRATEGIES, Guarded
 from barlang_shared.settings import OVERNIGHT_SETTINGS, ROSTER_SETTINGS, Count
-from barlang_shared.wording.catalogue import Lang
+from barlang_shared.wording import Lang
 
 DEFAULT_DAYS = 200
 MOST_DAYS = 1_000_000

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 
 from barlang.coordinator.state import Outcome
 from barlang.coordinator.town import ONE_DAY
-from barlang.experiment.experiment import Experiment, Part
+from barlang.experiment import Experiment, Part
 from barlang.local import LocalDen
 from barlang.scenario import Scenario
 from barlang_shared.game.money import CENT, DOLLAR, Money
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Charter
-from barlang_shared.log.handlers import handlers_of
+from barlang_shared.log import handlers_of
 from barlang_shared.messages import events as ev
 from barlang_shared.wording.figures import ratio
 

@@ -11,7 +11,7 @@ from barlang.experiment.presenter import Presenter, Row
 from barlang.experiment.results import SeasonResult
 from barlang.experiment.runs import honest_return
 from barlang.experiment.verdict import sentence
-from barlang.output.document import Block, Tiles
+from barlang.output import Block, Tiles
 from barlang_shared.game.money import DOLLAR, to_dollars
 from barlang_shared.wording.figures import NOTHING
 

@@ -6,14 +6,12 @@ from typing import Literal
 
 from barlang.coordinator.state import RUINS
 from barlang.estimates import Estimate, margin
-from barlang.experiment.findings import Findings
-from barlang.experiment.judgement import share_bankrupt
+from barlang.experiment.findings import Findings, share_bankrupt
 from barlang.experiment.runs import share_taken
 from barlang_shared.game.money import DOLLAR
 from barlang_shared.game.rules import MIN_PLAYERS, SEATS
-from barlang_shared.wording.catalogue import Lang
+from barlang_shared.wording import Lang, Words
 from barlang_shared.wording.settings import setting_name, settings_phrase
-from barlang_shared.wording.words import Words
 
 MOST_LISTED = 4
 # If telling two apart would take this many times the runs played, they are called level instead.

@@ -11,9 +11,9 @@ from itertools import count
 import msgspec
 import redis
 
-from barlang.experiment.experiment import Experiment, Part
+from barlang.experiment import Experiment, Part
 from barlang.experiment.playing import Backend, PlayedPart
-from barlang.jobs.queues import enqueue
+from barlang.jobs import enqueue
 from barlang.jobs.study_queue import (
     EXPIRY_SECONDS,
     PREFIX,

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from redis import Redis
 
-from barlang.jobs.queues import enqueue, open_queue
+from barlang.jobs import enqueue, open_queue
 from barlang_shared.bus.connection import open_client
 from barlang_shared.log.reader import den_in, open_log
 from barlang_shared.logger import logger

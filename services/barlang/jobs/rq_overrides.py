@@ -1,6 +1,6 @@
 """RQ's job and worker, changed to run only the den's tasks and to notice a dead worker in seconds.
 
-Import this only after `queues.load_rq`. It relies on RQ's internals, so RQ's version is bounded.
+Import this only after `load_rq`. It relies on RQ's internals, so RQ's version is bounded.
 """
 
 import os

@@ -11,9 +11,9 @@ from typing import Any
 import msgspec
 from redis import Redis
 
-from barlang.experiment.experiment import Experiment, Part
+from barlang.experiment import Experiment, Part
 from barlang.experiment.runs import Run, play_part
-from barlang.jobs.queues import open_queue
+from barlang.jobs import open_queue
 from barlang_shared.game.guard import BrokenStrategy, guards_of
 from barlang_shared.game.strategy import STRATEGIES, Guarded
 from barlang_shared.game.strategy_files import loaded_digest

@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from barlang.jobs import reports, study_queue
-from barlang.jobs.queues import load_rq
+from barlang.jobs import load_rq, reports, study_queue
 from barlang.jobs.study_queue import Capabilities, StudyQueue
 from barlang_shared.bus.connection import Bus, open_client
 from barlang_shared.bus.service import Service

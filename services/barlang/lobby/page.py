@@ -7,12 +7,10 @@ from barlang.output.page import render
 from barlang_shared.game.hand import kind_of_hand
 from barlang_shared.game.money import Money
 from barlang_shared.game.person import Question
-from barlang_shared.messages.seats import Invitee
-from barlang_shared.messages.views import SeenHand, SeenPlayer, TableView
-from barlang_shared.wording.catalogue import Lang
+from barlang_shared.messages.seats import Invitee, SeenHand, SeenPlayer, TableView
+from barlang_shared.wording import Lang, Words
 from barlang_shared.wording.figures import clock
-from barlang_shared.wording.house_rules import house_rules
-from barlang_shared.wording.words import Words
+from barlang_shared.wording.settings import house_rules
 
 
 def seat_page(lang: Lang) -> str:

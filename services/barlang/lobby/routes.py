@@ -23,7 +23,7 @@ from barlang.lobby.service import LobbyService
 from barlang.serving import COMMON_FILES
 from barlang_shared.messages.commands import Choice
 from barlang_shared.messages.seats import Invitee, hash_of, seat_json
-from barlang_shared.wording.catalogue import Lang
+from barlang_shared.wording import Lang
 
 MOST_CONNECTIONS = 1000
 MOST_BODY_BYTES = 1024

@@ -6,11 +6,11 @@ import warnings
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from barlang.output.document import Chart
+from barlang.output import Chart
 from barlang_shared.console import printable
 from barlang_shared.game.money import CENT
+from barlang_shared.wording import Words
 from barlang_shared.wording.figures import localised
-from barlang_shared.wording.words import Words
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist

@@ -8,7 +8,7 @@ from operator import call
 from pathlib import Path
 from typing import Self
 
-from barlang.output.document import Document, Record
+from barlang.output import Document, Record
 from barlang.output.spreadsheets import to_csv, to_xlsx
 from barlang.output.targets import (
     Input,

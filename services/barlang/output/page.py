@@ -7,10 +7,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 from rich.cells import cell_len
 
+from barlang.output import COMMAND, Cell, Chart, Document, Table, unbroken
 from barlang.output.charts import to_svg
-from barlang.output.document import COMMAND, Cell, Chart, Document, Table, unbroken
 from barlang_shared.console import printable
-from barlang_shared.wording.words import Words
+from barlang_shared.wording import Words
 
 # A browser labours over more.
 MOST_ROWS = 2000

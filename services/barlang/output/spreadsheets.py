@@ -10,10 +10,10 @@ from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
 
-from barlang.output.document import Record
+from barlang.output import Record
 from barlang_shared.console import printable
 from barlang_shared.errors import BadInput
-from barlang_shared.wording.catalogue import Lang
+from barlang_shared.wording import Lang
 
 # Excel reads a file as UTF-8 only if it begins with this.
 BYTE_ORDER_MARK = "\ufeff"

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
-from barlang.output.document import COMMAND, Cell, Commands, Document, Table, Text, unbroken
+from barlang.output import COMMAND, Cell, Commands, Document, Table, Text, unbroken
 from barlang_shared.console import printable, wants_colour
-from barlang_shared.wording.catalogue import say
+from barlang_shared.wording import say
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType

@@ -11,19 +11,17 @@ from barlang.coordinator.state import RUINS
 from barlang.estimates import Estimate, estimate, margin, paired_difference, sign
 from barlang.experiment import premises
 from barlang.experiment.runs import Run
-from barlang.output.document import Block, Cell, Commands, Document, Table, Text, Tiles
+from barlang.output import Block, Cell, Commands, Document, Table, Text, Tiles
 from barlang.plan.limits import honest_loss
 from barlang.plan.planner import ATTACK_DAYS, Alternative, Decision
 from barlang.plan.request import plain_settings
 from barlang.plan.results import Plan, lost_on, plan_of
 from barlang.plan.trials import Trial
 from barlang.scenario import as_word
-from barlang.solution.solution import bank_never_pays
+from barlang.solution import bank_never_pays
 from barlang_shared.game.money import DOLLAR
-from barlang_shared.wording.catalogue import Lang
-from barlang_shared.wording.house_rules import house_rules
-from barlang_shared.wording.settings import settings_phrase
-from barlang_shared.wording.words import Words
+from barlang_shared.wording import Lang, Words
+from barlang_shared.wording.settings import house_rules, settings_phrase
 
 # The first and the last days are compared over this share of the horizon.
 _ENDS = 0.2

@@ -10,9 +10,9 @@ from typing import Literal, get_args
 
 from barlang.coordinator.state import RUINS
 from barlang.estimates import MISS, ratio_sample, student
-from barlang.experiment.judgement import GUESTS_OUT_ACCEPTED, objection
+from barlang.experiment.findings import GUESTS_OUT_ACCEPTED, objection
 from barlang.experiment.runs import Run
-from barlang.solution.solution import (
+from barlang.solution import (
     DEFAULT_ROUNDS,
     DEFAULT_SEED,
     FEWEST_ROUNDS,

@@ -9,7 +9,7 @@ from statistics import fmean
 import msgspec
 
 from barlang.estimates import Estimate, estimate, paired_difference
-from barlang.experiment.experiment import Experiment
+from barlang.experiment import Experiment
 from barlang.experiment.runs import Run
 from barlang.plan.limits import Limits, ample_reserve, confident_headroom, high, honest_loss
 from barlang.plan.request import PlanRequest, free_choices, plain_settings

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from pydantic import model_validator
 
-from barlang.experiment.experiment import Experiment
+from barlang.experiment import Experiment
 from barlang.experiment.request import SeasonRequest
 from barlang.plan.limits import Limits
 from barlang.plan.search import Choices, first_candidate

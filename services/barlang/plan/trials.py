@@ -10,7 +10,7 @@ from typing import Any, Literal
 from msgspec.structs import replace
 
 from barlang.coordinator.state import RUINS
-from barlang.experiment.experiment import Experiment
+from barlang.experiment import Experiment
 from barlang.experiment.runs import Run
 from barlang.plan.limits import FAILURES, Failure, Limits, honest_loss
 from barlang.scenario import Scenario

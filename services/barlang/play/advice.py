@@ -13,7 +13,7 @@ from barlang_shared.game.rules import Terms
 from barlang_shared.game.solver.equilibrium import Equilibrium, equilibrium
 from barlang_shared.game.solver.hands import MOST_BOUGHT, STRENGTHS
 from barlang_shared.game.strategy import Turn
-from barlang_shared.messages.views import TableView
+from barlang_shared.messages.seats import TableView
 
 
 class Option(NamedTuple):

@@ -12,9 +12,9 @@ from barlang_shared.game.hand import Move
 from barlang_shared.game.money import CENT, Money
 from barlang_shared.game.person import Question
 from barlang_shared.game.rules import MIN_PLAYERS, Terms
-from barlang_shared.messages.views import TableView
-from barlang_shared.wording.house_rules import house_rules
-from barlang_shared.wording.words import Words
+from barlang_shared.messages.seats import TableView
+from barlang_shared.wording import Words
+from barlang_shared.wording.settings import house_rules
 
 Intent = Literal["join", "sit_out", "change"]
 

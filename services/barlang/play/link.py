@@ -18,9 +18,8 @@ from barlang.play.terminal import DIM, RED, YELLOW, Terminal, TimeLimit
 from barlang_shared.errors import BadInput, BarlangError
 from barlang_shared.game.money import DOLLAR, Money
 from barlang_shared.game.person import Question
-from barlang_shared.messages.seats import HomeReason, Place, table_from
-from barlang_shared.messages.views import TableView
-from barlang_shared.wording.words import Words
+from barlang_shared.messages.seats import HomeReason, Place, TableView, table_from
+from barlang_shared.wording import Words
 
 _LINK = re.compile(r"(?P<lobby>https?://[^\s?#@]+)/seat(\?[^#]*)?#(?P<token>[\w-]+)", re.ASCII)
 _LONGEST_LINK, _LONGEST_REPLY = 2000, 1 << 20

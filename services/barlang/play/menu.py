@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from barlang.play.terminal import CYAN, DIM, GREEN, PLAIN, YELLOW, Terminal
 from barlang_shared.game.money import Money
-from barlang_shared.wording.words import Words
+from barlang_shared.wording import Words
 
 _T = TypeVar("_T")
 _T_co = TypeVar("_T_co", covariant=True)

@@ -5,9 +5,9 @@ from functools import partial
 
 from barlang.play.terminal import DIM, GREEN, PLAIN, RED, YELLOW, Terminal
 from barlang_shared.game.hand import kind_of_hand
-from barlang_shared.messages.views import SeenHand, TableView
+from barlang_shared.messages.seats import SeenHand, TableView
+from barlang_shared.wording import Words
 from barlang_shared.wording.figures import clock
-from barlang_shared.wording.words import Words
 
 # Each step shows one thing. A later view of a tick gives the same steps, and then more.
 Steps = Iterator[Callable[[], None]]

@@ -20,9 +20,9 @@ from barlang_shared.log.reader import den_in
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.commands import PlayRound
 from barlang_shared.messages.orders import CloseDay
-from barlang_shared.messages.views import TableView
+from barlang_shared.messages.seats import TableView
+from barlang_shared.wording import Words
 from barlang_shared.wording.figures import dollars
-from barlang_shared.wording.words import Words
 
 _DEN_ID = "play"
 _MOST_TABLES_LISTED = 12

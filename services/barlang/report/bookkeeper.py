@@ -18,7 +18,7 @@ from barlang.report.accounts import (
 )
 from barlang_shared.game.money import Money
 from barlang_shared.game.strategy import PERSON
-from barlang_shared.log.handlers import handlers_of
+from barlang_shared.log import handlers_of
 from barlang_shared.log.rounds import ROUND_EVENTS, Hand, RoundRecord
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import Entry

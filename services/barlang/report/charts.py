@@ -5,6 +5,7 @@ from functools import partial
 from itertools import chain, count
 from typing import TYPE_CHECKING
 
+from barlang.output import Chart
 from barlang.output.charts import (
     FAINT,
     GAIN,
@@ -17,14 +18,13 @@ from barlang.output.charts import (
     money_axis,
     name_rows,
 )
-from barlang.output.document import Chart
 from barlang.report.accounts import DayReport, PlayerAccount, TableAccount
 from barlang.report.period import DayLine, Period
 from barlang.report.tables import extremes, selection
 from barlang_shared.game.money import DOLLAR
 from barlang_shared.game.rules import TICK_MINUTES
+from barlang_shared.wording import Words
 from barlang_shared.wording.figures import clock
-from barlang_shared.wording.words import Words
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist

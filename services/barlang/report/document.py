@@ -6,17 +6,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from barlang.output.document import Block, Document, Table, Text
+from barlang.output import Block, Document, Table, Text
 from barlang.report.accounts import DayReport, HouseAccount
 from barlang.report.charts import day_charts, period_charts
 from barlang.report.period import NAMES_LISTED, Period
 from barlang.report.records import day_record, day_rows, period_record, period_rows
 from barlang.report.tables import table, tiles
 from barlang_shared.game.money import Money
-from barlang_shared.wording.catalogue import Lang
+from barlang_shared.wording import Lang, Words
 from barlang_shared.wording.figures import clock
-from barlang_shared.wording.house_rules import house_rules
-from barlang_shared.wording.words import Words
+from barlang_shared.wording.settings import house_rules
 
 _TABLES_IN_A_SUMMARY = 100
 _PLAYERS_IN_A_SUMMARY = 3

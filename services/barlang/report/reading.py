@@ -7,7 +7,7 @@ from itertools import takewhile
 from barlang.report.accounts import DayReport, Discrepancy
 from barlang.report.bookkeeper import Bookkeeper
 from barlang_shared.errors import BadInput
-from barlang_shared.log.handlers import out_of_place
+from barlang_shared.log import out_of_place
 from barlang_shared.log.reader import Filter, Log
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import TYPE_NAMES, Entry

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from barlang.output.document import Cell, Table, Tiles
+from barlang.output import Cell, Table, Tiles
 from barlang.report.accounts import HouseAccount, PlayAccount
 from barlang_shared.game.money import Money
+from barlang_shared.wording import Words
 from barlang_shared.wording.figures import clock
-from barlang_shared.wording.words import Words
 
 _Account = TypeVar("_Account", bound=PlayAccount)
 _Column = Callable[[Any, Words], Cell | str]

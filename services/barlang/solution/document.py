@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import NamedTuple, Self
 
-from barlang.output.document import Block, Cell, Commands, Document, Fill, Record, Table, Text
+from barlang.output import Block, Cell, Commands, Document, Fill, Record, Table, Text
 from barlang.scenario import Scenario
-from barlang.solution.chart import Advice, ChartRow, StrategyChart, strategy_chart
-from barlang.solution.solution import (
+from barlang.solution import (
     SOLVED_TERMS,
     RingPlay,
     Solution,
@@ -21,14 +20,19 @@ from barlang.solution.solution import (
     worst_for_best,
     worst_for_ring,
 )
+from barlang.solution.chart import Advice, ChartRow, StrategyChart, strategy_chart
 from barlang_shared.game.hand import Move
 from barlang_shared.game.money import CENT, DOLLAR
 from barlang_shared.game.rules import Terms
 from barlang_shared.game.solver.equilibrium import equilibrium
+from barlang_shared.wording import Words
 from barlang_shared.wording.figures import localised
-from barlang_shared.wording.house_rules import house_rules
-from barlang_shared.wording.settings import setting_name, setting_value, settings_phrase
-from barlang_shared.wording.words import Words
+from barlang_shared.wording.settings import (
+    house_rules,
+    setting_name,
+    setting_value,
+    settings_phrase,
+)
 
 Rows = list[Sequence[Cell | str]]
 

@@ -16,9 +16,8 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from barlang.serving import keep_trying, listen_nearby
-from barlang.web.health_view import health_view, trouble_view
+from barlang.web.health import health_view, monitoring_routes, trouble_view
 from barlang.web.log_view import Excerpt, earlier_lines_route, filter_in, log_view, search
-from barlang.web.monitoring import monitoring_routes
 from barlang.web.room_view import room_view
 from barlang.web.server import serve_page
 from barlang_shared.bus.connection import Bus
@@ -32,7 +31,7 @@ from barlang_shared.logger import logger
 from barlang_shared.messages.log import Entry
 from barlang_shared.settings import Settings
 from barlang_shared.signals import StopSignal
-from barlang_shared.wording.catalogue import Lang
+from barlang_shared.wording import Lang
 
 POLL_SECONDS = 0.25
 

@@ -10,17 +10,16 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from barlang.output.document import unbroken
+from barlang.output import unbroken
 from barlang.web.room_view import INCIDENTS, View, moment_shown
 from barlang_shared.bus.lines import LinesMissing
 from barlang_shared.game.names import name_key
 from barlang_shared.log.floor import Floor
 from barlang_shared.log.reader import EVERY_LINE, Filter
 from barlang_shared.messages.log import TYPE_NAMES, Entry
-from barlang_shared.wording.catalogue import Lang
+from barlang_shared.wording import Lang, Words
 from barlang_shared.wording.figures import clock
 from barlang_shared.wording.sentences import sentence, stamp
-from barlang_shared.wording.words import Words
 
 LINES_SHOWN = 150
 LINES_A_PAGE = 1000

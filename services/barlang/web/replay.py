@@ -17,15 +17,14 @@ from barlang.web.log_view import earlier_lines_route, filter_in, log_view, searc
 from barlang.web.room_view import room_view
 from barlang_shared.bus.lines import LinesMissing
 from barlang_shared.errors import BadInput
+from barlang_shared.log import out_of_place
 from barlang_shared.log.floor import Floor
-from barlang_shared.log.handlers import out_of_place
 from barlang_shared.log.picture import Picture
 from barlang_shared.log.reader import Filter, Log
 from barlang_shared.messages.events import DayClosed, DayOpened
 from barlang_shared.messages.log import Entry
-from barlang_shared.wording.catalogue import Lang
+from barlang_shared.wording import Lang, Words
 from barlang_shared.wording.figures import clock
-from barlang_shared.wording.words import Words
 
 # Of one kind. On a day with more ticks than this, the marks are thinned.
 MOST_MARKS = 2500

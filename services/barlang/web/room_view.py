@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from barlang.output.document import unbroken
+from barlang.output import unbroken
 from barlang_shared.game.hand import LOSING, NATURAL, strength
 from barlang_shared.game.money import Money
 from barlang_shared.game.rules import MIN_PLAYERS, SEATS
@@ -13,11 +13,10 @@ from barlang_shared.log.floor import NAMES_SHOWN, Floor, FloorTable, Incident
 from barlang_shared.log.rounds import Hand
 from barlang_shared.messages.events import DayClosed, TableClosed
 from barlang_shared.messages.log import TYPE_NAMES
-from barlang_shared.wording.catalogue import Lang
+from barlang_shared.wording import Lang, Words
 from barlang_shared.wording.figures import clock
-from barlang_shared.wording.house_rules import house_rules
 from barlang_shared.wording.sentences import sentence
-from barlang_shared.wording.words import Words
+from barlang_shared.wording.settings import house_rules
 
 # A part of the page. Its keys are the names that page.html binds, and what is missing is hidden.
 View = dict[str, Any]

@@ -20,7 +20,7 @@ from barlang.serving import COMMON_FILES, address_of, serve
 from barlang_shared.game.rules import TICK_MINUTES
 from barlang_shared.settings import Settings, variable_or_flag
 from barlang_shared.signals import StopSignal
-from barlang_shared.wording.words import Words
+from barlang_shared.wording import Words
 
 Mode = Literal["live", "replay"]
 

@@ -4,6 +4,8 @@ No message shows the password.
 """
 
 import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, Self
 from urllib.parse import parse_qs, unquote, urlsplit
@@ -16,6 +18,7 @@ from barlang_shared.bus.keys import EARLIER_FORMATS, STATE_FORMAT, Keys
 from barlang_shared.console import printable
 from barlang_shared.errors import BadInput, BarlangError
 from barlang_shared.logger import logger
+from barlang_shared.settings import Settings
 
 SOCKET_TIMEOUT_SECONDS = 5
 # For XAUTOCLAIM, LMOVE and exclusive ranges.
@@ -180,6 +183,19 @@ class Bus:
 
     def explain(self, error: redis.RedisError) -> str:
         return explain(error, self._url)
+
+
+@contextmanager
+def reach(settings: Settings, consequence: str = "") -> Iterator[Bus]:
+    """The den's bus, for a command: it ends on a failure where a service would wait."""
+    bus = Bus.connect(settings.broker_url, settings.namespace)
+    try:
+        check_version(bus)
+        yield bus
+    except redis.RedisError as error:
+        raise BarlangError(consequence + bus.explain(error)) from None
+    finally:
+        bus.redis.close()
 
 
 def is_too_old(version: str) -> bool:

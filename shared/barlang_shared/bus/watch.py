@@ -16,8 +16,7 @@ from barlang_shared.bus.state import loss
 from barlang_shared.game.money import Money
 from barlang_shared.game.rules import MIN_PLAYERS
 from barlang_shared.log.floor import Floor
-from barlang_shared.wording.catalogue import Lang
-from barlang_shared.wording.words import Words
+from barlang_shared.wording import Lang, Words
 
 DEAD_LETTERS_SHOWN = 5
 # A process that has been on one step or one table for this long counts as stuck.

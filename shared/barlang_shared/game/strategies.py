@@ -1,11 +1,22 @@
 """The strategies that come with the den."""
 
-from barlang_shared.game.best import Best
-from barlang_shared.game.hand import BEST_TOTAL, LOSING, LOWEST_WINNING, strength
+from typing import TYPE_CHECKING
+
+from barlang_shared.game.hand import BEST_TOTAL, LOSING, LOWEST_WINNING, Move, strength
 from barlang_shared.game.money import Money
-from barlang_shared.game.odds import WHOLE_POT, best_swap, swaps_that_pay, worth_of_buying
+from barlang_shared.game.odds import (
+    WHOLE_POT,
+    best_swap,
+    card_to_give_up,
+    swaps_that_pay,
+    worth_of_buying,
+)
 from barlang_shared.game.ring import Ring
+from barlang_shared.game.rules import Terms
 from barlang_shared.game.strategy import STRATEGIES, Seat, Strategy, Turn
+
+if TYPE_CHECKING:
+    from barlang_shared.game.solver.equilibrium import Equilibrium
 
 
 class Threshold(Strategy):
@@ -78,6 +89,23 @@ class Bold(Strategy):
         if strength(turn.total, len(turn.cards)) == LOSING:
             return best_swap(turn.cards, turn.rivals)[0]
         return None
+
+
+class Best(Strategy):
+    """Always joins, and makes the moves that the solver finds for its seat."""
+
+    def buys(self, turn: Turn) -> bool:
+        return equilibrium_at(turn).move(turn) is Move.BUY
+
+    def swaps(self, turn: Turn) -> int | None:
+        return card_to_give_up(turn.cards) if equilibrium_at(turn).move(turn) is Move.SWAP else None
+
+
+def equilibrium_at(turn: Turn) -> "Equilibrium":
+    from barlang_shared.game.solver.equilibrium import equilibrium  # Loads NumPy.
+
+    assert isinstance(turn.terms, Terms)
+    return equilibrium(turn.terms, turn.rivals + 1)
 
 
 class Liar(Best):

@@ -7,6 +7,7 @@ from typing import Any
 
 from barlang_shared.game.names import ban_key
 from barlang_shared.game.rules import Terms
+from barlang_shared.log import handlers_of
 from barlang_shared.log.floor import (
     HISTORY_POINTS,
     INCIDENTS_KEPT,
@@ -16,7 +17,6 @@ from barlang_shared.log.floor import (
     Guest,
     Incident,
 )
-from barlang_shared.log.handlers import handlers_of
 from barlang_shared.log.rounds import ROUND_EVENTS, RoundRecord
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import TYPE_NAMES, Entry

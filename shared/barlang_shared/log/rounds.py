@@ -3,7 +3,7 @@
 import msgspec
 
 from barlang_shared.game.money import Money
-from barlang_shared.log.handlers import handlers_of
+from barlang_shared.log import handlers_of
 from barlang_shared.messages import events as ev
 
 

@@ -11,7 +11,7 @@ from barlang_shared.game.person import Question
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Terms
 from barlang_shared.messages.events import ClosingReason, StandingReason, snake_case
-from barlang_shared.messages.views import TableView
+from barlang_shared.messages.seats import TableView
 
 
 class Command(msgspec.Struct, tag=snake_case, kw_only=True, gc=False):

@@ -1,4 +1,7 @@
-"""The seats of outside players: what the coordinator keeps, and the JSON that the lobby sends."""
+"""A person's seat: the table as they see it, their invitation, and the JSON that the lobby sends.
+
+Nothing here is a secret from that person.
+"""
 
 from collections.abc import Callable
 from hashlib import sha256
@@ -9,14 +12,73 @@ import msgspec
 from barlang_shared.game.money import DOLLAR, Money, is_money
 from barlang_shared.game.person import Question
 from barlang_shared.game.rules import Terms
-from barlang_shared.messages.events import LeavingReason
-from barlang_shared.messages.views import SeenHand, SeenPlayer, TableView
+from barlang_shared.messages.events import LeavingReason, StandingReason
 
 # Every checkpoint carries all of them, so their number must stay small.
 MOST_INVITEES = 100
 
 Place = Literal["street", "room", "table", "home", "banned"]
 HomeReason = Literal[LeavingReason, "missed"]
+
+
+class SeenHand(msgspec.Struct, kw_only=True):
+    card_count: int
+    cards: list[int]
+    """Empty for a rival's, until a referee has turned them over."""
+    dealt: list[int]
+    """Only of one's own hand: the cards as they came, before any swap."""
+    stake: Money
+    has_swapped: bool
+    found_deck_empty: bool
+    has_played: bool
+    declared: int | None
+    caught: bool
+    prize: Money | None
+    """What was paid, or None unless the hand won."""
+    unpaid: Money
+
+    @property
+    def profit(self) -> Money:
+        return (self.prize or 0) - self.stake
+
+
+class SeenPlayer(msgspec.Struct, kw_only=True):
+    name: str
+    wallet: Money
+    is_new: bool
+    """Has sat down in this tick."""
+    sits_out: bool
+    hand: SeenHand | None
+    """None before the deal, and for one who sits out."""
+    stood: StandingReason | None
+
+
+class TableView(msgspec.Struct, kw_only=True):
+    """One tick at one table, as far as it has come. A later view of the tick only adds to it."""
+
+    you: str
+    day: int
+    tick: int
+    table: str
+    referee: bool
+    terms: Terms
+    """With a cheat rate of 0, since no guest is told the true one."""
+    players: list[SeenPlayer]
+    """In seat order, with those who have stood up in this tick."""
+    pot: Money
+    rake: Money
+    is_over: bool
+    """If nobody has a hand then, there was no game, and the dealer told a joke."""
+    question: Question | None
+    """Only if it is yours."""
+
+    @property
+    def me(self) -> SeenPlayer:
+        return next(player for player in self.players if player.name == self.you)
+
+    @property
+    def hands(self) -> dict[str, SeenHand]:
+        return {player.name: player.hand for player in self.players if player.hand}
 
 
 class OpenQuestion(msgspec.Struct, frozen=True):

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from barlang_shared.game.money import CENT, Money
 from barlang_shared.game.rules import TICK_MINUTES
-from barlang_shared.wording.catalogue import Lang
+from barlang_shared.messages.orders import Lang
 
 NOTHING = "–"
 

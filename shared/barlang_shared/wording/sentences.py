@@ -7,9 +7,9 @@ from typing import Any
 
 from barlang_shared.messages import events as ev
 from barlang_shared.messages.log import MONEY_FIELDS, TYPE_NAMES, Entry
-from barlang_shared.wording.catalogue import Lang, say, words
+from barlang_shared.wording import Lang, say, words
 from barlang_shared.wording.figures import clock, dollars
-from barlang_shared.wording.house_rules import house_rules
+from barlang_shared.wording.settings import house_rules
 
 _FIELD = re.compile(r"\{(\w+)\}")
 

@@ -1,8 +1,13 @@
-"""Settings and their values, as a sentence or a table names them."""
+"""Settings and house rules, as a sentence or a table names them."""
 
 from collections.abc import Mapping
+from decimal import Decimal
 
-from barlang_shared.wording.catalogue import Lang, say
+from barlang_shared.game.rules import Terms
+from barlang_shared.messages.events import DayOpened
+from barlang_shared.messages.log import MONEY_FIELDS
+from barlang_shared.wording import Lang, say
+from barlang_shared.wording.figures import dollars, localised
 
 # The other ways in which these values may be typed.
 _WORDS = {"off": "no", "on": "yes", "true": "yes", "false": "no"}
@@ -33,3 +38,20 @@ def settings_phrase(values: Mapping[str, object], lang: Lang) -> str:
     if lang == "en":
         return ", ".join(f"{name}={value}" for name, value in shown.items())
     return "; ".join(f"{setting_name(name, lang)} = {value}" for name, value in shown.items())
+
+
+def house_rules(terms: Terms, lang: Lang) -> str:
+    """One sentence, or nothing for the brief's own game."""
+    rules = [
+        say("house_rules", name, lang, value=_rule_value(name, value, lang))
+        for name, value in terms.house_rules().items()
+    ]
+    return say("house_rules", "in_force", lang, rules="; ".join(rules)) if rules else ""
+
+
+def _rule_value(name: str, value: float, lang: Lang) -> str:
+    if name in MONEY_FIELDS[DayOpened]:
+        return dollars(value, lang)
+    if isinstance(value, float):
+        return localised(f"{Decimal(repr(value)):%}", lang)
+    return str(value)
