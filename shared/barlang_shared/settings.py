@@ -87,7 +87,12 @@ BROKER_SETTINGS = ("redis_url", "namespace")
 if TYPE_CHECKING:
     _RuleSettings = BaseSettings
 else:
-    _RuleSettings = create_model("RuleSettings", __base__=BaseSettings, **_RULE_SETTINGS)
+    _RuleSettings = create_model(
+        "RuleSettings",
+        __base__=BaseSettings,
+        __cls_kwargs__={"defer_build": True},  # Only its subclass is used.
+        **_RULE_SETTINGS,
+    )
 
 
 class Settings(_RuleSettings):
