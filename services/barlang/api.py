@@ -35,9 +35,9 @@ from barlang_shared.messages.log import number
 from barlang_shared.wording import Words
 
 File = str | os.PathLike[str]
-People = File | Iterable[Mapping[Any, object]]
+PeopleSource = File | Iterable[Mapping[Any, object]]
 Number = SupportsFloat | str
-Setting = Number | File | None
+SettingValue = Number | File | None
 Vary = Mapping[str, Iterable[Number | None]]
 
 
@@ -67,14 +67,14 @@ class Day:
 
 
 def play_day(
-    players: People,
-    dealers: People,
+    players: PeopleSource,
+    dealers: PeopleSource,
     *,
     banned: File | Iterable[str] = (),
     referees: Number | None = None,
     cheaters: Number | None = None,
     hands: bool = False,
-    **settings: Setting,
+    **settings: SettingValue,
 ) -> Day:
     """Play the day that `barlang run` would, from files or records. Nothing is printed or written.
 
@@ -103,15 +103,15 @@ def play_day(
 
 
 def run_study(
-    players: People,
-    dealers: People,
+    players: PeopleSource,
+    dealers: PeopleSource,
     *,
     days: SupportsIndex = DEFAULT_DAYS,
     vary: Vary | None = None,
     dealer_wage: Number | None = None,
     referee_wage: Number | None = None,
     jobs: SupportsIndex | None = None,
-    **settings: Setting,
+    **settings: SettingValue,
 ) -> Study:
     """Do what `barlang study` does, in `jobs` processes: by default, one for each core.
 
@@ -124,8 +124,8 @@ def run_study(
 
 
 def run_season(
-    players: People,
-    dealers: People,
+    players: PeopleSource,
+    dealers: PeopleSource,
     *,
     days: SupportsIndex | None = None,
     runs: SupportsIndex = DEFAULT_RUNS,
@@ -133,7 +133,7 @@ def run_season(
     newcomers: Number | None = None,
     vary: Vary | None = None,
     jobs: SupportsIndex | None = None,
-    **settings: Setting,
+    **settings: SettingValue,
 ) -> Season:
     """Do what `barlang season` does: play `days` in a row, `runs` times. See `run_study`."""
     given = dict(settings, income=income, newcomers=newcomers, days=days, runs=runs)
@@ -141,7 +141,7 @@ def run_season(
     return Season(**SeasonPresenter(found, "en").summary())
 
 
-def solve(*, rounds: SupportsIndex = DEFAULT_ROUNDS, **settings: Setting) -> Solution:
+def solve(*, rounds: SupportsIndex = DEFAULT_ROUNDS, **settings: SettingValue) -> Solution:
     """Do what `barlang solve` does. Raises BadInput for a bad setting or argument."""
     request = SolveRequest.of({"rounds": rounds, **settings})
     terms = Terms.within(request.scenario().rules)
@@ -149,15 +149,15 @@ def solve(*, rounds: SupportsIndex = DEFAULT_ROUNDS, **settings: Setting) -> Sol
 
 
 def make_plan(
-    players: People,
-    dealers: People,
+    players: PeopleSource,
+    dealers: PeopleSource,
     *,
     honest_loss: Number = DEFAULT_HONEST_LOSS,
     ruin: Number = DEFAULT_RUIN,
     runs: SupportsIndex | None = None,
     vary: Vary | None = None,
     jobs: SupportsIndex | None = None,
-    **settings: Setting,
+    **settings: SettingValue,
 ) -> Plan:
     """Do what `barlang plan` does. It takes and raises what `run_season` does."""
     given: dict[str, object] = {"player_file": players, "dealer_file": dealers, "runs": runs}
@@ -165,11 +165,11 @@ def make_plan(
     request = PlanRequest.of(given | settings)
     base, backend = request.prepare(_warn, "en"), on_cores(request.jobs)
     decision = decide(request, base, lambda experiment, _: play(experiment, backend))
-    return PlanPresenter(decision, "en").outcome()
+    return PlanPresenter(decision, "en").plan()
 
 
 def _play(
-    kind: type[ExperimentRequest], players: People, dealers: People, /, **given: object
+    kind: type[ExperimentRequest], players: PeopleSource, dealers: PeopleSource, /, **given: object
 ) -> Findings:
     request = kind.of({"player_file": players, "dealer_file": dealers, **given})
     experiment = request.prepare(_warn, "en")

@@ -14,7 +14,7 @@ from barlang.dealer.tables import Tables, TablesWithoutDetails
 from barlang.security.security import Security
 from barlang_shared.errors import BadInput
 from barlang_shared.game.guard import BrokenStrategy, guards_of
-from barlang_shared.game.person import Answers
+from barlang_shared.game.person import RoundChoices
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Charter, Rules
 from barlang_shared.messages.commands import Answer, PlayRound, TableCommand
@@ -24,7 +24,7 @@ from barlang_shared.tracked_dict import TrackedDict
 from barlang_shared.wording import say
 
 # Gathers the answers of any persons at a table, before its round is played.
-Consult = Callable[[Dealer, PlayRound], Answers]
+Consult = Callable[[Dealer, PlayRound], RoundChoices]
 
 
 class LocalDen:

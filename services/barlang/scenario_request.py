@@ -57,7 +57,8 @@ def _read_vary(vary: Any) -> dict[str, list[object]]:
             raise BadInput(f"--vary {word} has no values: write it like --vary ante=5,10")
         if name in found:
             raise BadInput(f"{name} is varied twice: give all its values at once, like ante=5,10")
-        if split := re.search(r"(\d+),(0\d+)", values):  # Nobody begins a value so.
+        # A leading zero suggests that the comma is inside one number.
+        if split := re.search(r"(\d+),(0\d+)", values):
             first, second = split.groups()
             whole = first + second if len(second) == 3 and int(first) else f"{first}.{second}"
             raise BadInput(

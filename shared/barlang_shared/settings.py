@@ -45,7 +45,7 @@ Dollars = Annotated[
 ]
 Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(read_share)]
 Count = Annotated[int, BeforeValidator(read_count)]
-Number = Annotated[Decimal, BeforeValidator(read_number)]
+Quantity = Annotated[Decimal, BeforeValidator(read_number)]
 
 _READ_AS: dict[type, Any] = {int: Count, float: Share}
 
@@ -160,7 +160,7 @@ class Settings(_RuleSettings):
         20, gt=0, le=3600, description="real seconds that a question waits for an invited guest"
     )
     reserve: Dollars = Field(Decimal(10_000), description="the den's money at its founding")
-    hours: Number = Field(Decimal(8), gt=0, le=100_000, description="the length of a day")
+    hours: Quantity = Field(Decimal(8), gt=0, le=100_000, description="the length of a day")
     strategy_file: Annotated[list[Path], NoDecode, BeforeValidator(_read_paths)] = Field(
         [], description="a Python file with more strategies, or a folder of them; may be repeated"
     )

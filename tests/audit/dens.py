@@ -11,7 +11,7 @@ from barlang.dealer.preview import preview
 from barlang.dealer.tables import Tables
 from barlang.local import LocalDen
 from barlang_shared.game.money import from_dollars
-from barlang_shared.game.person import Answers, Person
+from barlang_shared.game.person import Person, RoundChoices
 from barlang_shared.game.player import Cheater, Player
 from barlang_shared.game.rules import Charter, Hire, Rules
 from barlang_shared.game.strategy import PERSON, STRATEGIES, Guarded, Strategy
@@ -110,7 +110,9 @@ class HardTimes:
 
     def _consult(self, dealer, command):
         seated = dealer.seats + command.newcomers
-        answers = Answers([], [player.name for player in seated if self._random.random() < 0.2])
+        answers = RoundChoices(
+            [], [player.name for player in seated if self._random.random() < 0.2]
+        )
         while question := preview(dealer, command, answers).question:
             answers.choices.append(self._pick(question.choices))
         return answers

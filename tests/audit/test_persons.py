@@ -6,7 +6,7 @@ import pytest
 
 from barlang.audit import Fault, audit
 from barlang_shared.game.money import exact, from_dollars
-from barlang_shared.game.person import Answers, Person
+from barlang_shared.game.person import Person, RoundChoices
 from barlang_shared.game.rules import Hire
 from barlang_shared.game.strategy import PERSON
 from barlang_shared.messages.orders import Ban, Feed
@@ -29,7 +29,7 @@ def den_with(person_is):
     if person_is == "banned":
         played.order(Ban("Ada"))
     with patch.object(Person, "only_table", "another" if person_is == "standing" else ""):
-        played.batches += played.den.play_tick(lambda *_: Answers(["pass"]))
+        played.batches += played.den.play_tick(lambda *_: RoundChoices(["pass"]))
     return played.events()
 
 

@@ -10,7 +10,7 @@ from barlang.dealer.preview import has_person, preview
 from barlang.dealer.tables import Tables
 from barlang_shared.game.deck import Deck
 from barlang_shared.game.money import from_dollars as usd
-from barlang_shared.game.person import SAFE_CHOICES, Answers, Person
+from barlang_shared.game.person import SAFE_CHOICES, Person, RoundChoices
 from barlang_shared.game.player import Cheater, Player
 from barlang_shared.game.rules import Terms
 from barlang_shared.game.strategy import PERSON
@@ -43,7 +43,7 @@ def stacked(kind, *cards):
 
 def play(dealer, command, choose):
     """Every preview on the way, then the events of the real round and its answer."""
-    answers, previews, log = Answers(), [], []
+    answers, previews, log = RoundChoices(), [], []
     while True:
         before = repr((dealer, command))
         previews.append(seen := preview(dealer, command, answers))
@@ -122,10 +122,10 @@ def test_only_what_is_allowed_is_offered(dollars, terms, moves):
 def test_a_swap_names_a_place_and_a_hand_of_21_is_not_asked_to_lie():
     players = person("Éva"), Player("Anna", usd(50), "timid")
     dealer, command = table(*players, kind=stacked(Dealer, 2, 11, 7, 7, 10))
-    seen = preview(dealer, command, Answers(["play", "swap 1"]))
+    seen = preview(dealer, command, RoundChoices(["play", "swap 1"]))
     assert seen.question is None and seen.views["Éva"].me.hand.cards == [11, 10]
     with pytest.raises(ValueError, match="not offered 'swap 3'"):
-        preview(dealer, command, Answers(["play", "swap 3"]))
+        preview(dealer, command, RoundChoices(["play", "swap 3"]))
 
 
 @pytest.mark.parametrize(("rivals", "reason"), [(2, "choice"), (1, "bored")])
@@ -134,8 +134,8 @@ def test_a_person_stands_up_only_when_leaving(rivals, reason):
     dealer, command = table(person("Éva"), *others)
     dealer.seats[0].boredom = 10**6
     assert has_person(dealer, command) and not has_person(*table(*others))
-    assert preview(dealer, command, Answers(["pass"])).views["Éva"].me.stood is None
-    assert preview(dealer, command, Answers(["pass"], ["Éva"])).views["Éva"].me.stood == reason
+    assert preview(dealer, command, RoundChoices(["pass"])).views["Éva"].me.stood is None
+    assert preview(dealer, command, RoundChoices(["pass"], ["Éva"])).views["Éva"].me.stood == reason
 
 
 def test_a_person_is_stored_as_one():

@@ -26,7 +26,7 @@ def presented(model=None, **given):
 
 
 def plan(model=None, **given):
-    return presented(model, **given).outcome()
+    return presented(model, **given).plan()
 
 
 @pytest.mark.parametrize(

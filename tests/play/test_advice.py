@@ -13,7 +13,7 @@ from barlang_shared.game.deck import CARDS
 from barlang_shared.game.hand import Move
 from barlang_shared.game.money import CENT, DOLLAR
 from barlang_shared.game.odds import card_to_give_up
-from barlang_shared.game.person import Answers, Person
+from barlang_shared.game.person import Person, RoundChoices
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import Terms
 from barlang_shared.game.strategies import equilibrium_at
@@ -34,7 +34,7 @@ def turn_with(*cards):
 
 def worths_of(*cards):
     players = [Person("Éva", 100 * DOLLAR, PERSON), Player("Anna", 100 * DOLLAR, "threshold")]
-    answers = Answers(["play", *["buy"] * (len(cards) - 2)])
+    answers = RoundChoices(["play", *["buy"] * (len(cards) - 2)])
     view = preview(Dealer("T", 0, TERMS, 1), PlayRound("T", players, 0), answers).views["Éva"]
     view.me.hand.cards = list(cards)
     options = [HOLD, BUY, *(Option(Move.SWAP, card) for card in cards)]

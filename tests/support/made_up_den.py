@@ -34,7 +34,7 @@ class Model:
         need = scenario.dealers * terms.till
         ending = "no_guests" if self.emptied(scenario, number) else "lasted"
         return Run(
-            ending="unpaid_wages" if ending == "lasted" and scenario.reserve < need else ending,
+            outcome="unpaid_wages" if ending == "lasted" and scenario.reserve < need else ending,
             wages=30 * terms.payroll(experiment.staff_of(scenario)),
             honest=Takings(-round(staked * (edge + stolen)), staked, self.hands),
             cheaters=Takings(round(staked * stolen) + loot),

@@ -63,7 +63,7 @@ class AggregatorService(SingleService):
         self._gather_until = self._checkpoint_due = 0.0
 
     def load(self) -> None:
-        self.bus.den_id()  # The folder is left alone until a usable Redis answers.
+        self.bus.check_format()  # The folder is left alone until a usable Redis answers.
         self.check_server()
         self._folder.lock()
         try:
@@ -126,8 +126,8 @@ class AggregatorService(SingleService):
         )
         self._inbox: Inbox[list[Batch]] = Inbox(keys, keys.events, list[Batch])
         self._early: dict[int, Batch] = {}
-        self._open_letters: dict[bytes, int] = {}
-        """The last slot in each entry that is read but not finished."""
+        self._last_slots: dict[bytes, int] = {}
+        """Of the stream's entries that are read but not finished, by their ids."""
         self._checkpoint()
 
     def _is_checkpoint_due(self) -> bool:
@@ -189,23 +189,23 @@ class AggregatorService(SingleService):
 
     def _in_order(self, arrived: list[RawEntry]) -> Iterator[Batch]:
         """The batches whose turn has come. An entry is finished when all of its batches have."""
-        position, early, letters = self._position, self._early, self._open_letters
+        position, early, last_slots = self._position, self._early, self._last_slots
         for entry in arrived:
             self._inbox.receive([entry])
             for letter in self._inbox.take_all():
                 for batch in letter.message:
                     if batch.slot >= position.next_slot:
                         early.setdefault(batch.slot, batch)
-                letters[letter.id] = max((batch.slot for batch in letter.message), default=0)
+                last_slots[letter.id] = max((batch.slot for batch in letter.message), default=0)
             while due := early.pop(position.next_slot, None):
                 position.next_slot += 1
                 # The coordinator ends a batch with the closing.
                 if due.events and type(due.events[-1]) is DayClosed:
                     position.unreported_days.append(due.day)
                 yield due
-        for entry_id in [each for each, last in letters.items() if last < position.next_slot]:
+        for entry_id in [each for each, last in last_slots.items() if last < position.next_slot]:
             self._inbox.finish(entry_id)
-            del letters[entry_id]
+            del last_slots[entry_id]
 
     def _write(self, entries: Iterator[Entry]) -> bool:
         """False if there was nothing to commit."""

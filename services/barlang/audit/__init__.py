@@ -21,7 +21,7 @@ __all__ = ["Account", "Fault", "audit"]
 # An event that no module checks would be a fault in every log that has it.
 _CHECKED = {*days.CHECKED, *door.CHECKED, *tables.CHECKED, *rounds.CHECKED}
 if _unchecked := [name for name, kind in EVENT_TYPES.items() if kind not in _CHECKED]:
-    raise TypeError(f"the audit does not check {', '.join(_unchecked)}: check it, and list it")
+    raise TypeError(f"the audit does not check {', '.join(_unchecked)}: see the CHECKED lists")
 
 
 def audit(log: bytes | str | os.PathLike[str] | BinaryIO) -> Account:

@@ -74,7 +74,7 @@ def restore(request: RestoreRequest) -> None:
 
 def reset(request: ResetRequest) -> None:
     with private_files(), reach(request.settings) as bus:
-        bus.den_id()  # Fail before the question, not after it.
+        bus.check_format()  # Fail before the question, not after it.
         den = f"the den {bus.namespace!r} at {bus.address}"
         if not request.yes:
             question = f"Clear {den}, with its money, players and bans? [y/N] "

@@ -17,9 +17,9 @@ if TYPE_CHECKING:
     from barlang.request import Request
 
 # It returns the exit status, or None for 0.
-Command = Callable[[Any], int | None]
+CommandFunction = Callable[[Any], int | None]
 # The subcommands of `serve`, each with its summary.
-Family = dict[str, tuple[Command, str]]
+Family = dict[str, tuple[CommandFunction, str]]
 
 # Each command's module and function. The function takes one argument, its request. A module is
 # imported only when its command is chosen, which keeps start-up quick.
@@ -83,7 +83,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _run(command: Command, given: dict[str, object], is_service: bool) -> int:
+def _run(command: CommandFunction, given: dict[str, object], is_service: bool) -> int:
     from barlang_shared.game.guard import exit_when_stuck
     from barlang_shared.settings import flag, unknown_variables
 
@@ -93,7 +93,7 @@ def _run(command: Command, given: dict[str, object], is_service: bool) -> int:
     return command(request) or 0
 
 
-def _request_of(command: Command) -> "type[Request]":
+def _request_of(command: CommandFunction) -> "type[Request]":
     request: type[Request] = get_type_hints(command)["request"]
     return request
 
@@ -144,7 +144,7 @@ def _add_command(commands: Any, name: str, summary: str) -> argparse.ArgumentPar
     return parser
 
 
-def _define(parser: argparse.ArgumentParser, command: Command | Family) -> None:
+def _define(parser: argparse.ArgumentParser, command: CommandFunction | Family) -> None:
     from barlang.request import add_arguments
 
     if isinstance(command, dict):

@@ -13,7 +13,7 @@ from barlang.plan.den_files import den_targets, write_den
 from barlang.plan.document import PlanPresenter
 from barlang.plan.planner import decide
 from barlang.plan.request import PlanRequest
-from barlang.plan.trials import Stage
+from barlang.plan.trials import Phase
 from barlang.request import PageOutputs, option
 from barlang_shared.console import warn
 from barlang_shared.settings import BROKER_SETTINGS
@@ -37,9 +37,9 @@ def plan(request: PlanCommand) -> None:
     targets = den_targets(folder) if folder else []
     inputs: list[Input] = [*request.file_names, *request.settings.strategy_files]
     delivery = Delivery.checked("plan", request, inputs, targets)
-    backend, played = request.backend(), Counter[Stage]()
+    backend, played = request.backend(), Counter[Phase]()
 
-    def play_with_progress(experiment: Experiment, stage: Stage) -> list[list[Run]]:
+    def play_with_progress(experiment: Experiment, stage: Phase) -> list[list[Run]]:
         title = say(f"stage.{stage}", played[stage])
         played[stage] += experiment.runs * len(experiment.scenarios)
         return play(experiment, backend, title)

@@ -46,7 +46,7 @@ def tail(request: TailRequest) -> None:
     only = Filter(tuple(request.player), tuple(request.table), tuple(types))
     log_to_stderr("barlang")
     with reach(settings) as bus:
-        bus.den_id()  # Refuses an unknown format.
+        bus.check_format()
         tail = _Tail(bus, settings.served_log_dir, only, None if request.as_json else settings.lang)
         tail.look_back(request.lines)
         while not request.no_follow:

@@ -59,7 +59,7 @@ class Town:
         if self.calendar.days == 1 or isinstance(player, Person):
             return
         key = name_key(player.name)
-        if key not in self.people:  # Fed before the den had days in a row.
+        if key not in self.people:  # Fed while `days` was 1, when nobody is remembered.
             self.remember([player.arriving(wallet=player.brought)])
         self._save(key, player.wallet)
         self.at_home.add(key, key)

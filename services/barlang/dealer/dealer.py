@@ -10,17 +10,17 @@ from barlang_shared.game.chance import Chance, whim
 from barlang_shared.game.deck import COPIES_PER_PLAYER, Deck
 from barlang_shared.game.guard import StrategyError
 from barlang_shared.game.money import Money
+from barlang_shared.game.plain_struct import PlainStruct
 from barlang_shared.game.player import Player
-from barlang_shared.game.record import Record
 from barlang_shared.game.rules import MIN_PLAYERS, Terms
 from barlang_shared.game.strategy import Seat
 from barlang_shared.messages import events as ev
 
-Log = list[ev.Event]
+Events = list[ev.Event]
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Dealer(Record):
+class Dealer(PlainStruct):
     """Oszto: keeps one table, its till and its seats. The table goes by its dealer's name."""
 
     __match_args__ = ("name", "till", "terms", "seed", "seats", "stood", "to_eject")
@@ -35,7 +35,7 @@ class Dealer(Record):
         self.stood: list[Player] = []
         self.to_eject: list[Player] = []
 
-    def seat(self, player: Player, log: Log) -> bool:
+    def seat(self, player: Player, log: Events) -> bool:
         """jatekosLeul: give the player a seat. False if the table is full."""
         if len(self.seats) == self.terms.seats:
             return False
@@ -44,21 +44,21 @@ class Dealer(Record):
         log.append(ev.PlayerSat(self.name, player.name))
         return True
 
-    def unseat(self, player: Player, reason: ev.StandingReason, log: Log) -> None:
+    def unseat(self, player: Player, reason: ev.StandingReason, log: Events) -> None:
         """jatekosFelall: stand the player up."""
         self.seats = [other for other in self.seats if other is not player]
         player.stand_up()
         (self.to_eject if reason in ("cheating", "banned") else self.stood).append(player)
         log.append(ev.PlayerStood(self.name, player.name, reason))
 
-    def close(self, reason: ev.ClosingReason, log: Log) -> None:
+    def close(self, reason: ev.ClosingReason, log: Events) -> None:
         """befejez: stand everybody up, and close the table."""
         for player in self.seats:
             self.unseat(player, "closing", log)
         log.append(ev.TableClosed(self.name, self.till, reason))
 
     def play_round(
-        self, chance: Chance, credit: Money, log: Log, logs_details: bool = True
+        self, chance: Chance, credit: Money, log: Events, logs_details: bool = True
     ) -> None:
         """jatekBonyolit: play a round, or tell a joke. The till may be overdrawn by `credit`.
 
@@ -92,7 +92,7 @@ class Dealer(Record):
     def believes(self, player: Player, declared: int) -> bool:
         return True
 
-    def _invite(self, chance: Chance, log: Log) -> list[Player]:
+    def _invite(self, chance: Chance, log: Events) -> list[Player]:
         players = []
         for player in self.seats:
             try:
@@ -104,14 +104,14 @@ class Dealer(Record):
             log.append(ev.PlayerSatOut(self.name, player.name))
         return players
 
-    def _tell_joke(self, chance: Chance, log: Log) -> None:
+    def _tell_joke(self, chance: Chance, log: Events) -> None:
         log.append(ev.JokeTold(self.name))
         for player in self.seats:
             log.append(ev.PlayerBored(self.name, player.name))
             if player.get_bored(chance):
                 self.unseat(player, "bored", log)
 
-    def _hear_declarations(self, played: Round, chance: Chance, log: Log) -> None:
+    def _hear_declarations(self, played: Round, chance: Chance, log: Events) -> None:
         for player in played.players:
             declared = played.declaration_of(player, chance)
             if declared != player.total:
@@ -122,7 +122,7 @@ class Dealer(Record):
                 log.append(ev.CheatCaught(self.name, player.name, declared, player.total))
                 played.reject(player)
 
-    def _pay_out(self, played: Round, credit: Money, log: Log) -> None:
+    def _pay_out(self, played: Round, credit: Money, log: Events) -> None:
         """The pot goes into the till, and the prizes come out, as far as till and credit go."""
         rake, prizes = share_out(self.terms, played.pot, played.strengths)
         if rake:
@@ -142,7 +142,7 @@ class Dealer(Record):
         if shortfall > 0:
             log.append(ev.LossReported(self.name, shortfall))
 
-    def _see_off(self, chance: Chance, log: Log) -> None:
+    def _see_off(self, chance: Chance, log: Events) -> None:
         for player in self.seats:
             try:
                 if player.wallet < self.terms.ante:

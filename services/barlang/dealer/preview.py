@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from barlang.dealer.dealer import Dealer, Log
+from barlang.dealer.dealer import Dealer, Events
 from barlang.dealer.tables import Tables
-from barlang_shared.game.person import Answers, Person, Question, Unanswered
+from barlang_shared.game.person import Person, Question, RoundChoices, Unanswered
 from barlang_shared.game.player import Player
 from barlang_shared.log.rounds import RoundRecord
 from barlang_shared.messages import events as ev
@@ -29,15 +29,15 @@ def has_person(dealer: Dealer, command: PlayRound) -> bool:
     return any(isinstance(player, Person) for player in dealer.seats + command.newcomers)
 
 
-def preview(dealer: Dealer, command: PlayRound, answers: Answers) -> Preview:
+def preview(dealer: Dealer, command: PlayRound, decided: RoundChoices) -> Preview:
     """Raises ValueError if one of the choices was not offered."""
     table, command = copy(dealer), replace(command, newcomers=list(map(copy, command.newcomers)))
     table.seats, table.stood, table.to_eject = list(map(copy, dealer.seats)), [], []
     players = (table.seats + command.newcomers)[: table.terms.seats]
-    log: Log = []
+    log: Events = []
     question = None
     try:
-        Tables({table.name: table}).handle(command, log, answers)
+        Tables({table.name: table}).handle(command, log, decided)
     except Unanswered as stop:
         question = stop.question
     persons = [player.name for player in players if isinstance(player, Person)]
@@ -50,7 +50,7 @@ def _view(
     dealer: Dealer,
     players: list[Player],
     command: PlayRound,
-    log: Log,
+    log: Events,
     question: Question | None,
 ) -> TableView:
     played = RoundRecord(dealer.name, {})

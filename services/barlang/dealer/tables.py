@@ -2,9 +2,9 @@
 
 from typing import ClassVar
 
-from barlang.dealer.dealer import Dealer, Log, Referee
+from barlang.dealer.dealer import Dealer, Events, Referee
 from barlang_shared.game.chance import derive_chance
-from barlang_shared.game.person import Answers
+from barlang_shared.game.person import RoundChoices
 from barlang_shared.messages import commands
 from barlang_shared.messages.events import TableOpened
 
@@ -15,16 +15,16 @@ class Tables(dict[str, Dealer]):
     logs_details: ClassVar[bool] = True
 
     def handle(
-        self, command: commands.TableCommand, log: Log, answers: Answers | None = None
+        self, command: commands.TableCommand, log: Events, decided: RoundChoices | None = None
     ) -> commands.TableAnswer:
-        """A round with persons needs all their `answers`, which `preview` helps to gather."""
+        """A round with persons needs all their choices, which `preview` helps to gather."""
         if isinstance(command, commands.PlayRound):
             dealer = self[command.table]
             for player in command.newcomers:
                 if not dealer.seat(player, log):
                     dealer.stood.append(player)
-            if answers is not None:
-                answers.give_to(dealer.seats)
+            if decided is not None:
+                decided.give_to(dealer.seats)
             chance = derive_chance(dealer.seed, command.day, command.tick, "table " + dealer.name)
             dealer.play_round(chance, command.credit, log, self.logs_details)
         elif isinstance(command, commands.OpenTable):
@@ -41,7 +41,7 @@ class Tables(dict[str, Dealer]):
         closed = dealer.name not in self
         return commands.TableAnswer(command.slot, dealer.name, dealer.till, stood, to_eject, closed)
 
-    def abandon(self, command: commands.TableCommand, log: Log) -> commands.TableAnswer:
+    def abandon(self, command: commands.TableCommand, log: Events) -> commands.TableAnswer:
         """Close a table on which this command raised. Both must be as they were before it."""
         answer = self.handle(commands.CloseTable(command.table, "fault", slot=command.slot), log)
         if isinstance(command, commands.PlayRound):
@@ -55,7 +55,7 @@ class TablesWithoutDetails(Tables):
     logs_details: ClassVar[bool] = False
 
 
-def _open(command: commands.OpenTable, log: Log) -> Dealer:
+def _open(command: commands.OpenTable, log: Events) -> Dealer:
     name, till, terms = command.table, command.till, command.terms
     log.append(
         TableOpened(name, command.referee, till, terms.ante, terms.card_price, terms.swap_price)

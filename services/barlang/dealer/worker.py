@@ -20,7 +20,7 @@ from barlang_shared.bus.keys import ENTRIES_A_WORKER, WORKER_GROUP
 from barlang_shared.bus.service import Service
 from barlang_shared.errors import BarlangError
 from barlang_shared.game.money import Money
-from barlang_shared.game.person import Answers
+from barlang_shared.game.person import RoundChoices
 from barlang_shared.game.rules import Terms
 from barlang_shared.game.strategy import UnknownStrategy
 from barlang_shared.game.strategy_files import loaded_digest
@@ -190,16 +190,16 @@ def _carry_out(
 
     None if the round waits for a person. The coordinator then sends it again, with their choice.
     """
-    answers = None
+    decided = None
     tables, batch = _set_up(command, stored)
     try:
         if isinstance(command, PlayRound) and has_person(tables[command.table], command):
-            answers = Answers(command.choices)
-            question, views = preview(tables[command.table], command, answers)
+            decided = RoundChoices(command.choices)
+            question, views = preview(tables[command.table], command, decided)
             report(Progress(command, question, views))
             if question:
                 return None
-        answer = tables.handle(command, batch.events, answers)
+        answer = tables.handle(command, batch.events, decided)
     except UnknownStrategy:
         raise
     except Exception:

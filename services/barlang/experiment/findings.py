@@ -45,12 +45,12 @@ def objection(runs: Sequence[Run], ruin: float = 0.0) -> Objection | None:
 
     A den that closes early stops paying wages, which may well give it the highest result.
     """
-    endings = [run.ending for run in runs]
+    outcomes = [run.outcome for run in runs]
     if not any(run.rounds for run in runs):
         return "idle"
-    if sum(ending in RUINS for ending in endings) / len(runs) > ruin:
+    if sum(outcome in RUINS for outcome in outcomes) / len(runs) > ruin:
         return "ruined"
-    if endings.count("no_guests") / len(runs) > GUESTS_OUT_ACCEPTED:
+    if outcomes.count("no_guests") / len(runs) > GUESTS_OUT_ACCEPTED:
         return "guests_out"
     if all(len(run.guests) == 1 for run in runs) and is_cleaned_out(runs):
         return "cleaned_out"
@@ -155,7 +155,7 @@ class Findings:
         return list(groups.values())
 
     def replay(self, place: int, pick: Callable[..., int]) -> Replay:
-        """Of the run that `min` or `max` picks by its profit."""
+        """How to replay the run with the lowest (`min`) or the highest (`max`) profit."""
         runs, scenario = self.runs[place], self.scenarios[place]
         number = pick(range(len(runs)), key=lambda number: runs[number].profit)
         seed, files = self.experiment.run_seed(number), map(as_word, self.request.file_names)

@@ -20,7 +20,7 @@ from barlang_shared.wording.figures import NOTHING
 from barlang_shared.wording.settings import setting_name, setting_value, settings_phrase
 
 # Each cell with its column's heading.
-Row = list[tuple[str, Cell | str]]
+HeadedCells = list[tuple[str, Cell | str]]
 
 DOUBT = " ?"
 
@@ -131,7 +131,7 @@ class Presenter(ABC, Generic[R]):
     def _table(
         self,
         title: str,
-        rows: Sequence[Row],
+        rows: Sequence[HeadedCells],
         shown: Shown = "details",
         places: Sequence[int] = (),
         labels: int = 0,
@@ -180,9 +180,9 @@ class Presenter(ABC, Generic[R]):
             return self.shared("times", runs, times=self.say.count(round(share * runs)))
         return self.say.percent(share)
 
-    def _effects(self, place: int) -> Row:
+    def _effects(self, place: int) -> HeadedCells:
         """The columns are the effects of the last scenario, which has one for every setting."""
-        own, row = {effect.setting: effect for effect in self.found.effects[place]}, Row()
+        own, row = {effect.setting: effect for effect in self.found.effects[place]}, HeadedCells()
         for model in self.found.effects[-1]:
             cell: Cell | str = NOTHING
             if (effect := own.get(model.setting)) and effect.verdict == "tie":
@@ -207,9 +207,9 @@ class Presenter(ABC, Generic[R]):
 
         figure = partial(self._one_of, figures=len(listed))
 
-        def row(place: int, each: StrategyResult) -> Row:
+        def row(place: int, each: StrategyResult) -> HeadedCells:
             ranks = {other.strategy: other.rank or 0 for other in found.strategies[place]}
-            players: Row = [
+            players: HeadedCells = [
                 (shared("players"), shared.count(each.players)),
                 (shared("cheaters"), shared.count(each.cheaters)),
                 (shared(f"together.{self.UNIT}"), figure(each.profit)),

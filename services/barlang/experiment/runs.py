@@ -45,7 +45,7 @@ class Takings(msgspec.Struct, array_like=True, gc=False):
 
 
 class Run(msgspec.Struct, array_like=True):
-    ending: Outcome = "lasted"
+    outcome: Outcome = "lasted"
     wages: Money = 0
     """All that fell due, whether or not they could be paid."""
     honest: Takings = msgspec.field(default_factory=Takings)
@@ -123,7 +123,7 @@ def _play_finding_reserve(charter: Charter, scenario: Scenario, players: list[Pl
     else:
         reserves = [left - BOTTOMLESS + charter.reserve for left in funded.reserves]
         run = replace(funded, reserves=reserves)
-    return replace(run, reserve_needed=needed, lasts_if_funded=funded.ending == "lasted")
+    return replace(run, reserve_needed=needed, lasts_if_funded=funded.outcome == "lasted")
 
 
 class _Counter:
@@ -147,9 +147,9 @@ class _Counter:
             elif handler := _HANDLERS.get(type(event)):
                 handler(self, event)
 
-    def finish(self, ending: Outcome) -> Run:
+    def finish(self, outcome: Outcome) -> Run:
         run, groups = self._run, self._groups.items()
-        run.ending = ending
+        run.outcome = outcome
         run.honest = Takings.total(each for (_, cheats), each in groups if not cheats)
         run.cheaters = Takings.total(each for (_, cheats), each in groups if cheats)
         for name in {strategy for strategy, _ in self._groups}:

@@ -7,7 +7,7 @@ from barlang.coordinator.state import RUINS
 from barlang.estimates import Estimate, chance_interval, enough_for, estimate, happens_more, sign
 from barlang.experiment import charts
 from barlang.experiment.findings import ENOUGH_RUNS, RUNS_FOR_99
-from barlang.experiment.presenter import Presenter, Row
+from barlang.experiment.presenter import HeadedCells, Presenter
 from barlang.experiment.results import SeasonResult
 from barlang.experiment.runs import honest_return
 from barlang.experiment.verdict import sentence
@@ -41,7 +41,7 @@ class SeasonPresenter(Presenter[SeasonResult]):
             guests_out_chance_low=guests_out[0],
             guests_out_chance_high=guests_out[1],
             guests_out_day=enough_for(emptied, 50) if emptied else None,
-            lasting_chance=sum(run.ending == "lasted" for run in runs) / len(runs),
+            lasting_chance=sum(run.outcome == "lasted" for run in runs) / len(runs),
             reserve_needed=to_dollars(enough_for(needs, 95)),
             reserve_needed_99=to_dollars(enough_for(needs, 99)),
             funded_lasting_chance=sum(run.lasts_if_funded for run in runs) / len(runs),
@@ -51,7 +51,7 @@ class SeasonPresenter(Presenter[SeasonResult]):
             honest_return=honest_return(runs),
             effects=found.effects[place],
             strategies=found.strategies[place],
-            outcomes=tuple(run.ending for run in runs),
+            outcomes=tuple(run.outcome for run in runs),
             profits=tuple(to_dollars(run.profit) for run in runs),
             reserves=tuple(tuple(map(to_dollars, run.reserves)) for run in runs),
             guests=tuple(tuple(run.guests) for run in runs),
@@ -62,8 +62,10 @@ class SeasonPresenter(Presenter[SeasonResult]):
             objection=found.objections.get(place),
         )
 
-    def _last_days(self, place: int, endings: Container[str]) -> list[int]:
-        return sorted(len(run.reserves) for run in self.found.runs[place] if run.ending in endings)
+    def _last_days(self, place: int, outcomes: Container[str]) -> list[int]:
+        return sorted(
+            len(run.reserves) for run in self.found.runs[place] if run.outcome in outcomes
+        )
 
     def _answer(self) -> tuple[str, list[str], list[str]]:
         clause, after = self._compared() if self.found.compared else self._alone()
@@ -106,8 +108,8 @@ class SeasonPresenter(Presenter[SeasonResult]):
     def _ends(self, place: int) -> list[str]:
         """How often and when the runs end early."""
         say, said = self.say, []
-        for key, endings in (("ruined", RUINS), ("emptied", EMPTIED)):
-            if not (days := self._last_days(place, endings)):
+        for key, outcomes in (("ruined", RUINS), ("emptied", EMPTIED)):
+            if not (days := self._last_days(place, outcomes)):
                 continue
             how, ranks = ("spread", (5, 95)) if len(days) >= ENOUGH_RUNS else ("range", (1, 100))
             low, high, middle = (say.count(enough_for(days, rank)) for rank in (*ranks, 50))
@@ -115,10 +117,10 @@ class SeasonPresenter(Presenter[SeasonResult]):
             said.append(self.verdict.about([place], say(key, len(days), when=when)))
         return said
 
-    def _contrast(self, key: str, endings: Container[str]) -> list[str]:
+    def _contrast(self, key: str, outcomes: Container[str]) -> list[str]:
         """Names the scenarios with the fewest of these endings and the one with the most, if the
         gap is more than chance. A den that stands empty gets no credit for escaping ruin."""
-        ends = [[run.ending in endings for run in runs] for runs in self.found.runs]
+        ends = [[run.outcome in outcomes for run in runs] for runs in self.found.runs]
         counts, pairs = [sum(each) for each in ends], self.found.profits.pairs
         worst, say, listed = counts.index(max(counts)), self.say, self.verdict.listed
         safest = [
@@ -185,7 +187,9 @@ class SeasonPresenter(Presenter[SeasonResult]):
 
     def _blocks(self) -> list[Block]:
         say, found, results = self.say, self.found, self.results
-        profits: list[Row] = [[(self.shared("profit"), self._mean_profit(p))] for p in found.places]
+        profits: list[HeadedCells] = [
+            [(self.shared("profit"), self._mean_profit(p))] for p in found.places
+        ]
         fates = [
             [*self._fate(result), *profit, *self._needs(result)[:1]]
             for result, profit in zip(results, profits, strict=True)
@@ -210,7 +214,7 @@ class SeasonPresenter(Presenter[SeasonResult]):
             self._table(say("table.guests"), list(map(self._guests, results))),
         ]
 
-    def _fate(self, result: SeasonResult) -> Row:
+    def _fate(self, result: SeasonResult) -> HeadedCells:
         say = self.say
         return [
             (say("ruin_chance"), self._chance(result.ruin_chance)),
@@ -219,7 +223,7 @@ class SeasonPresenter(Presenter[SeasonResult]):
             (say("after_day"), self._day(result.guests_out_day)),
         ]
 
-    def _needs(self, result: SeasonResult) -> Row:
+    def _needs(self, result: SeasonResult) -> HeadedCells:
         needs = {"few" if self.found.is_small else "95": result.reserve_needed}
         if self.found.experiment.runs >= RUNS_FOR_99:
             needs["99"] = result.reserve_needed_99
@@ -229,7 +233,7 @@ class SeasonPresenter(Presenter[SeasonResult]):
             for key, need in needs.items()
         ]
 
-    def _guests(self, result: SeasonResult) -> Row:
+    def _guests(self, result: SeasonResult) -> HeadedCells:
         figures = 2 * len(self.results)
         return [
             (self.say("honest"), self._one_of(result.honest_profit, figures)),

@@ -7,7 +7,7 @@ from math import ceil
 from barlang.estimates import estimate, is_clear, paired_difference, percentile, sign
 from barlang.experiment import charts, premises
 from barlang.experiment.findings import ENOUGH_RUNS, is_cleaned_out, share_bankrupt
-from barlang.experiment.presenter import Presenter, Row
+from barlang.experiment.presenter import HeadedCells, Presenter
 from barlang.experiment.records import figures_of
 from barlang.experiment.results import Result
 from barlang.experiment.runs import Takings, honest_return, share_taken
@@ -37,7 +37,7 @@ class StudyPresenter(Presenter[Result]):
             daily_profits=tuple(map(to_dollars, profits)),
             percentiles={percent: percentile(ordered, percent) for percent in PERCENTILES},
             losing_day_chance=losing / len(days),
-            unpaid_wages_chance=sum(day.ending == "unpaid_wages" for day in days) / len(days),
+            unpaid_wages_chance=sum(day.outcome == "unpaid_wages" for day in days) / len(days),
             table_closing_chance=sum(day.busts > 0 for day in days) / len(days),
             tables_closed_share=ratio(sum(d.busts for d in days), sum(d.tables for d in days)),
             house_edge=ratio(sum(day.before_wages for day in days), staked),
@@ -136,7 +136,7 @@ class StudyPresenter(Presenter[Result]):
         if place is None:
             return []
         result = self.results[place]
-        figures: Row = [
+        figures: HeadedCells = [
             (say("tile.profit"), self._mean_profit(place)),
             (say("edge"), say.percent(result.house_edge, decimals=2)),
             (say("tile.losing"), self._chance(result.losing_day_chance)),
@@ -145,7 +145,7 @@ class StudyPresenter(Presenter[Result]):
         title = self.shared("at_best", best=self._phrase(place)) if self.found.compared else ""
         return [Tiles(figures, title)]
 
-    def _profit(self, place: int) -> Row:
+    def _profit(self, place: int) -> HeadedCells:
         say, result = self.say, self.results[place]
         paid = any(each.wages for each in self.results)
         return [
@@ -156,15 +156,15 @@ class StudyPresenter(Presenter[Result]):
             (say("bankrupt"), say.percent(result.guests_bankrupt, decimals=0)),
         ]
 
-    def _spread(self, result: Result) -> Row:
+    def _spread(self, result: Result) -> HeadedCells:
         return [
             (self.shared("median") if rank == 50 else f"{rank}%", self.say.money(value * DOLLAR))
             for rank, value in result.percentiles.items()
         ]
 
-    def _risks(self, result: Result) -> Row:
+    def _risks(self, result: Result) -> HeadedCells:
         say = self.say
-        row: Row = [
+        row: HeadedCells = [
             (say("tile.losing"), self._chance(result.losing_day_chance)),
             (say("tile.bust"), self._chance(result.table_closing_chance)),
         ]
@@ -172,7 +172,7 @@ class StudyPresenter(Presenter[Result]):
             row.append((say("tables_bust"), say.percent(result.tables_closed_share, decimals=2)))
         return row
 
-    def _returns(self, result: Result) -> Row:
+    def _returns(self, result: Result) -> HeadedCells:
         """These have no interval, so none is coloured as a gain."""
         say = self.say
         return [

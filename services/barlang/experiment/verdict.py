@@ -60,12 +60,12 @@ class VerdictWriter:
 
     def objection(self, place: int) -> str:
         runs, say = self._found.runs[place], self._say
-        endings, why = [run.ending for run in runs], self._found.objections[place]
+        outcomes, why = [run.outcome for run in runs], self._found.objections[place]
         return say(
             f"objection.{why}.{self._unit}" if why == "ruined" else f"objection.{why}",
             len(runs),
-            ruined=say.count(sum(ending in RUINS for ending in endings)),
-            emptied=say.count(endings.count("no_guests")),
+            ruined=say.count(sum(outcome in RUINS for outcome in outcomes)),
+            emptied=say.count(outcomes.count("no_guests")),
             taken=say.percent(share_taken(runs), decimals=0),
             bankrupt=say.percent(share_bankrupt(runs), decimals=0),
         )

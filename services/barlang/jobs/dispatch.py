@@ -50,13 +50,13 @@ def _play_on_workers(
     try:
         with open_client(url) as client:
             bus = Bus(client, settings.namespace, url)
-            bus.den_id()  # Refuses an unknown format.
+            bus.check_format()
             check_version(bus)
             study = StudyQueue(client, settings.namespace, PREFIX + secrets.token_hex(6))
             try:
                 yield from _Dispatcher(bus, study, experiment, needs, tell).play()
             finally:
-                with suppress(redis.RedisError):  # The workers then take it down, as it lapses.
+                with suppress(redis.RedisError):  # Otherwise it expires, and a worker removes it.
                     client.connection_pool.disconnect()  # Ctrl-C may have cut a reply in two.
                     study.take_down()
     except redis.RedisError as error:

@@ -47,7 +47,7 @@ class JobsService(Service):
         self.den_id = None
 
     def step(self, patience: float) -> bool:
-        self.bus.den_id()  # Refuses an unknown format.
+        self.bus.check_format()
         queues = self._worker.queues = [*self._pages(), *self._studies()]
         if not queues:
             time.sleep(patience)

@@ -44,7 +44,7 @@ class Poll(msgspec.Struct):
     """The language in which the page wants its words."""
 
 
-class Answer(msgspec.Struct):
+class PostedChoice(msgspec.Struct):
     id: str
     choice: str
 
@@ -90,7 +90,7 @@ class _Seats:
     async def answer(self, request: Request) -> Response:
         token_hash = self._admit(request).token_hash
         body = await _body_of(request)
-        answer = _checked(lambda: msgspec.json.decode(body, type=Answer))
+        answer = _checked(lambda: msgspec.json.decode(body, type=PostedChoice))
 
         def is_settled(seat: Invitee) -> bool:
             return not seat.asked or seat.asked.id != answer.id

@@ -43,7 +43,7 @@ class LobbyService(Service):
         self._is_connected = False
         self._wake()
         self.heartbeat.address = self.heartbeat.address or self._start_serving()
-        self.bus.den_id()  # Refuses an unknown format.
+        self.bus.check_format()
 
     def step(self, patience: float) -> bool:
         """Entry ids grow with time, so a Redis that comes back older cannot show an old seat."""

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from barlang.output.spreadsheets import to_csv
 from barlang.output.targets import Target, save
-from barlang.plan.planner import Decision
+from barlang.plan.planner import Recommendation
 from barlang.plan.request import plain_settings
 from barlang.scenario import as_word
 from barlang_shared.game.money import DOLLAR
@@ -39,7 +39,7 @@ def den_targets(folder: Path) -> list[Target]:
     ]
 
 
-def write_den(decision: Decision, folder: Path) -> None:
+def write_den(decision: Recommendation, folder: Path) -> None:
     """Paths are written in full, so that the den can be started from any folder."""
     request, scenario = decision.request, decision.trials.scenario(**decision.den.candidate)
     settings = plain_settings(scenario)

@@ -13,7 +13,7 @@ from barlang.experiment import premises
 from barlang.experiment.runs import Run
 from barlang.output import Block, Cell, Commands, Document, Table, Text, Tiles
 from barlang.plan.limits import honest_loss
-from barlang.plan.planner import ATTACK_DAYS, Alternative, Decision
+from barlang.plan.planner import ATTACK_DAYS, Alternative, Recommendation
 from barlang.plan.request import plain_settings
 from barlang.plan.results import Plan, lost_on, plan_of
 from barlang.plan.trials import Trial
@@ -30,13 +30,13 @@ _IDLE = 0.25
 
 
 class PlanPresenter:
-    def __init__(self, decision: Decision, lang: Lang) -> None:
+    def __init__(self, decision: Recommendation, lang: Lang) -> None:
         self._decision, self._den, self._say = decision, decision.den, Words("plan", lang)
         self._scenario = decision.trials.scenario(**decision.den.candidate)
         self._settings = plain_settings(self._scenario)
         self._days = Words("experiment", lang)("days", decision.request.size()["days"])
 
-    def outcome(self) -> Plan:
+    def plan(self) -> Plan:
         return plan_of(self._decision, " ".join(self._answer()))
 
     def document(self) -> Document:
@@ -55,7 +55,7 @@ class PlanPresenter:
             headline=headline,
             lead=lead,
             blocks=blocks,
-            record=asdict(self.outcome()),
+            record=asdict(self.plan()),
         )
 
     def _answer(self) -> list[str]:
@@ -193,7 +193,7 @@ class PlanPresenter:
         reserves = [
             [self._scenario.reserve, *run.reserves]
             for run in self._den.runs
-            if run.ending == "lasted"
+            if run.outcome == "lasted"
         ]
         if not reserves or not (days := int((len(reserves[0]) - 1) * _ENDS)):
             return
@@ -266,8 +266,8 @@ def _profits(runs: Sequence[Run]) -> list[int]:
     return [run.profit for run in runs]
 
 
-def _count(runs: Sequence[Run], *endings: str) -> int:
-    return sum(run.ending in endings for run in runs)
+def _count(runs: Sequence[Run], *outcomes: str) -> int:
+    return sum(run.outcome in outcomes for run in runs)
 
 
 def _mean(runs: Sequence[Run], figure: str) -> float:

@@ -32,7 +32,7 @@ FAILURES: tuple[Failure, ...] = get_args(Failure)
 # A plan stays under what a season accepts. It cannot ask for none: even with no rake, one guest
 # now and then wins all the others' money.
 MOST_EMPTIED = 0.7 * GUESTS_OUT_ACCEPTED
-# Without headroom, one run without guests is forgiven beside so many others.
+# In a quick look, a single run whose guests ran out is put down to chance if so many others lasted.
 _ONE_MAY_BE_CHANCE = 9
 
 
@@ -47,18 +47,18 @@ class Limits:
         """The first limit that these runs do not keep with `headroom` to spare."""
         if honest_loss(runs, headroom) > self.honest_loss:
             return "honest_loss"
-        lasting = [run for run in runs if run.ending != "no_guests"]
+        lasting = [run for run in runs if run.outcome != "no_guests"]
         if headroom <= 0 and len(runs) - 1 == len(lasting) >= _ONE_MAY_BE_CHANCE:
             runs = lasting
         why = objection(runs, self.ruin)
-        emptied = fmean(run.ending == "no_guests" for run in runs)
+        emptied = fmean(run.outcome == "no_guests" for run in runs)
         if why not in (None, "ruined") or emptied > MOST_EMPTIED:
             return "guests_out"
         if is_beatable(rules, staff):
             return "beatable"
         if high([-run.profit for run in runs], headroom) >= 0:
             return "profit"
-        if why or high([run.ending in RUINS for run in runs], headroom) > self.ruin:
+        if why or high([run.outcome in RUINS for run in runs], headroom) > self.ruin:
             return "ruin"
         return None
 

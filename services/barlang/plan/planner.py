@@ -45,7 +45,7 @@ class Alternative:
 
 
 @dataclass(frozen=True)
-class Decision:
+class Recommendation:
     """Every trial here was played on seeds that the search never saw."""
 
     request: PlanRequest
@@ -65,13 +65,13 @@ class Decision:
         return min(days.items(), key=lambda item: item[1].mean)
 
 
-def decide(request: PlanRequest, base: Experiment, play: Play) -> Decision:
+def decide(request: PlanRequest, base: Experiment, play: Play) -> Recommendation:
     trials, choices = Trials(base, request.scenario, play), request.choices(len(base.staff))
     planner = _Planner(trials, request)
     search = Search(trials, choices, request.limits)
     first = first_candidate(choices, request.limits, base.scenarios[0].rules.capacity)
     den = planner.confirm(search, search.find(first))
-    decision = Decision(request, trials, choices, den, planner.compare(search, den))
+    decision = Recommendation(request, trials, choices, den, planner.compare(search, den))
     if not den.failure:
         return replace(decision, attacks=_attack(trials, den.candidate, play))
     if cure := planner.free_a_setting(search, den) or planner.ease(search, den):

@@ -9,7 +9,7 @@ from barlang.coordinator.state import RUINS
 from barlang.estimates import estimate, margin, sign
 from barlang.experiment.runs import honest_return
 from barlang.plan.limits import Failure
-from barlang.plan.planner import Alternative, Decision
+from barlang.plan.planner import Alternative, Recommendation
 from barlang.plan.request import plain_settings
 from barlang_shared.game.money import DOLLAR
 
@@ -55,7 +55,7 @@ class Plan:
     runs: int
 
 
-def plan_of(decision: Decision, answer: str) -> Plan:
+def plan_of(decision: Recommendation, answer: str) -> Plan:
     den, trials = decision.den, decision.trials
     scenario, runs = trials.scenario(**den.candidate), den.runs
     runners_up = [
@@ -92,8 +92,8 @@ def plan_of(decision: Decision, answer: str) -> Plan:
         profit=round(float(profit.mean), 2),
         profit_margin=round(margin(profit) or 0, 2),
         honest_return=honest_return(runs),
-        ruin_chance=fmean(run.ending in RUINS for run in runs),
-        lasting=fmean(run.ending == "lasted" for run in runs),
+        ruin_chance=fmean(run.outcome in RUINS for run in runs),
+        lasting=fmean(run.outcome == "lasted" for run in runs),
         worst_case=WorstCase(against=against, profit_a_day=round(float(worst.mean), 2)),
         runners_up=tuple(runners_up),
         **common,

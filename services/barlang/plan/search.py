@@ -59,7 +59,7 @@ class Search:
     def find(self, start: Candidate) -> Trial:
         """The best candidate. If none keeps the limits, the one that came closest."""
         (runs,) = self._trials.explore([start], FEWEST_FIRST_RUNS)
-        in_doubt = any(run.ending == "no_guests" for run in runs)
+        in_doubt = any(run.outcome == "no_guests" for run in runs)
         fewest = FIRST_RUNS_IN_DOUBT if in_doubt else FEWEST_FIRST_RUNS
         self._first_runs = _runs_for(FIRST_HANDS, runs, fewest, MOST_FIRST_RUNS)
         self._tune([start], self._first_runs)
@@ -133,7 +133,7 @@ class Search:
         candidate = leader.candidate
         values, now, dealers = self.choices[name], candidate[name], candidate["dealers"]
         if name == "match_cap" and now == 0:
-            return []  # A bank that pays earns no more, and is never as surely safe.
+            return []  # A cap above 0 earns no more, and may let a ring beat the house.
         if isinstance(values, range):
             steps = [now - 1, now + 1, now // 2, now - now // 4]
             full_room = self._trials.scenario(**candidate).rules.capacity / candidate["seats"]
@@ -181,7 +181,7 @@ class Search:
                 own = probes[_layout(candidate)]
                 own.append(self._trials.judge(candidate, played, self.limits, headroom))
                 self._tuned[_layout(candidate)] = max(own, key=_rank)
-                if fmean(run.ending == "no_guests" for run in played) > HOPELESS:
+                if fmean(run.outcome == "no_guests" for run in played) > HOPELESS:
                     self._emptying[_layout(candidate)].add(candidate["rake"])
             due = [
                 own[-1].candidate.but(rake=rake)

@@ -15,8 +15,8 @@ from barlang.experiment.runs import Run
 from barlang.plan.limits import FAILURES, Failure, Limits, honest_loss
 from barlang.scenario import Scenario
 
-Stage = Literal["searching", "confirming", "comparing", "attacking"]
-Play = Callable[[Experiment, Stage], list[list[Run]]]
+Phase = Literal["searching", "confirming", "comparing", "attacking"]
+Play = Callable[[Experiment, Phase], list[list[Run]]]
 
 # The search plays the runs numbered below this, and every reported figure comes from later ones.
 FIRST_UNSEEN_RUN = 1000
@@ -55,7 +55,7 @@ class Trial:
             case "guests_out":
                 closeness = days
             case "ruin":
-                closeness = -fmean(run.ending in RUINS for run in self.runs)
+                closeness = -fmean(run.outcome in RUINS for run in self.runs)
             case "beatable" | "profit":
                 closeness = self.profit / days  # Closing early saves wages, which is no merit.
         return FAILURES.index(self.failure), closeness
@@ -85,7 +85,7 @@ class Trials:
         return self._unseen_run - runs
 
     def play(
-        self, candidates: Sequence[Candidate], first_run: int, runs: int, stage: Stage
+        self, candidates: Sequence[Candidate], first_run: int, runs: int, stage: Phase
     ) -> list[list[Run]]:
         scenarios = [self.scenario(**each) for each in candidates]
         experiment = replace(self.base, scenarios=scenarios, first_run=first_run, runs=runs)

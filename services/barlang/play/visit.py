@@ -12,7 +12,7 @@ from barlang.play.guest import Intent, TerminalGuest
 from barlang.play.menu import MenuItem
 from barlang.play.terminal import DIM, RED, YELLOW, Terminal
 from barlang_shared.errors import BadInput
-from barlang_shared.game.person import Answers, Person
+from barlang_shared.game.person import Person, RoundChoices
 from barlang_shared.game.player import Player
 from barlang_shared.game.rules import TICK_MINUTES, Charter, Rules
 from barlang_shared.game.strategy import PERSON
@@ -105,24 +105,24 @@ class _Visit:
             case ev.DayClosed() if event.reason != "ordered":
                 self._terminal.tell(self._say(f"closed.{event.reason}"), YELLOW)
 
-    def _consult(self, dealer: Dealer, command: PlayRound) -> Answers:
-        answers, name = Answers(), self._person.name
+    def _consult(self, dealer: Dealer, command: PlayRound) -> RoundChoices:
+        decided, name = RoundChoices(), self._person.name
         if not has_person(dealer, command):
-            return answers
+            return decided
         if not self._is_seated:
             self._is_waiting, self._ticks_waited, self._intent = False, 0, None
         while True:
-            view = preview(dealer, command, answers).views[name]
+            view = preview(dealer, command, decided).views[name]
             self._guest.see(view)
             if view.question is None:
                 break
             if view.question.kind == "join":
                 self._intent = self._intent or self._guest.choose_intent(view, may_change=True)
-                answers.choices.append("play" if self._intent == "join" else "pass")
+                decided.choices.append("play" if self._intent == "join" else "pass")
             else:
-                answers.choices.append(self._guest.answer(view, view.question))
+                decided.choices.append(self._guest.answer(view, view.question))
         self._is_seated = not (view.me.stood or self._gives_up_the_seat(view))
-        return answers if self._is_seated else Answers(answers.choices, leaving=[name])
+        return decided if self._is_seated else RoundChoices(decided.choices, leaving=[name])
 
     def _gives_up_the_seat(self, view: TableView) -> bool:
         guest, intent, self._intent = self._guest, self._intent, None

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from barlang.dealer.dealer import Dealer, Log
+from barlang.dealer.dealer import Dealer, Events
 from barlang.estimates import estimate
 from barlang.request import option
 from barlang.scenario_request import VariedRequest
@@ -34,7 +34,7 @@ DEEP = 1000 * MAX_DOLLARS * DOLLAR
 # The terms that a solution depends on. Its players are honest, whatever the cheat rate.
 SOLVED_TERMS = tuple(name for name in Terms.__struct_fields__ if name != "cheat_rate")
 
-Verdict = Literal["beaten_by_best", "beaten", "unclear", "holds", "cannot_lose"]
+Safety = Literal["beaten_by_best", "beaten", "unclear", "holds", "cannot_lose"]
 
 
 class SolveRequest(VariedRequest):
@@ -142,7 +142,7 @@ def _ring_rounds(
     """At a real table with deep wallets and till: each round's gain and its largest stake."""
     for number in range(rounds):
         dealer = Dealer("Dealer", DEEP, terms, seed)
-        log: Log = []
+        log: Events = []
         for place in range(players):
             dealer.seat(Player(f"Player {place}", DEEP, "ring"), log)
         dealer.play_round(derive_chance(seed, players, number, "solve"), 0, log, logs_details=False)
@@ -156,7 +156,7 @@ def bank_never_pays(terms: Terms) -> bool:
     return not terms.match_of(pot - terms.rake_of(pot))
 
 
-def verdict(terms: Terms, tables: Sequence[SolvedTable]) -> Verdict:
+def verdict(terms: Terms, tables: Sequence[SolvedTable]) -> Safety:
     if bank_never_pays(terms):
         return "cannot_lose"
     if worst_for_best(tables).best.house_gain < -0.005:

@@ -9,9 +9,9 @@ from barlang.scenario import Scenario
 from barlang.solution import (
     SOLVED_TERMS,
     RingPlay,
+    Safety,
     Solution,
     SolveRequest,
-    Verdict,
     answer,
     rounded_dollars,
     solve_terms,
@@ -54,7 +54,7 @@ class Solved(NamedTuple):
         return cls(scenario, terms, solution, charts)
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> Safety:
         return verdict(self.terms, self.solution.tables)
 
 

@@ -176,6 +176,10 @@ class Bus:
             )
         return None if den_id is None else str(den_id.decode())
 
+    def check_format(self) -> None:
+        """Raises UnknownFormat for a den that a later release has stored."""
+        self.den_id()
+
     def run_script(self, source: str, keys: list[str], args: list[Any]) -> Any:
         if source not in self._scripts:
             self._scripts[source] = self.redis.register_script(source)

@@ -11,7 +11,7 @@ import msgspec
 
 from barlang_shared.bus.connection import Bus
 from barlang_shared.bus.inbox import UNREADABLE
-from barlang_shared.game import guard
+from barlang_shared.game.guard import strategy_faults
 from barlang_shared.messages.codec import encode
 
 BEAT_SECONDS = 1.0
@@ -35,7 +35,7 @@ class Heartbeat(msgspec.Struct):
     role: AnyRole
     name: str
     release: str = ""
-    """The version of barlang. Most processes of 0.1.0 report none."""
+    """The version of barlang, or empty if the process reports none."""
     waiting_for: str = ""
     """Why the process does no work."""
     faults: list[str] = []
@@ -63,7 +63,7 @@ _decode = msgspec.json.Decoder(tuple[int, int, Heartbeat]).decode
 
 def beat(bus: Bus, heartbeat: Heartbeat) -> list[Heartbeat]:
     """Store this process's heartbeat, delete the expired ones, and return the rest."""
-    encoded = encode(msgspec.structs.replace(heartbeat, faults=guard.faults()))
+    encoded = encode(msgspec.structs.replace(heartbeat, faults=strategy_faults()))
     now, flat = bus.run_script(_BEAT, [bus.keys.heartbeats], [heartbeat.name, encoded])
     stored = dict(zip(flat[::2], flat[1::2], strict=True))
     alive = _living(stored, now)

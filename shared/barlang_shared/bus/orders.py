@@ -41,7 +41,7 @@ def submit(bus: Bus, parts: list[Order], order_id: str = "") -> None:
     order_id = f"order:{order_id or new_id()}"
     for part in parts:
         part.id = order_id
-    bus.den_id()  # Refuses an unknown format.
+    bus.check_format()
     append_orders(bus, map(encode, parts))
 
 

@@ -78,7 +78,7 @@ class Service(ABC):
         # A Redis that restarts may have forgotten what this process has read. Commits go over a
         # connection that is older than those reads, so they fail with the restart.
         self.pinned = self.bus.pinned()
-        self.bus.den_id()  # Refuses an unknown format.
+        self.bus.check_format()
         self.check_server()
         migrate_den(self.bus)
         if lost := loss(self.bus):

@@ -95,7 +95,7 @@ def migrate_den(bus: Bus) -> None:
 
 def clear_den(bus: Bus) -> None:
     """Safe while the services run: the den's id goes with its state, and that fences them off."""
-    bus.den_id()  # Refuses an unknown format.
+    bus.check_format()
     own = [key for key in bus.keys.all() if key != bus.keys.reset]
     for key in bus.redis.scan_iter(f"{bus.keys.prefix}*", count=1000):
         if key.decode(errors="replace") not in (*own, bus.keys.reset):

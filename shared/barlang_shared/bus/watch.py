@@ -53,7 +53,7 @@ class Health(msgspec.Struct):
 
 def read_floor(bus: Bus) -> Floor | None:
     """None until the aggregator has written a den's first line."""
-    bus.den_id()  # Refuses an unknown format.
+    bus.check_format()
     stored = bus.redis.hget(bus.keys.picture, "floor")
     return msgspec.json.decode(stored, type=Floor) if stored else None
 

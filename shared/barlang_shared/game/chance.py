@@ -23,7 +23,7 @@ def derive_chance(seed: int, day: int, tick: int, owner: str) -> Chance:
 
 
 def whim(chance: Chance) -> float:
-    """From 0 up to 1."""
+    """A random number from 0 up to 1, for a strategy's decision."""
     return chance() * _PER_ROLL
 
 

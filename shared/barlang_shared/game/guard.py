@@ -144,7 +144,7 @@ def guards_of(strategies: Iterable[str]) -> list[Guard]:
     return [_GUARDS[name] for name in sorted(_GUARDS.keys() & strategies)]
 
 
-def faults() -> list[str]:
+def strategy_faults() -> list[str]:
     """A sentence for each strategy that this process has found broken. Any thread may ask."""
     return [guard.fault for guard in list(_GUARDS.values()) if guard.fault]
 

@@ -13,24 +13,24 @@ from barlang_shared.game.chance import Chance
 from barlang_shared.game.player import Cheater, Player
 from barlang_shared.game.strategy import Seat, Strategy, Turn
 
-Kind = Literal["join", "move", "declare"]
+QuestionKind = Literal["join", "move", "declare"]
 
 # For one who does not answer, or is leaving. None of them costs anything.
-SAFE_CHOICES: dict[Kind, str] = {"join": "pass", "move": "hold", "declare": "truth"}
+SAFE_CHOICES: dict[QuestionKind, str] = {"join": "pass", "move": "hold", "declare": "truth"}
 
 
 class Question(msgspec.Struct, frozen=True, omit_defaults=True):
     """Shown only to this player, since only a hand worse than 21 is asked whether to lie."""
 
     player: str
-    kind: Kind
+    kind: QuestionKind
     choices: list[str]
     """`play`, `pass`; `hold`, `buy`, `swap N` for the Nth card of the hand; `truth`, `lie`."""
     lie: int | None = None
     """The total that `lie` would declare."""
 
 
-class Answers(msgspec.Struct):
+class RoundChoices(msgspec.Struct):
     """All that the persons at one table have decided about one round."""
 
     choices: list[str] = []
@@ -72,7 +72,7 @@ class Recorded(Strategy):
     def leaves(self, seat: Seat) -> bool:
         return self.is_leaving
 
-    def ask(self, kind: Kind, choices: list[str], lie: int | None = None) -> str:
+    def ask(self, kind: QuestionKind, choices: list[str], lie: int | None = None) -> str:
         if (choice := next(self._choices, None)) is None:
             raise Unanswered(Question(self._player, kind, choices, lie))
         if choice not in choices:

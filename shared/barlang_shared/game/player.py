@@ -7,7 +7,7 @@ from mypy_extensions import mypyc_attr
 from barlang_shared.game.chance import ROLLS, Chance
 from barlang_shared.game.hand import BEST_TOTAL, NATURAL_TOTALS, Cards, strength
 from barlang_shared.game.money import Money
-from barlang_shared.game.record import Record
+from barlang_shared.game.plain_struct import PlainStruct
 from barlang_shared.game.strategy import STRATEGIES, Seat, Strategy, Turn, UnknownStrategy
 
 # After n ticks without a game, a player stands up with a chance of n / (n + PATIENCE).
@@ -15,7 +15,7 @@ PATIENCE = 3
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Player(Record):
+class Player(PlainStruct):
     """Jatekos: a guest of the den, with a wallet and, during a round, a hand."""
 
     __match_args__ = ("name", "wallet", "strategy", "brought", "boredom", "cards", "total", "team")
@@ -55,7 +55,7 @@ class Player(Record):
         return wallet
 
     def plays_by(self) -> Strategy:
-        """Every decision is asked of this."""
+        """The strategy that makes this player's decisions."""
         try:
             return STRATEGIES[self.strategy]
         except KeyError:

@@ -34,7 +34,7 @@ class Terms(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=Fa
     card_price: Annotated[Money, Setting("the price of a further card", 3)]
     swap_price: Annotated[Money, Setting("the price of a swap", 10)]
     cheat_rate: Annotated[float, Setting("how often a cheater lies, 0 to 1", 0.1, least=0, most=1)]
-    # The house rules. With these defaults the game is the brief's.
+    # The house rules. With these defaults, none is in force.
     seats: Annotated[int, Setting("players at a table", least=MIN_PLAYERS, most=SEATS)] = SEATS
     stop_at_bust: Annotated[bool, Setting("sell no card to a hand above 21")] = False
     rake: Annotated[float, Setting("the house's share of a won pot, 0 to 1", least=0, most=1)] = 0.0
@@ -48,7 +48,7 @@ class Terms(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=Fa
         return cls(**terms)
 
     def house_rules(self) -> dict[str, Any]:
-        """Those that are in force."""
+        """The house rules that differ from their defaults, by name."""
         return {
             field.name: value
             for field in msgspec.structs.fields(Terms)

@@ -47,7 +47,7 @@ def _read_player(kind: type[Player], written: object) -> Player:
     try:
         return load_player(msgspec.convert(written, StoredPlayer))
     except msgspec.ValidationError as error:
-        raise ValueError(error) from None  # To this kind, msgspec adds which player it was.
+        raise ValueError(error) from None  # msgspec adds the player's position to this.
 
 
 encode = msgspec.json.Encoder(enc_hook=store_player).encode

@@ -67,6 +67,8 @@ def _expression(kind: type[ev.Event], lang: Lang) -> str:
         for key, template in templates.items()
         if key.partition(".")[0] == name
     }
+    if not variants:
+        raise TypeError(f"{lang}/log.toml has no sentence for {name}")
     if kind in _EITHER:
         field, if_set, if_unset = _EITHER[kind]
         return f"{variants[if_set]} if event.{field} else {variants[if_unset]}"

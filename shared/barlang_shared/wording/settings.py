@@ -41,7 +41,7 @@ def settings_phrase(values: Mapping[str, object], lang: Lang) -> str:
 
 
 def house_rules(terms: Terms, lang: Lang) -> str:
-    """One sentence, or nothing for the brief's own game."""
+    """One sentence, or nothing if no house rule is in force."""
     rules = [
         say("house_rules", name, lang, value=_rule_value(name, value, lang))
         for name, value in terms.house_rules().items()

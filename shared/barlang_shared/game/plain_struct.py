@@ -7,7 +7,7 @@ from mypy_extensions import mypyc_attr
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Record:
+class PlainStruct:
     """Compared, shown and copied by the fields that `__match_args__` names."""
 
     __match_args__: ClassVar[tuple[str, ...]] = ()
