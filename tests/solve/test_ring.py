@@ -8,7 +8,7 @@ from barlang.solution import ring_play
 from barlang_shared.game.money import from_dollars as usd
 from barlang_shared.game.rules import Hire, Terms
 from barlang_shared.game.strategy import STRATEGIES, Partner, Turn
-from tests.support.dens import HOUSE_RULES, Played, charter, crowd, honest, rules
+from tests.support.dens import Played, charter, crowd, honest, rules
 
 # The house's gain a round against a simple ring, from a separate model.
 SIMPLE_RING = [
@@ -75,13 +75,16 @@ def test_partners_find_one_another_among_other_guests():
     assert together > 0.5 * sum(size * rounds for size, rounds in groups.items())
 
 
+PINNED_RULES = {"seats": 3, "stop_at_bust": True, "rake": 0.035, "match_cap": 10}
+
+
 @pytest.mark.parametrize(
     ("strategy", "given", "digest"),
     [
         ("best", {}, "c8711177ed2da09f"),
-        ("best", HOUSE_RULES, "c70956d768c144d1"),
+        ("best", PINNED_RULES, "c70956d768c144d1"),
         ("ring", {}, "7a377bf3a31b12a1"),
-        ("ring", HOUSE_RULES, "7cbef3129ef97e92"),
+        ("ring", PINNED_RULES, "7cbef3129ef97e92"),
     ],
 )
 def test_a_seed_gives_one_lawful_log_on_every_machine(strategy, given, digest):

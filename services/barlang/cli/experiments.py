@@ -10,8 +10,8 @@ from barlang.experiment.presenter import Presenter
 from barlang.experiment.request import ExperimentRequest, RankRequest, SeasonRequest, StudyRequest
 from barlang.experiment.season import SeasonPresenter
 from barlang.experiment.study import RankPresenter, StudyPresenter
-from barlang.output import to_json
 from barlang.output.delivery import Delivery
+from barlang.output.terminal import print_json
 from barlang.request import Outputs, option
 from barlang_shared.console import tell, warn
 from barlang_shared.game.guard import BrokenStrategy
@@ -81,6 +81,6 @@ def _carry_out(request: ExperimentCommand, presenter: type[Presenter[Any]]) -> N
     except BrokenStrategy as error:
         if request.as_json:
             whole = {"answer": str(error), "seed": experiment.seed, **request.size()}
-            print(to_json({**whole, "best": None, "warnings": [str(error)], "results": []}))
+            print_json({**whole, "best": None, "warnings": [str(error)], "results": []})
         raise
     delivery.deliver(presenter(Findings(request, experiment, runs), lang).document())

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from barlang.output import Document, Table, Text, to_json
-from barlang.output.terminal import print_document
+from barlang.output import Document, Table, Text
+from barlang.output.terminal import print_document, print_json
 from barlang.request import Request, option
 from barlang_shared.bus.connection import reach
 from barlang_shared.bus.heartbeat import BEAT_SECONDS, Heartbeat
@@ -40,7 +40,7 @@ def status(request: StatusRequest) -> None:
         floor, health = read_floor(bus), read_health(bus)
     document = _document(floor, health, bus.namespace, Words("status", settings.lang))
     if request.as_json:
-        print(to_json(document.record))
+        print_json(document.record)
     else:
         print_document(document)
     if request.check and (causes := faults(floor, health)):

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
-from typing import Literal
+from typing import Literal, get_args
+
+from msgspec.structs import fields
 
 from barlang.coordinator.state import RUINS
 from barlang.estimates import Estimate, margin
 from barlang.experiment.findings import Findings, share_bankrupt
 from barlang.experiment.runs import share_taken
 from barlang_shared.game.money import DOLLAR
-from barlang_shared.game.rules import MIN_PLAYERS, SEATS
+from barlang_shared.game.rules import MIN_PLAYERS, Terms
 from barlang_shared.wording import Lang, Words
 from barlang_shared.wording.settings import setting_name, settings_phrase
 
@@ -18,13 +20,17 @@ MOST_LISTED = 4
 _FAR_OFF = 1000
 
 # The numbers that an owner chooses, with the values beyond which there is nothing to try.
-_CHOICES: Mapping[str, tuple[float, ...]] = {
-    **dict.fromkeys(("ante", "card_price", "swap_price", "min_till", "match_cap"), (0,)),
+_CHOICES: Mapping[str, tuple[float | None, ...]] = {
+    **{
+        field.name: (setting.least or 0, setting.most)
+        for field in fields(Terms)
+        for kind, *_, setting in [get_args(field.type)]
+        if kind is not bool and field.name != "cheat_rate"
+    },
+    "min_till": (0,),
     "till": (),
     "hours": (),
     "capacity": (MIN_PLAYERS,),
-    "seats": (MIN_PLAYERS, SEATS),
-    "rake": (0, 1),
     "dealers": (1,),
     "referees": (0,),
 }
@@ -147,15 +153,15 @@ class VerdictWriter:
             after = [self._needed(leader, close[0]), *[say("behind", behind)] * (behind > 0)]
             return self._unclear(sorted([*tied, *close])), after
         is_best, total = self._found.best() == leader, len(self._found.places)
-        fields = {"leader": self.listed(tied)}
+        named = {"leader": self.listed(tied)}
         if behind_them := others[len(tied) - 1 :]:
             second = behind_them[0]
-            fields |= {"second": self.listed([second]), "amount": self._gap(leader, second)}
+            named |= {"second": self.listed([second]), "amount": self._gap(leader, second)}
             best = "better" if total == 2 else "best"
             key = "tie" if len(tied) > 1 else best if is_best else "leads"
         else:
             key = "tie.all" if len(tied) > 1 else "only.best" if is_best else "only"
-        clause = say(key, total, **fields)
+        clause = say(key, total, **named)
         if profits.pays[leader] <= 0:
             clause = say("but.loses" if profits.pays[leader] else "but.may_lose", clause=clause)
         return clause, []

@@ -4,7 +4,6 @@ All text is already worded in the document's language. In a sentence, backticks 
 A block with nothing in it is left out.
 """
 
-import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -120,10 +119,6 @@ class Document:
     """What --json prints. A large part may be a function, which is called when its turn comes."""
     rows: Sequence[Record] = ()
     """What --csv and --xlsx write: a column for every key of any row."""
-
-
-def to_json(record: Record) -> str:
-    return json.dumps(record, ensure_ascii=False, indent=2)
 
 
 def unbroken(text: str, space: str = "\N{NO-BREAK SPACE}") -> str:

@@ -1,14 +1,11 @@
 """Writes and prints a document as a command's flags ask."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
-from itertools import islice
-from operator import call
 from pathlib import Path
 from typing import Self
 
-from barlang.output import Document, Record
+from barlang.output import Document
 from barlang.output.spreadsheets import to_csv, to_xlsx
 from barlang.output.targets import (
     Input,
@@ -19,6 +16,7 @@ from barlang.output.targets import (
     save,
     workbook_target,
 )
+from barlang.output.terminal import print_document, print_json
 
 
 @dataclass(frozen=True)
@@ -50,10 +48,8 @@ class Delivery:
             self.write(document)
         finally:  # A full disk must not cost the result.
             if self.as_json:
-                _print_json(document.record)
+                print_json(document.record)
             else:
-                from barlang.output.terminal import print_document
-
                 print_document(document, self.details)
 
     def write(self, document: Document) -> None:
@@ -70,11 +66,3 @@ class Delivery:
     def _targets(self) -> list[Target]:
         kinds = ((self.html, page_target), (self.csv, csv_target), (self.xlsx, workbook_target))
         return [target(path, self.command) for path, target in kinds if path]
-
-
-def _print_json(record: Record) -> None:
-    """A piece at a time, since the whole may not fit in memory."""
-    pieces = json.JSONEncoder(ensure_ascii=False, indent=2, default=call).iterencode(record)
-    while text := "".join(islice(pieces, 10_000)):
-        print(text, end="")
-    print()

@@ -1,15 +1,18 @@
-"""A document as text. A terminal gets it wrapped to its width, and a pipe gets whole lines.
+"""A document as text or JSON. A terminal gets wrapped text, and a pipe gets whole lines.
 
 Rich's layout is slow to import, so it is imported only for a terminal.
 """
 
+import json
 import sys
 from collections.abc import Container, Iterator, Sequence
+from itertools import islice
+from operator import call
 from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
-from barlang.output import COMMAND, Cell, Commands, Document, Table, Text, unbroken
+from barlang.output import COMMAND, Cell, Commands, Document, Record, Table, Text, unbroken
 from barlang_shared.console import printable, wants_colour
 from barlang_shared.wording import say
 
@@ -36,6 +39,14 @@ def print_document(document: Document, details: bool = False) -> None:
         print(text.replace(_GLUE, " "))
 
 
+def print_json(record: Record) -> None:
+    """A piece at a time, since the whole may not fit in memory."""
+    pieces = json.JSONEncoder(ensure_ascii=False, indent=2, default=call).iterencode(record)
+    while text := "".join(islice(pieces, 10_000)):
+        print(text, end="")
+    print()
+
+
 def aligned(rows: Sequence[Sequence[str]], figures: Container[int]) -> list[str]:
     """The rows as lines, however long. `figures` are the columns that stand to the right."""
     columns = []
@@ -45,6 +56,17 @@ def aligned(rows: Sequence[Sequence[str]], figures: Container[int]) -> list[str]
         gaps = zip(cells, (" " * (widest - width) for width in widths), strict=True)
         columns.append([gap + cell if place in figures else cell + gap for cell, gap in gaps])
     return [(" " * _GAP).join(row).rstrip() for row in zip(*columns, strict=True)]
+
+
+def wrap(text: str, width: int) -> list[str]:
+    """
+    >>> wrap("A tét 12 500 $, 山田太郎 nyert.", 12)
+    ['A tét', '12 500 $,', '山田太郎', 'nyert.']
+    """
+    import rich.text
+
+    lines = rich.text.Text(unbroken(text, _GLUE)).wrap(rich.get_console(), width, overflow="fold")
+    return [line.plain.replace(_GLUE, " ").rstrip() for line in lines]
 
 
 def _paragraphs(document: Document, details: bool, console: "Console | None") -> Iterator[str]:

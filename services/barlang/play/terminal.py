@@ -1,19 +1,19 @@
 """Prints lines and reads answers. Leaving sets a flag, so that no round is cut short."""
 
 import io
-import re
 import select
 import shutil
 import signal
 import sys
 import termios
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple, Self, TypeVar
 
-from rich.cells import cell_len, chop_cells
+from rich.cells import cell_len
 
+from barlang.output.terminal import wrap
 from barlang_shared.console import discard_output, printable, wants_colour
 
 PLAIN, BOLD, DIM, RED, GREEN, YELLOW, CYAN = "", "1", "2", "1;31", "1;32", "33", "36"
@@ -24,8 +24,6 @@ _CARD_WIDTH = 7
 _PAUSE_SECONDS = 0.35
 _CHECK_SECONDS = 0.5
 _LONGEST_ANSWER = 200
-# A line does not break inside an amount such as 12 500 $.
-_BREAK = re.compile(r"(?<!\d) | (?![\d$])")
 
 _T = TypeVar("_T")
 
@@ -177,19 +175,3 @@ def _read_line() -> str:
     while len(rest) == _LONGEST_ANSWER and not rest.endswith("\n"):
         rest = sys.stdin.readline(_LONGEST_ANSWER)
     return line
-
-
-def wrap(text: str, width: int) -> Iterator[str]:
-    """By the cells that the letters take, which `textwrap` does not know.
-
-    >>> list(wrap("A tét 12 500 $, 山田太郎 nyert.", 12))
-    ['A tét', '12 500 $,', '山田太郎', 'nyert.']
-    """
-    line = ""
-    for word in _BREAK.split(text):
-        for piece in chop_cells(word, width):
-            if line and cell_len(f"{line} {piece}") > width:
-                yield line
-                line = ""
-            line = f"{line} {piece}" if line else piece
-    yield line
