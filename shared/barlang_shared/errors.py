@@ -18,6 +18,10 @@ class BarlangError(Exception):
         self.lines = [printable(str(line)) for line in lines]
         super().__init__("\n".join(self.lines))
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """For a user's process pool. `__init__` would take the finished message for its input."""
+        return Exception.__new__, (type(self), *self.args), vars(self)
+
 
 class BadInput(BarlangError):
     """A file, a setting or an argument is wrong, and nothing was changed. Exit status 2."""

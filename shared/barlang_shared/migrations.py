@@ -17,8 +17,6 @@ Streams = dict[str, list[tuple[bytes, dict[bytes, bytes]]]]
 RETIRED_KEYS = ("pulses",)
 
 _TERMS = ("ante", "card_price", "swap_price", "cheat_rate")
-# What an entry that no service wrote may raise. It is left to become a dead letter.
-_JUNK = (KeyError, TypeError, ValueError, RecursionError)
 
 
 def migrate(hashes: Hashes, streams: Streams) -> None:
@@ -42,12 +40,11 @@ def migrate(hashes: Hashes, streams: Streams) -> None:
         aggregator[b"position"] = aggregator.pop(b"ledger")
     for name, table in tables.items():
         tables[name] = _edited(table, _nest_terms)
-    for _, fields in streams["commands:tables"]:
-        with suppress(*_JUNK):  # An entry held a single command, where it now holds a list.
-            fields[b"m"] = b"[%b]" % _edited(fields[b"m"], _nest_terms)
-    for _, fields in streams["answers"]:
-        with suppress(*_JUNK):
-            fields[b"m"] = _edited(fields[b"m"], count_street)
+    for stream, edit in (("commands:tables", _nest_terms), ("answers", count_street)):
+        for _, fields in streams[stream]:
+            # Anything else that was written there becomes a dead letter, as it would have.
+            with suppress(KeyError, TypeError, ValueError, RecursionError):
+                fields[b"m"] = _edited(fields[b"m"], edit)
 
 
 def _nest_terms(record: dict[str, Any]) -> None:

@@ -282,7 +282,8 @@ def load_settings(**flags: Any) -> Settings:
     try:
         load_strategy_files(settings.strategy_file)
     except BadInput as error:
-        raise BadInput(f"{variable_or_flag('strategy_file')}: {error}") from error
+        first, *more = error.lines
+        raise BadInput(f"{variable_or_flag('strategy_file')}: {first}", *more) from error
     return settings
 
 

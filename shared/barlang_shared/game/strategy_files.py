@@ -61,7 +61,7 @@ def _run(file: Path) -> list[str]:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == str(file)]
         cause = f"{type(error).__name__}: {error}" + (f" (line {lines[-1]})" if lines else "")
-        raise BadInput(f"{file} cannot be loaded: {cause}") from error
+        raise BadInput(*f"{file} cannot be loaded: {cause}".splitlines()) from error
     finally:
         random.setstate(callers_chance)
     return [name for name, strategy in STRATEGIES.items() if strategy is not before.get(name)]
