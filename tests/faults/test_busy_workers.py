@@ -84,5 +84,7 @@ def test_a_tick_of_many_tables_travels_in_few_entries_and_gives_the_same_log(tmp
         for role in ("coordinator", "security"):
             den.runners[role].turn(0)
     entries = den.bus.redis.xrange(den.bus.keys.table_commands)
-    assert sorted(len(json.loads(fields[b"m"])) for _, fields in entries) == [7] * 2 + [8] * 7
+    tables = [[each["table"] for each in json.loads(fields[b"m"])] for _, fields in entries]
+    assert list(map(len, tables)) == [8] * 7 + [7] * 2
+    assert [first for first, *_ in tables] == [f"Osztó {number}" for number in range(9)]
     assert den.settle().log() == encode_lines(number(LocalDen(founded, day, guests).batches()))

@@ -101,9 +101,10 @@ def store(
 
 
 def _cut_up(commands: list[TableCommand], workers: int) -> list[list[TableCommand]]:
+    """Dealt out in turn, since guests fill the tables in order, so busy ones are neighbours."""
     total = len(commands)
     parts = max(min(total, ENTRIES_A_WORKER * workers), math.ceil(total / MOST_TABLES_AN_ENTRY))
-    return [commands[total * n // parts : total * (n + 1) // parts] for n in range(parts)]
+    return [commands[first::parts] for first in range(parts)]
 
 
 class Standby:

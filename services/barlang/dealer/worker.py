@@ -47,7 +47,7 @@ _OTHER_FILES = (
     "BARLANG_STRATEGY_FILE, and start it again"
 )
 
-_Commands = list[TableCommand]
+_Commands = list[TableCommand] | TableCommand
 _decode_commands = decoder(_Commands)
 
 
@@ -100,7 +100,7 @@ class DealerWorker(Service):
             raise Fenced from None
         finally:
             self._held_ids, self.heartbeat.table = [], ""
-        if any(isinstance(command, OpenTable) for each in letters for command in each.message[:1]):
+        if letters and OpenTable in map(type, _listed(letters[-1].message)):
             self._recount_workers()
         return True
 
@@ -130,7 +130,7 @@ class DealerWorker(Service):
     def _play(self, letters: list[Letter[_Commands]]) -> None:
         keys, inbox, commit = self.keys, self._inbox, self.begin()
         commit.fence(keys.den, "strategies", self._dens_digest or "")
-        work = [(letter, command) for letter in letters for command in letter.message]
+        work = [(letter, command) for letter in letters for command in _listed(letter.message)]
         stored, versions = self._fetch([command.table for _, command in work])
         for name, version in versions.items():
             commit.fence(keys.table_versions, name, version or "")
@@ -180,6 +180,10 @@ class DealerWorker(Service):
         )
 
 
+def _listed(message: _Commands) -> list[TableCommand]:
+    return message if isinstance(message, list) else [message]
+
+
 def _carry_out(
     command: TableCommand,
     letter: Letter[_Commands],
@@ -206,7 +210,7 @@ def _carry_out(
         logger.exception("the table of %s failed, and is closed", command.table)
         # The failed round has changed wallets, so decode the table and the command afresh.
         tables, batch = _set_up(command, stored)
-        as_sent = {each.slot: each for each in _decode_commands(letter.fields[MESSAGE])}
+        as_sent = {each.slot: each for each in _listed(_decode_commands(letter.fields[MESSAGE]))}
         answer = tables.abandon(as_sent[command.slot], batch.events)
     return answer, batch, None if answer.closed else _encode_table(tables[command.table])
 

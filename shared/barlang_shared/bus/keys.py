@@ -8,9 +8,9 @@ STATE_FORMAT = "3"
 EARLIER_FORMATS = ("1", "2")
 
 WORKER_GROUP = "dealers"
-# An entry of `table_commands` is a list, since an entry for each table would cost Redis more than
-# the round costs its worker. A tick is cut into this many for each worker, so that slow tables can
-# still be shared out evenly, and into more if one would have over `MOST_TABLES_AN_ENTRY`.
+# An entry of `table_commands` may hold several, which costs Redis less than one for each table.
+# A tick is cut into this many entries for each worker, so that slow tables can be shared out
+# evenly, and into more if one would have over `MOST_TABLES_AN_ENTRY`.
 ENTRIES_A_WORKER = 8
 MOST_TABLES_AN_ENTRY = 8
 
