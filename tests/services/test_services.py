@@ -12,7 +12,7 @@ import pytest
 from barlang.aggregator.folder import LogFolder
 from barlang.aggregator.service import AggregatorService
 from barlang.audit import audit
-from barlang.coordinator.service import MOST_UNLOGGED
+from barlang.coordinator.service import MOST_UNLOGGED, MOST_UNLOGGED_IF_LARGE
 from barlang.dealer.tables import Tables
 from barlang_shared.bus.service import Runner
 from barlang_shared.bus.watch import read_floor, read_health, waiting_for, warnings
@@ -175,12 +175,14 @@ def test_a_coordinator_that_lacks_a_strategy_waits_for_it(den, monkeypatch):
     assert den.settle().log() == Played(players).finish().log()
 
 
-def test_the_coordinator_waits_for_a_stopped_aggregator(tmp_path):
+@pytest.mark.parametrize(("large_from", "most"), [(4, MOST_UNLOGGED), (3, MOST_UNLOGGED_IF_LARGE)])
+def test_the_coordinator_waits_for_a_stopped_aggregator(tmp_path, monkeypatch, large_from, most):
+    monkeypatch.setattr("barlang.coordinator.service.LARGE_DEN_TABLES", large_from)
     players, long_day = [honest(name, 5000) for name in "ABCD"], rules(ticks=200)
     den = InProcessDen(fake_bus(), tmp_path, day_rules=long_day)
     del den.runners["aggregator"]
     den.feed(players).settle()
-    assert MOST_UNLOGGED <= health(den).backlog.events < MOST_UNLOGGED + 5
+    assert most <= health(den).backlog.events < most + 5
     den.start("aggregator")
     assert den.settle().log() == Played(players, day_rules=long_day).finish().log()
 

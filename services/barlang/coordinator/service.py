@@ -27,6 +27,8 @@ _EARLY_ENDS = {
 
 # Entries of the event stream. At this many, nothing new starts until the aggregator catches up.
 MOST_UNLOGGED = 128
+# A large den's entries are large too, and each checkpoint holds all that wait.
+LARGE_DEN_TABLES, MOST_UNLOGGED_IF_LARGE = 200, 48
 
 # A checkpoint that is this late means that the seats are not shown their questions.
 _LATE_CHECKPOINT_SECONDS = 1
@@ -188,7 +190,9 @@ class CoordinatorService(SingleService):
         return None
 
     def _held_back(self, patience: float) -> bool:
-        if not self.halted and self.bus.redis.xlen(self.keys.events) < MOST_UNLOGGED:
+        is_large = len(self.coordinator.state.tables) >= LARGE_DEN_TABLES
+        most = MOST_UNLOGGED_IF_LARGE if is_large else MOST_UNLOGGED
+        if not self.halted and self.bus.redis.xlen(self.keys.events) < most:
             self._held_since, self.heartbeat.waiting_for = None, ""
             return False
         self._held_since = self._held_since or time.monotonic()
