@@ -7,7 +7,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from pkgutil import resolve_name
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, NoReturn, get_type_hints
 
 from barlang_shared.console import choose_encodings, discard_output, printable, tell, warn
@@ -132,7 +132,8 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     for name, (place, summary) in COMMANDS.items():
         command = _add_command(commands, name, summary)
         if name == chosen:
-            _define(command, resolve_name(f"barlang.cli.{place.replace('.', ':')}"))
+            module, function = place.split(".")
+            _define(command, getattr(import_module(f"barlang.cli.{module}"), function))
     return parser
 
 
