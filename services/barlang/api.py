@@ -164,8 +164,8 @@ def make_plan(
     given |= {"honest_loss": honest_loss, "ruin": ruin, "vary": vary, "jobs": jobs}
     request = PlanRequest.of(given | settings)
     base, backend = request.prepare(_warn, "en"), on_cores(request.jobs)
-    decision = decide(request, base, lambda experiment, _: play(experiment, backend))
-    return PlanPresenter(decision, "en").plan()
+    recommendation = decide(request, base, lambda experiment, _: play(experiment, backend))
+    return PlanPresenter(recommendation, "en").plan()
 
 
 def _play(

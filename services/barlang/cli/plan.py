@@ -39,17 +39,17 @@ def plan(request: PlanCommand) -> None:
     delivery = Delivery.checked("plan", request, inputs, targets)
     backend, played = request.backend(), Counter[Phase]()
 
-    def play_with_progress(experiment: Experiment, stage: Phase) -> list[list[Run]]:
-        title = say(f"stage.{stage}", played[stage])
-        played[stage] += experiment.runs * len(experiment.scenarios)
+    def play_with_progress(experiment: Experiment, phase: Phase) -> list[list[Run]]:
+        title = say(f"phase.{phase}", played[phase])
+        played[phase] += experiment.runs * len(experiment.scenarios)
         return play(experiment, backend, title)
 
-    decision = decide(request, base, play_with_progress)
+    recommendation = decide(request, base, play_with_progress)
     try:
-        if folder and decision.den.failure:
+        if folder and recommendation.den.failure:
             warn(say("not_written", folder=folder))
         elif folder:
             check_targets(targets, inputs, request.force)  # A file may have come during the work.
-            write_den(decision, folder)
+            write_den(recommendation, folder)
     finally:  # A full disk must not cost the result.
-        delivery.deliver(PlanPresenter(decision, say.lang).document())
+        delivery.deliver(PlanPresenter(recommendation, say.lang).document())

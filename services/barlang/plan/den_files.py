@@ -39,9 +39,12 @@ def den_targets(folder: Path) -> list[Target]:
     ]
 
 
-def write_den(decision: Recommendation, folder: Path) -> None:
+def write_den(recommendation: Recommendation, folder: Path) -> None:
     """Paths are written in full, so that the den can be started from any folder."""
-    request, scenario = decision.request, decision.trials.scenario(**decision.den.candidate)
+    request, scenario = (
+        recommendation.request,
+        recommendation.trials.scenario(**recommendation.den.candidate),
+    )
     settings = plain_settings(scenario)
     values = {
         "dealers": (folder / DEALER_FILE).resolve(),
@@ -52,7 +55,7 @@ def write_den(decision: Recommendation, folder: Path) -> None:
         values["encoding"] = encoding
     if files := request.settings.strategy_file:
         values["strategy_file"] = os.pathsep.join(str(file.resolve()) for file in files)
-    staff = to_csv(list(map(_row, decision.trials.base.staff_of(scenario))), "en")
+    staff = to_csv(list(map(_row, recommendation.trials.base.staff_of(scenario))), "en")
     lines = [_HEADING + _checksum(staff)]
     lines += [f"{variable(name)}={_quoted(value)}" for name, value in values.items()]
     save(folder / DEALER_FILE, staff)

@@ -30,14 +30,18 @@ _IDLE = 0.25
 
 
 class PlanPresenter:
-    def __init__(self, decision: Recommendation, lang: Lang) -> None:
-        self._decision, self._den, self._say = decision, decision.den, Words("plan", lang)
-        self._scenario = decision.trials.scenario(**decision.den.candidate)
+    def __init__(self, recommendation: Recommendation, lang: Lang) -> None:
+        self._recommendation, self._den, self._say = (
+            recommendation,
+            recommendation.den,
+            Words("plan", lang),
+        )
+        self._scenario = recommendation.trials.scenario(**recommendation.den.candidate)
         self._settings = plain_settings(self._scenario)
-        self._days = Words("experiment", lang)("days", decision.request.size()["days"])
+        self._days = Words("experiment", lang)("days", recommendation.request.size()["days"])
 
     def plan(self) -> Plan:
-        return plan_of(self._decision, " ".join(self._answer()))
+        return plan_of(self._recommendation, " ".join(self._answer()))
 
     def document(self) -> Document:
         say, (headline, *lead) = self._say, self._answer()
@@ -61,15 +65,15 @@ class PlanPresenter:
     def _answer(self) -> list[str]:
         if self._den.failure:
             return self._do_not_open()
-        say, runs, limits = self._say, self._den.runs, self._decision.request.limits
-        against, worst = self._decision.worst_attack()
+        say, runs, limits = self._say, self._den.runs, self._recommendation.request.limits
+        against, worst = self._recommendation.worst_attack()
         ruined, lasted = _count(runs, *RUINS), _count(runs, "lasted")
         profit = say("makes", days=self._days, profit=self._amount(_profit(runs)))
         reserve = say.dollars(self._scenario.reserve)
         return [
             say("open", staff=self._staff(), reserve=reserve),
             *self._rules(),
-            premises.assuming(self._decision.trials.base, profit, say.lang),
+            premises.assuming(self._recommendation.trials.base, profit, say.lang),
             say("honest", loss=self._loss(runs), limit=say.percent(limits.honest_loss)),
             say(
                 "lasts" if ruined or lasted < len(runs) else "lasts.always",
@@ -86,8 +90,8 @@ class PlanPresenter:
         ]
 
     def _do_not_open(self) -> list[str]:
-        say, den, decision = self._say, self._den, self._decision
-        limits, runs = decision.request.limits, den.runs
+        say, den, recommendation = self._say, self._den, self._recommendation
+        limits, runs = recommendation.request.limits, den.runs
         ended = len(runs) - _count(runs, "lasted")
         is_cleaned_out = den.failure == "guests_out" and not ended
         why = say(
@@ -104,11 +108,11 @@ class PlanPresenter:
         said = [
             say(f"closed.{den.failure}"),
             " ".join([say("closest", staff=self._staff()), *self._rules()]),
-            premises.assuming(decision.trials.base, why, say.lang),
+            premises.assuming(recommendation.trials.base, why, say.lang),
         ]
-        if not (changed := decision.changed_den):
+        if not (changed := recommendation.changed_den):
             return [*said, say("no_change")]
-        change, profit = self._phrase(decision.change), self._amount(_profit(changed.runs))
+        change, profit = self._phrase(recommendation.change), self._amount(_profit(changed.runs))
         return [*said, say("change", change=change, profit=profit, days=self._days)]
 
     def _staff(self) -> str:
@@ -118,7 +122,7 @@ class PlanPresenter:
 
     def _rules(self) -> list[str]:
         """The house rules, and whatever else was chosen, as one line or none."""
-        say, rules, vary = self._say, self._scenario.rules, self._decision.request.vary
+        say, rules, vary = self._say, self._scenario.rules, self._recommendation.request.vary
         said = [house_rules(rules, say.lang)]
         if rules.match_cap == 0:
             said = [house_rules(replace(rules, match_cap=None), say.lang), say("one_natural")]
@@ -134,12 +138,12 @@ class PlanPresenter:
                 (say("tile.profit", days=self._days), self._cell(_profit(runs))),
                 (say("tile.reserve"), say.dollars(self._scenario.reserve)),
                 (say("honest_lose"), self._loss(runs)),
-                (say("tile.worst"), self._cell(self._decision.worst_attack()[1])),
+                (say("tile.worst"), self._cell(self._recommendation.worst_attack()[1])),
             ]
         )
 
     def _runners_up(self) -> Table:
-        say, alternatives = self._say, self._decision.alternatives
+        say, alternatives = self._say, self._recommendation.alternatives
         rows: list[Sequence[Cell | str]] = [
             (
                 self._phrase(self._differences(other)),
@@ -161,7 +165,9 @@ class PlanPresenter:
 
     def _changing(self, name: str) -> dict[int, Trial]:
         """Those that differ in this count alone, and the den on the same seeds, by count."""
-        trials = [other.trial for other in self._decision.alternatives if other.changed == name]
+        trials = [
+            other.trial for other in self._recommendation.alternatives if other.changed == name
+        ]
         if trials:
             den = self._den
             trials.append(Trial(den.candidate, den.runs[: len(trials[0].runs)], den.failure))
@@ -203,8 +209,8 @@ class PlanPresenter:
             yield self._say("why.fading", first=self._dollars(first), last=self._dollars(last))
 
     def _assumptions(self) -> Iterator[str]:
-        say, decision, rules = self._say, self._decision, self._scenario.rules
-        base, seen = decision.trials.base, decision.trials.seen
+        say, recommendation, rules = self._say, self._recommendation, self._scenario.rules
+        base, seen = recommendation.trials.base, recommendation.trials.seen
         wage = rules.dealer_wage if rules.referee_wage is None else rules.referee_wage
         yield say(
             "given",
@@ -219,15 +225,15 @@ class PlanPresenter:
         )
         ante, card, swap = map(say.dollars, (rules.ante, rules.card_price, rules.swap_price))
         yield Words("solve", say.lang)("prices", ante=ante, card_price=card, swap_price=swap)
-        if fixed := {name: own[0] for name, own in decision.choices.items() if len(own) == 1}:
+        if fixed := {name: own[0] for name, own in recommendation.choices.items() if len(own) == 1}:
             yield say("fixed", settings=self._phrase(fixed))
         runs = say.count(sum(map(len, seen.values())))
         yield say("method", len(seen), runs=runs, unseen=len(self._den.runs), seed=base.seed)
-        if decision.attacks:
+        if recommendation.attacks:
             yield say("method.attacks", ATTACK_DAYS)
 
     def _commands(self) -> list[tuple[str, str]]:
-        say, request, change = self._say, self._decision.request, self._decision.change
+        say, request, change = self._say, self._recommendation.request, self._recommendation.change
         days = request.size()["days"]
         if not self._den.failure:
             files = map(as_word, request.file_names)

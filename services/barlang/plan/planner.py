@@ -1,4 +1,4 @@
-"""From a search to a decision: confirms the winner, attacks it, and sets it beside others. If
+"""From a search to a recommendation: confirms the winner, attacks it, and sets it beside others. If
 nothing keeps the limits, looks for the least change that would."""
 
 from collections.abc import Iterator
@@ -71,12 +71,12 @@ def decide(request: PlanRequest, base: Experiment, play: Play) -> Recommendation
     search = Search(trials, choices, request.limits)
     first = first_candidate(choices, request.limits, base.scenarios[0].rules.capacity)
     den = planner.confirm(search, search.find(first))
-    decision = Recommendation(request, trials, choices, den, planner.compare(search, den))
+    recommendation = Recommendation(request, trials, choices, den, planner.compare(search, den))
     if not den.failure:
-        return replace(decision, attacks=_attack(trials, den.candidate, play))
+        return replace(recommendation, attacks=_attack(trials, den.candidate, play))
     if cure := planner.free_a_setting(search, den) or planner.ease(search, den):
-        return replace(decision, change=cure[0], changed_den=cure[1])
-    return decision
+        return replace(recommendation, change=cure[0], changed_den=cure[1])
+    return recommendation
 
 
 class _Planner:

@@ -55,8 +55,8 @@ class Plan:
     runs: int
 
 
-def plan_of(decision: Recommendation, answer: str) -> Plan:
-    den, trials = decision.den, decision.trials
+def plan_of(recommendation: Recommendation, answer: str) -> Plan:
+    den, trials = recommendation.den, recommendation.trials
     scenario, runs = trials.scenario(**den.candidate), den.runs
     runners_up = [
         RunnerUp(
@@ -65,10 +65,10 @@ def plan_of(decision: Recommendation, answer: str) -> Plan:
             honest_return=honest_return(other.trial.runs),
             lost_on=lost_on(other),
         )
-        for other in decision.alternatives
+        for other in recommendation.alternatives
     ]
     profit = estimate([run.profit for run in runs])
-    size = {**decision.request.size(), "runs": len(runs)}
+    size = {**recommendation.request.size(), "runs": len(runs)}
     common: dict[str, Any] = {"answer": answer, "seed": trials.base.seed, **size}
     if den.failure:
         closest = RunnerUp(
@@ -81,10 +81,10 @@ def plan_of(decision: Recommendation, answer: str) -> Plan:
             open=False,
             runners_up=(closest, *runners_up),
             fails=den.failure,
-            least_change=decision.change or None,
+            least_change=recommendation.change or None,
             **common,
         )
-    against, worst = decision.worst_attack()
+    against, worst = recommendation.worst_attack()
     return Plan(
         open=True,
         settings=plain_settings(scenario),

@@ -85,11 +85,11 @@ class Trials:
         return self._unseen_run - runs
 
     def play(
-        self, candidates: Sequence[Candidate], first_run: int, runs: int, stage: Phase
+        self, candidates: Sequence[Candidate], first_run: int, runs: int, phase: Phase
     ) -> list[list[Run]]:
         scenarios = [self.scenario(**each) for each in candidates]
         experiment = replace(self.base, scenarios=scenarios, first_run=first_run, runs=runs)
-        return self._play(experiment, stage) if candidates else []
+        return self._play(experiment, phase) if candidates else []
 
     def judge(
         self, candidate: Candidate, runs: Sequence[Run], limits: Limits, headroom: float
